@@ -1,0 +1,39 @@
+// Bundles the commands, the library and every `*.entry.ts` into one flat `dist/` folder.
+import { chmodSync, rmSync } from "node:fs";
+import { basename } from "node:path";
+import { build, type BuildOptions } from "esbuild";
+import glob from "fast-glob";
+
+// Node starts CommonJS sooner than ES modules, and FileCheck is started once per check in a bash script.
+const commonJsCommand = "bin/ts-filecheck.ts";
+
+const shared: BuildOptions = {
+  outdir: "dist",
+  bundle: true,
+  platform: "node",
+  target: "node20",
+  packages: "external",
+  logLevel: "warning",
+};
+
+function entryPoints(paths: string[]): Record<string, string> {
+  return Object.fromEntries(paths.map((path) => [basename(path).replace(/(\.entry)?\.ts$/, ""), path]));
+}
+
+const modules = await glob(["index.ts", "bin/*.ts", "{filecheck,lit,compiler}/**/*.entry.ts"], {
+  ignore: [commonJsCommand],
+});
+
+rmSync("dist", { recursive: true, force: true });
+await Promise.all([
+  build({ ...shared, entryPoints: entryPoints(modules), format: "esm", splitting: true }),
+  build({
+    ...shared,
+    entryPoints: entryPoints(glob.sync(commonJsCommand)),
+    format: "cjs",
+    outExtension: { ".js": ".cjs" },
+  }),
+]);
+for (const command of await glob("bin/*.ts")) {
+  chmodSync(`dist/${basename(command, ".ts")}${command === commonJsCommand ? ".cjs" : ".js"}`, 0o755);
+}

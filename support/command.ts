@@ -1,0 +1,55 @@
+import { readFileSync, writeSync } from "node:fs";
+import { memoryInput } from "./memory-streams.ts";
+import { isSystemError } from "./system-error.ts";
+import { InconclusiveError, ToolAbort, type Input, type Output, type Tool } from "./tool.ts";
+
+const brokenPipeExitCode = 141;
+
+// The descriptors are used directly: Node's stream objects cost several milliseconds to set up.
+function standardInput(): Input {
+  return {
+    readAll: async () => readFileSync(0),
+    [Symbol.asyncIterator]: () => memoryInput(readFileSync(0))[Symbol.asyncIterator](),
+  };
+}
+
+function writeAll(descriptor: number, data: Uint8Array): void {
+  for (let written = 0; written < data.length;) {
+    try {
+      written += writeSync(descriptor, data, written);
+    } catch (error) {
+      if (isSystemError(error) && error.code === "EPIPE") process.exit(brokenPipeExitCode);
+      if (!isSystemError(error) || error.code !== "EAGAIN") throw error;
+    }
+  }
+}
+
+function standardOutput(descriptor: number, stream: "stdout" | "stderr"): Output {
+  return {
+    write: (data) => writeAll(descriptor, typeof data === "string" ? Buffer.from(data) : data),
+    get columns() {
+      return process[stream].isTTY ? process[stream].columns || 80 : undefined;
+    },
+  };
+}
+
+/** Runs a tool as this process's command. */
+export async function runAsCommand(name: string, tool: Tool): Promise<void> {
+  const stderr = standardOutput(2, "stderr");
+  try {
+    process.exitCode = await tool({
+      name,
+      args: process.argv.slice(2),
+      cwd: process.cwd(),
+      env: process.env,
+      stdin: standardInput(),
+      stdout: standardOutput(1, "stdout"),
+      stderr,
+    });
+  } catch (error) {
+    if (error instanceof ToolAbort) process.kill(process.pid, "SIGABRT");
+    if (!(error instanceof InconclusiveError)) throw error;
+    stderr.write(`${error.message}\n`);
+    process.exitCode = 1;
+  }
+}

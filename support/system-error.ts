@@ -1,0 +1,26 @@
+// The C library's wording, which LLVM's tools print and tests check.
+const descriptions: Record<string, string> = {
+  EACCES: "Permission denied",
+  EEXIST: "File exists",
+  EISDIR: "Is a directory",
+  ELOOP: "Too many levels of symbolic links",
+  EMFILE: "Too many open files",
+  ENAMETOOLONG: "File name too long",
+  ENOENT: "No such file or directory",
+  ENOSPC: "No space left on device",
+  ENOTDIR: "Not a directory",
+  ENOTEMPTY: "Directory not empty",
+  EPERM: "Operation not permitted",
+  EPIPE: "Broken pipe",
+  EROFS: "Read-only file system",
+};
+
+export function isSystemError(error: unknown): error is NodeJS.ErrnoException & { code: string } {
+  return error instanceof Error && "errno" in error && "code" in error;
+}
+
+/** Describes a failed system call as `strerror` does. Any other error is thrown on. */
+export function describeSystemError(error: unknown): string {
+  if (!isSystemError(error)) throw error;
+  return descriptions[error.code] ?? error.message;
+}
