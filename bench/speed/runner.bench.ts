@@ -1,0 +1,67 @@
+import { copyFileSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { execa } from "execa";
+import { corpusPath, llvmBin, scratchFolder } from "../setup.ts";
+import type { Benchmark, Race } from "../speed.ts";
+import { corpusTests, lit, runPassing, tslit } from "../suite-run.ts";
+
+function suiteOf(tests: string[], extension: string): string {
+  const folder = scratchFolder();
+  copyFileSync(corpusPath("tests/lit.cfg.py"), join(folder, "lit.cfg.py"));
+  tests.forEach((text, index) => writeFileSync(join(folder, `${index}${extension}`), text, "latin1"));
+  return folder;
+}
+
+function smallTest(index: number): string {
+  return `RUN: echo "load ${index} into r${index % 32}" | FileCheck %s
+RUN: echo "store ${index}" | not FileCheck %s
+CHECK: load ${index} into r{{[0-9]+}}
+`;
+}
+
+function againstLit(name: string, args: string[]): Race {
+  return { name, peerName: "lit", ours: () => runPassing(tslit, args), peer: () => runPassing(lit, args) };
+}
+
+/** The corpus's tests whose only RUN line is `opt … | FileCheck …`, each with its `opt` command. */
+function optTests(): { text: string; command: string }[] {
+  return corpusTests("opt").flatMap((path) => {
+    const text = readFileSync(path, "latin1");
+    const command = /RUN: *(opt [^|]*)\| *FileCheck [^|\\]*$/m.exec(text)?.[1];
+    const isPlain = text.split("RUN:").length === 2 && command !== undefined && !/%[^s]|\n/.test(command);
+    return isPlain ? [{ text, command }] : [];
+  });
+}
+
+function* withExternalCompiler(): Iterable<Race> {
+  const tests = optTests();
+  const suite = suiteOf(
+    tests.map(({ text }) => text),
+    ".ll",
+  );
+  const commands = tests.map(({ command }, index) => command.replaceAll("%s", `${index}.ll`));
+  const shell = (half: number): Promise<unknown> =>
+    execa("sh", ["-e"], {
+      input: commands.filter((_, index) => index % 2 === half).join("\n"),
+      cwd: suite,
+      env: { PATH: `${llvmBin}:${process.env.PATH}` },
+      stdout: "ignore",
+      stderr: "ignore",
+    });
+  const name = `${tests.length} \`opt … \\| FileCheck\` tests with LLVM's \`opt\``;
+  yield againstLit(name, [suite]);
+  yield {
+    ...againstLit(name, [suite]),
+    peerName: "the `opt` commands alone from two shells",
+    peer: async () => void (await Promise.all([shell(0), shell(1)])),
+  };
+}
+
+const benchmark: Benchmark = async function* () {
+  const smallTests = Array.from({ length: 2000 }, (_, index) => smallTest(index));
+  yield againstLit("2,000 tests of `echo`, `FileCheck` and `not`", [suiteOf(smallTests, ".test")]);
+  yield againstLit("One such test, from command line to verdict", [suiteOf([smallTest(0)], ".test")]);
+  yield* withExternalCompiler();
+};
+
+export default benchmark;

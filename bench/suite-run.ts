@@ -1,0 +1,51 @@
+// Runs a suite under either runner and reads the verdicts back from its JSON report.
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { execa } from "execa";
+import glob from "fast-glob";
+import { corpusPath, llvmTool, ourCommand, scratchFolder } from "./setup.ts";
+
+export interface Runner {
+  readonly command: readonly string[];
+  readonly env?: Record<string, string>;
+}
+
+export const lit: Runner = { command: [llvmTool("lit")] };
+export const tslit: Runner = { command: [ourCommand("tslit")] };
+
+/** The corpus's configuration finds LLVM through `LLVM_BIN`, so this puts it out of reach. */
+export const tslitWithBundledTools: Runner = {
+  command: [ourCommand("tslit"), "--bundled-tools"],
+  env: { LLVM_BIN: "/nonexistent" },
+};
+
+const scratch = scratchFolder();
+
+/** Each test's result code, by its path in the suite. */
+export async function verdicts(runner: Runner, args: readonly string[]): Promise<Map<string, string>> {
+  const report = join(scratch, "report.json");
+  const [program, ...flags] = runner.command;
+  const run = await execa(program, [...flags, "-q", "-j2", `-Dout=${scratch}/out`, "-o", report, ...args], {
+    env: runner.env,
+    stdin: "ignore",
+    reject: false,
+  });
+  if (run.exitCode !== 0 && run.exitCode !== 1) throw run;
+  const { tests }: { tests: { name: string; code: string }[] } = JSON.parse(readFileSync(report, "utf8"));
+  return new Map(tests.map(({ name, code }) => [name.replace(/^.*? :: /, ""), code]));
+}
+
+/** Runs tests that must all pass, with no report to write. */
+export async function runPassing(runner: Runner, args: readonly string[]): Promise<void> {
+  const [program, ...flags] = runner.command;
+  await execa(program, [...flags, "-q", "-j2", `-Dout=${scratch}/out`, ...args], {
+    env: runner.env,
+    stdin: "ignore",
+  });
+}
+
+/** The paths of the tests in one of the corpus's folders, sorted. */
+export function corpusTests(folder: string): string[] {
+  const options = { cwd: corpusPath(`tests/${folder}`), ignore: ["**/Inputs"], absolute: true };
+  return glob.sync("**/*.{ll,mir,mlir,txt,test}", options).sort();
+}
