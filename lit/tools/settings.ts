@@ -1,0 +1,17 @@
+import type { Tool } from "../../support/tool.ts";
+
+export const bundledCompilers = ["opt", "llc", "clspv-opt"] as const;
+
+export type BundledCompiler = (typeof bundledCompilers)[number];
+
+/** Decides which commands run in process. */
+export interface ToolSettings {
+  /** The configuration's tools, which come before all others. */
+  readonly configured?: Readonly<Record<string, Tool>>;
+  /** The compilers whose bare names mean ours. */
+  readonly bundled?: readonly BundledCompiler[];
+  /** Makes FileCheck, count and split-file the programs on PATH. */
+  readonly externalUtilities?: boolean;
+  /** Paths that stand for a bare name, as when `lit.llvm` has looked up FileCheck by default. */
+  readonly aliases?: Readonly<Record<string, string>>;
+}
