@@ -1,0 +1,73 @@
+import type { Output } from "../../support/tool.ts";
+
+/** What the command line tells the configurations. */
+export interface ConfigOptions {
+  readonly stdout: Output;
+  readonly stderr: Output;
+  readonly cwd?: string;
+  readonly env?: Readonly<Record<string, string | undefined>>;
+  /** Starts each message. */
+  readonly programName?: string;
+  readonly params?: Readonly<Record<string, string>>;
+  /** Replaces `lit` in the names of Python configuration files. */
+  readonly configPrefix?: string;
+  /** Folders to put first on the tests' PATH. */
+  readonly extraPath?: readonly string[];
+  readonly bundledTools?: boolean;
+  /** The least severe kind of message to print. */
+  readonly diagnosticLevel?: "error" | "warning" | "note";
+  readonly debug?: boolean;
+  readonly noExecute?: boolean;
+  /** For configurations that set no number of their own. */
+  readonly maxRetriesPerTest?: number;
+}
+
+/** What configurations set for the whole run. */
+export interface RunSettings {
+  /** Seconds for each test; 0 for no limit. */
+  timeout: number;
+  /** How many tests of each group may run at once. */
+  parallelismGroups: Record<string, number>;
+}
+
+/** The run cannot start. The reason has been printed. */
+export class ConfigurationError extends Error {
+  readonly exitCode: number;
+
+  constructor(message: string, exitCode = 2) {
+    super(message);
+    this.exitCode = exitCode;
+  }
+}
+
+const messageKinds = ["fatal", "error", "warning", "note", "debug"] as const;
+
+export type MessageKind = (typeof messageKinds)[number];
+
+/** The state that a run's configurations share: the options, the settings so far and the messages. */
+export class Session {
+  readonly options: ConfigOptions & Required<Pick<ConfigOptions, "cwd" | "env" | "programName" | "params">>;
+  readonly settings: RunSettings = { timeout: 0, parallelismGroups: {} };
+  errorCount = 0;
+  warningCount = 0;
+
+  constructor(options: ConfigOptions) {
+    const { cwd = process.cwd(), env = process.env, programName = "tslit", params = {} } = options;
+    this.options = { ...options, cwd, env, programName, params };
+  }
+
+  /** `location` is a file, with its line where that is known. */
+  report(kind: MessageKind, message: string, location?: string): void {
+    if (kind === "error") this.errorCount++;
+    if (kind === "warning") this.warningCount++;
+    const { debug, diagnosticLevel = "note", programName, stderr } = this.options;
+    const shown =
+      kind === "debug" ? debug : messageKinds.indexOf(kind) <= messageKinds.indexOf(diagnosticLevel);
+    if (shown) stderr.write(`${programName}: ${location ? `${location}: ` : ""}${kind}: ${message}\n`);
+  }
+
+  fail(message: string, location?: string): never {
+    this.report("fatal", message, location);
+    throw new ConfigurationError(message);
+  }
+}
