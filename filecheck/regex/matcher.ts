@@ -1,0 +1,62 @@
+import type { ByteString } from "../../support/bytes.ts";
+import { lowerCase } from "./byte-set.ts";
+import { Candidates } from "./candidates.ts";
+import { ChainSearch } from "./chain-search.ts";
+import { Chain } from "./chain.ts";
+import type { Piece } from "./pieces.ts";
+import { indexOfWithin, type Match, type Subject } from "./subject.ts";
+import { patternTree, searchTree } from "./tree-search.ts";
+
+const none: readonly never[] = [];
+
+// One input is searched many times over, and is put in lower case only once.
+const lastFolded = { original: "", text: "" };
+
+function folded(original: ByteString): ByteString {
+  if (lastFolded.original !== original) lastFolded.text = lowerCase(original);
+  // An equal text from another run would be compared byte by byte each time; the same one is not.
+  lastFolded.original = original;
+  return lastFolded.text;
+}
+
+/** A pattern, matched as POSIX says: leftmost, then longest, and with `.` and `[^x]` kept to one line. */
+export class Matcher {
+  readonly pieces: readonly Piece[];
+  readonly ignoreCase: boolean;
+
+  constructor(pieces: readonly Piece[], ignoreCase = false) {
+    this.pieces = pieces;
+    this.ignoreCase = ignoreCase;
+  }
+
+  /** The first match between `start` and `end`, which count as the start and the end of a line. */
+  find(
+    original: ByteString,
+    start: number,
+    end: number,
+    supplied: readonly ByteString[] = none,
+  ): Match | undefined {
+    const { pieces, ignoreCase } = this;
+    const text = ignoreCase ? folded(original) : original;
+    if (pieces.length === 1 && pieces[0].kind === "literal") {
+      const literal = ignoreCase ? lowerCase(pieces[0].text) : pieces[0].text;
+      const found = indexOfWithin(text, literal, start, end);
+      return found < 0 ? undefined : { start: found, end: found + literal.length, captures: none };
+    }
+
+    const subject: Subject = { text, original, start, end };
+    const chain = new Chain(pieces, supplied, ignoreCase);
+    const candidates = new Candidates(chain.steps, subject);
+    let from: number;
+    if (chain.needsAutomaton) {
+      from = candidates.next(start);
+    } else {
+      const search = new ChainSearch(chain, subject);
+      const match = search.find(candidates);
+      if (match) return match;
+      from = search.abandonedAt;
+    }
+    const tree = from < 0 ? undefined : patternTree(pieces, supplied, ignoreCase);
+    return tree && searchTree(tree, subject, candidates, from);
+  }
+}

@@ -1,0 +1,143 @@
+import type { ByteString } from "../../support/bytes.ts";
+import { readBracket } from "./bracket.ts";
+import { anyButNewline, lowerCase } from "./byte-set.ts";
+import { Scanner } from "./scanner.ts";
+import { RegexSyntaxError, sequence, type Group, type Tree } from "./tree.ts";
+
+const largestCount = 255;
+const digit = /\d/;
+const badCount = "invalid repetition count(s)";
+const badOperand = "repetition-operator operand invalid";
+const unbalancedParentheses = "parentheses not balanced";
+
+/** Parses POSIX extended regular expressions. Those given to one parser share their group numbers. */
+export class Parser {
+  private readonly ignoreCase: boolean;
+  /** A group is undefined until it is closed. */
+  private readonly groups: (Group | undefined)[] = [];
+  private scanner = new Scanner("");
+
+  constructor(ignoreCase: boolean) {
+    this.ignoreCase = ignoreCase;
+  }
+
+  parse(source: ByteString): Tree {
+    this.scanner = new Scanner(source);
+    return this.alternation("");
+  }
+
+  /** Parses the source as if it stood in parentheses. */
+  parseGroup(source: ByteString): Group {
+    return this.group(() => this.parse(source));
+  }
+
+  literal(text: ByteString): Tree {
+    return { kind: "literal", text: this.ignoreCase ? lowerCase(text) : text };
+  }
+
+  private group(readBody: () => Tree): Group {
+    const index = this.groups.push(undefined) - 1;
+    return (this.groups[index] = { kind: "group", index, body: readBody() });
+  }
+
+  private alternation(closer: string): Tree {
+    const items = [this.branch(closer)];
+    while (this.scanner.accept("|")) items.push(this.branch(closer));
+    return items.length === 1 ? items[0] : { kind: "alternation", items };
+  }
+
+  private branch(closer: string): Tree {
+    const { scanner } = this;
+    const items: Tree[] = [];
+    while (!scanner.atEnd && scanner.peek() !== "|" && scanner.peek() !== closer) {
+      const item = this.repeatedAtom();
+      const previous = items.at(-1);
+      if (item.kind === "literal" && previous?.kind === "literal") {
+        items[items.length - 1] = { kind: "literal", text: previous.text + item.text };
+      } else if (item.kind !== "repeat" || item.max > 0) {
+        items.push(item);
+      }
+    }
+    if (items.length === 0) throw new RegexSyntaxError("empty (sub)expression");
+    return sequence(items);
+  }
+
+  private seesRepetition(): boolean {
+    const next = this.scanner.peek();
+    return next === "*" || next === "+" || next === "?" || (next === "{" && digit.test(this.scanner.peek(1)));
+  }
+
+  private repeatedAtom(): Tree {
+    if (this.seesRepetition()) throw new RegexSyntaxError(badOperand);
+    if (this.scanner.accept("^")) return { kind: "anchor", anchor: "lineStart" };
+    const atom = this.atom();
+    if (!this.seesRepetition()) return atom;
+
+    const operator = this.scanner.next();
+    const [min, max] =
+      operator === "{" ? this.bounds() : [operator === "+" ? 1 : 0, operator === "?" ? 1 : Infinity];
+    if (atom.kind !== "literal") return { kind: "repeat", body: atom, min, max };
+    const set = new Uint8Array(256);
+    set[atom.text.charCodeAt(0)] = 1;
+    return { kind: "repeat", body: { kind: "set", set }, min, max };
+  }
+
+  private bounds(): [number, number] {
+    const { scanner } = this;
+    const min = this.count();
+    let max = min;
+    if (scanner.accept(",")) max = digit.test(scanner.peek()) ? this.count() : Infinity;
+    if (min > max) throw new RegexSyntaxError(badCount);
+    if (scanner.accept("}")) return [min, max];
+    throw new RegexSyntaxError(
+      scanner.source.includes("}", scanner.position) ? badCount : "braces not balanced",
+    );
+  }
+
+  private count(): number {
+    const count = Number(this.scanner.takeWhile(digit));
+    if (count > largestCount) throw new RegexSyntaxError(badCount);
+    return count;
+  }
+
+  private atom(): Tree {
+    const { scanner } = this;
+    const character = scanner.next();
+    switch (character) {
+      case "(":
+        return this.parenthesised();
+      case ")":
+        throw new RegexSyntaxError(unbalancedParentheses);
+      case "$":
+        return { kind: "anchor", anchor: "lineEnd" };
+      case ".":
+        return { kind: "set", set: anyButNewline };
+      case "[":
+        if (scanner.accept("[:<:]]")) return { kind: "anchor", anchor: "wordStart" };
+        if (scanner.accept("[:>:]]")) return { kind: "anchor", anchor: "wordEnd" };
+        return { kind: "set", set: readBracket(scanner, this.ignoreCase) };
+      case "\\":
+        return this.escape();
+      default:
+        return this.literal(character);
+    }
+  }
+
+  private parenthesised(): Tree {
+    const { scanner } = this;
+    const group = this.group(() =>
+      scanner.atEnd || scanner.sees(")") ? sequence([]) : this.alternation(")"),
+    );
+    if (!scanner.accept(")")) throw new RegexSyntaxError(unbalancedParentheses);
+    return group;
+  }
+
+  private escape(): Tree {
+    if (this.scanner.atEnd) throw new RegexSyntaxError("trailing backslash (\\)");
+    const character = this.scanner.next();
+    if (character < "1" || character > "9") return this.literal(character);
+    const group = this.groups[Number(character) - 1];
+    if (!group) throw new RegexSyntaxError("invalid backreference number");
+    return { kind: "backreference", group };
+  }
+}

@@ -1,0 +1,65 @@
+import type { ByteString } from "../../support/bytes.ts";
+import type { ByteSet } from "./byte-set.ts";
+
+export type Anchor = "lineStart" | "lineEnd" | "wordStart" | "wordEnd";
+
+export interface Repeat {
+  readonly kind: "repeat";
+  readonly body: Tree;
+  readonly min: number;
+  readonly max: number;
+}
+
+/** Groups are numbered from 0, in the order of their opening parentheses. */
+export interface Group {
+  readonly kind: "group";
+  readonly index: number;
+  readonly body: Tree;
+}
+
+export type Tree =
+  | { readonly kind: "literal"; readonly text: ByteString }
+  | { readonly kind: "set"; readonly set: ByteSet }
+  | { readonly kind: "anchor"; readonly anchor: Anchor }
+  | { readonly kind: "sequence"; readonly items: readonly Tree[] }
+  | { readonly kind: "alternation"; readonly items: readonly Tree[] }
+  | { readonly kind: "backreference"; readonly group: Group }
+  | Repeat
+  | Group;
+
+/** Its message is the reason that FileCheck prints after "invalid regex: ". */
+export class RegexSyntaxError extends Error {}
+
+export function sequence(items: readonly Tree[]): Tree {
+  return items.length === 1 ? items[0] : { kind: "sequence", items };
+}
+
+/**
+ * Spells a counted repetition with `?`, `*` and `+` alone. Of the possible spellings, this is the one
+ * whose parts share out a text as they do in LLVM, which decides where a capture ends.
+ */
+export function unroll(repeat: Repeat): Tree[] {
+  const { body, min, max } = repeat;
+  if (max === 0) return [];
+  if (min === 0) {
+    return max === 1 || max === Infinity ? [repeat] : [{ ...repeat, body: { ...repeat, min: 1 }, max: 1 }];
+  }
+  const copies = (count: number, item: Tree): Tree[] => Array.from({ length: count }, () => item);
+  if (max === Infinity) return [...copies(min - 1, body), { ...repeat, min: 1 }];
+  return [...copies(min - 1, body), ...copies(max - min, { ...repeat, min: 0, max: 1 }), body];
+}
+
+/** The parts of a tree that follow one another. From the left, each takes as much text as it can. */
+export function partsOf(tree: Tree): Tree[] {
+  if (tree.kind === "sequence") return tree.items.flatMap(partsOf);
+  if (tree.kind === "group") return partsOf(tree.body);
+  if (tree.kind !== "repeat" || tree.body.kind === "set") return [tree];
+  return unroll(tree).flatMap((part) => (part === tree.body ? partsOf(part) : [part]));
+}
+
+/** Whether the tree, or any tree within it, passes the test. */
+export function contains(tree: Tree, test: (tree: Tree) => boolean): boolean {
+  if (test(tree)) return true;
+  if ("items" in tree) return tree.items.some((item) => contains(item, test));
+  return "body" in tree && contains(tree.body, test);
+}
