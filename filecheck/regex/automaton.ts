@@ -33,19 +33,18 @@ export class Automaton {
   search(candidates: Candidates, from: number): { start: number; end: number } | undefined {
     let start = -1;
     let end = -1;
-    let candidate = candidates.next(from);
-    for (this.restart(candidate); this.position >= 0;) {
-      if (start < 0 && this.position === candidate) {
-        this.addThread(this.entry, candidate);
-        candidate = this.acceptedOrigin < 0 ? candidates.next(candidate + 1) : -1;
-      }
+    this.restart(candidates.next(from));
+    while (this.position >= 0) {
+      if (start < 0) this.addThread(this.entry, this.position);
       if (this.acceptedOrigin >= 0) {
         start = this.acceptedOrigin;
         end = this.position;
       }
       if (this.position === this.subject.end) break;
-      if (this.threads.count > 0) this.advance(start < 0 ? this.subject.end : start);
-      else this.restart(start < 0 ? candidate : -1);
+      this.advance(start < 0 ? this.subject.end : start);
+      if (this.threads.count > 0 || this.acceptedOrigin >= 0) continue;
+      if (start >= 0) break;
+      this.restart(candidates.next(this.position));
     }
     return start < 0 ? undefined : { start, end };
   }

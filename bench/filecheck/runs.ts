@@ -1,0 +1,48 @@
+// Runs one FileCheck job with LLVM's program and with our function.
+import { spawnSync } from "node:child_process";
+import { fileCheckTool } from "../../filecheck/tool.ts";
+import { toByteString, toBytes, type ByteString } from "../../support/bytes.ts";
+import { runTool } from "../../support/run-tool.ts";
+import { llvmBin } from "../setup.ts";
+
+export interface Job {
+  readonly name: string;
+  readonly args: readonly string[];
+  readonly input: ByteString;
+}
+
+export interface Outcome {
+  /** Null if the program crashed or hung. */
+  readonly exitCode: number | null;
+  readonly stderr: ByteString;
+}
+
+const env = { PATH: llvmBin };
+
+export function runReference({ args, input }: Job): Outcome {
+  const run = spawnSync("FileCheck", args, {
+    input: toBytes(input),
+    env,
+    timeout: 60_000,
+    maxBuffer: Infinity,
+  });
+  return { exitCode: run.status, stderr: toByteString(run.stderr) };
+}
+
+export async function runOurs({ args, input }: Job): Promise<Outcome> {
+  const run = await runTool(fileCheckTool, args, { name: "FileCheck", stdin: toBytes(input), env });
+  return { exitCode: run.exitCode, stderr: toByteString(run.stderr) };
+}
+
+/** The first way in which the two differ on a job, if any. */
+export async function difference(job: Job): Promise<string | undefined> {
+  const expected = runReference(job);
+  const actual = await runOurs(job);
+  if (actual.exitCode !== expected.exitCode)
+    return `${job.name}: exit code ${actual.exitCode}, not ${expected.exitCode}`;
+  if (actual.stderr === expected.stderr) return undefined;
+  const [ours, theirs] = [actual, expected].map(({ stderr }) => stderr.split(/(?<=\n)/));
+  let line = 0;
+  while (ours[line] === theirs[line]) line++;
+  return `${job.name}: line ${line + 1} is ${JSON.stringify(ours[line])}, not ${JSON.stringify(theirs[line])}`;
+}
