@@ -7,18 +7,31 @@ export function pathFrom(cwd: string, path: string): string {
   return path === "" || isAbsolute(path) ? path : `${cwd}/${path}`;
 }
 
-const standardInputNames = new Set(["-", "/dev/stdin", "/dev/fd/0", "/proc/self/fd/0"]);
-const standardOutputNames = new Set(["-", "/dev/stdout", "/dev/fd/1", "/proc/self/fd/1"]);
-const standardErrorNames = new Set(["/dev/stderr", "/dev/fd/2", "/proc/self/fd/2"]);
+const standardStreamPaths = new Map(
+  ["stdin", "stdout", "stderr"].flatMap((name, descriptor) =>
+    [`/dev/${name}`, `/dev/fd/${descriptor}`, `/proc/self/fd/${descriptor}`].map(
+      (path) => [path, descriptor] as const,
+    ),
+  ),
+);
+
+/** 0, 1 or 2 for a path such as /dev/stdin. */
+export function standardDescriptorOf(path: string): number | undefined {
+  return standardStreamPaths.get(path);
+}
+
+export function namesStandardInput(path: string): boolean {
+  return path === "-" || standardDescriptorOf(path) === 0;
+}
 
 /** Reads a file that a tool was given. Names for standard input mean the tool's, not its host's. */
 export async function readToolFile(context: ToolContext, path: string): Promise<Buffer> {
-  return standardInputNames.has(path) ? context.stdin.readAll() : readFileSync(pathFrom(context.cwd, path));
+  return namesStandardInput(path) ? context.stdin.readAll() : readFileSync(pathFrom(context.cwd, path));
 }
 
 /** Writes a file that a tool was given. Names for the standard streams mean the tool's, not its host's. */
 export function writeToolFile(context: ToolContext, path: string, data: string | Uint8Array): void {
-  if (standardOutputNames.has(path)) context.stdout.write(data);
-  else if (standardErrorNames.has(path)) context.stderr.write(data);
+  if (path === "-" || standardDescriptorOf(path) === 1) context.stdout.write(data);
+  else if (standardDescriptorOf(path) === 2) context.stderr.write(data);
   else writeFileSync(pathFrom(context.cwd, path), data);
 }

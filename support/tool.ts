@@ -6,6 +6,8 @@ export interface Input extends AsyncIterable<Uint8Array> {
 /** A tool's standard output or error. Strings are written as UTF-8. */
 export interface Output {
   write(data: string | Uint8Array): void;
+  /** Resolves when the reader has caught up. A tool with much to write may wait for it between writes. */
+  drained?(): Promise<void>;
   /** The terminal's width, or undefined when the output is piped or captured. */
   readonly columns?: number;
 }
@@ -33,3 +35,6 @@ export class InconclusiveError extends Error {}
 
 /** Thrown by a tool to end as `abort()` does, after it has written its own message. */
 export class ToolAbort extends Error {}
+
+/** Thrown by `Output.write` when nothing reads any more. A tool that lets it pass ends as by SIGPIPE. */
+export class BrokenPipe extends Error {}

@@ -10,6 +10,13 @@ export interface ScriptLine {
   readonly lineNumber?: number;
 }
 
+export interface BashOptions {
+  /** Where the script is written, if bash has to run it. */
+  readonly scriptPath: string;
+  /** By default, the bash on PATH. */
+  readonly program?: string;
+}
+
 export interface ScriptOptions {
   readonly cwd: string;
   /** The whole environment. Nothing is inherited from this process. */
@@ -17,10 +24,12 @@ export interface ScriptOptions {
   /** Whether any failing stage fails its pipeline. True by default. */
   readonly pipefail?: boolean;
   readonly tools?: ToolSettings;
-  /** Gives the script bash's meaning. `scriptPath` is where it is written when bash has to run it. */
-  readonly bash?: { readonly scriptPath: string; readonly program?: string };
+  /** Gives the script bash's meaning. */
+  readonly bash?: BashOptions;
   /** Aborting kills the script's processes. The result then holds what happened so far. */
   readonly signal?: AbortSignal;
+  /** How many bytes of each command's standard output are kept. 32 MiB by default. */
+  readonly outputLimit?: number;
   /** Told of each in-process tool that has returned, such as FileCheck. */
   readonly onToolCall?: (call: ToolCall) => void;
 }

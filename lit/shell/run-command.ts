@@ -1,0 +1,160 @@
+import { inspect } from "node:util";
+import {
+  BrokenPipe,
+  InconclusiveError,
+  ToolAbort,
+  type Output,
+  type Tool,
+  type ToolContext,
+} from "../../support/tool.ts";
+import { StartError } from "../process/child.ts";
+import { signals } from "../process/signals.ts";
+import { startChild } from "../process/spawn.ts";
+import { borrowUmask } from "../process/umask.ts";
+import type { Execution } from "./execution.ts";
+import { negateAsLit, negateAsProgram } from "./negation.ts";
+import type { Plan } from "./plan.ts";
+import { inconclusive, ShellError, shellErrorExitCode, type Outcome } from "./state.ts";
+import { joinChunks } from "./streams/byte-queue.ts";
+import type { Sink, Source } from "./streams/endpoint.ts";
+import { ToolInput } from "./streams/tool-input.ts";
+
+export interface CommandStreams {
+  readonly stdin: Source;
+  readonly stdout: Sink;
+  readonly stderr: Sink;
+}
+
+export async function report(sink: Sink, message: string): Promise<void> {
+  const writer = sink.openWriter();
+  writer.write(message);
+  await writer.flush?.();
+}
+
+function complain(stderr: Output, message: string): void {
+  try {
+    stderr.write(`${message}\n`);
+  } catch {
+    // The stream that the tool broke may be this one.
+  }
+}
+
+async function callTool(tool: Tool, context: ToolContext): Promise<Outcome> {
+  try {
+    const code = await tool(context);
+    if (Number.isInteger(code)) return { exitCode: code === 0 ? 0 : code & 0xff || 1 };
+    throw new InconclusiveError(`${context.name}: returned ${inspect(code)} instead of an exit code`);
+  } catch (error) {
+    if (error instanceof BrokenPipe) return { exitCode: -signals.SIGPIPE };
+    if (error instanceof InconclusiveError) {
+      complain(context.stderr, error.message);
+      return inconclusive;
+    }
+    if (!(error instanceof ToolAbort)) complain(context.stderr, inspect(error));
+    return { exitCode: -signals.SIGABRT };
+  }
+}
+
+async function runInProcess(
+  plan: Plan,
+  tool: Tool,
+  [name, ...args]: readonly string[],
+  streams: CommandStreams,
+  { options, line }: Execution,
+): Promise<Outcome> {
+  const record = plan.action.kind === "tool" && options.onToolCall ? [] : undefined;
+  const stdin = new ToolInput(streams.stdin, record);
+  const stdout = streams.stdout.openWriter();
+  const stderr = streams.stderr === streams.stdout ? stdout : streams.stderr.openWriter();
+  const call = { name, args, cwd: plan.state.cwd, env: plan.env };
+
+  const restoreUmask = borrowUmask(plan.state.umask);
+  const outcome = await callTool(tool, { ...call, stdin, stdout, stderr });
+  restoreUmask();
+  stdin.close();
+  if (stdout.flush || stderr.flush) await Promise.all([stdout.flush?.(), stderr.flush?.()]);
+  if (record) options.onToolCall?.({ ...call, line, input: joinChunks(record), exitCode: outcome.exitCode });
+  return outcome;
+}
+
+async function runChild(
+  { state, env, negations }: Plan,
+  program: string,
+  words: readonly string[],
+  streams: CommandStreams,
+  execution: Execution,
+): Promise<Outcome> {
+  const stdout = await streams.stdout.forWritingChild();
+  const stderr = streams.stderr === streams.stdout ? stdout : await streams.stderr.forWritingChild();
+  if (execution.options.signal?.aborted) return { exitCode: -signals.SIGKILL };
+  const { cwd, umask, limits } = state;
+  const stdin = streams.stdin.forReadingChild();
+  const needsExactStatus = negations.length > 0;
+  const child = startChild({
+    program,
+    words,
+    cwd,
+    env,
+    stdin,
+    stdout,
+    stderr,
+    umask,
+    limits,
+    needsExactStatus,
+  });
+  execution.children.add(child);
+  try {
+    return { exitCode: await child.exit };
+  } catch (error) {
+    if (!(error instanceof StartError)) throw error;
+    const message = `Could not create process (${program}) due to ${error.message}`;
+    if (execution.dialect === "lit") throw new ShellError(message);
+    await report(streams.stderr, `${message}\n`);
+    return { exitCode: negations.length > 0 ? 1 : 126, isInconclusive: true };
+  } finally {
+    execution.children.delete(child);
+  }
+}
+
+async function reportMissing(name: string, { negations }: Plan, stderr: Sink): Promise<Outcome> {
+  if (negations.length > 0) {
+    await report(stderr, `error: unable to find \`${name}' in PATH: No such file or directory\n`);
+    return inconclusive;
+  }
+  await report(stderr, `${name}: command not found\n`);
+  return { exitCode: shellErrorExitCode, isInconclusive: true };
+}
+
+function perform(plan: Plan, streams: CommandStreams, execution: Execution): Promise<Outcome> {
+  const { action } = plan;
+  switch (action.kind) {
+    case "builtin":
+    case "tool":
+      return runInProcess(plan, action.tool, action.words, streams, execution);
+    case "child":
+      return runChild(plan, action.program, action.words, streams, execution);
+    case "missing":
+      return reportMissing(action.name, plan, streams.stderr);
+    case "subshell":
+      throw new Error("a subshell is not a simple command");
+  }
+}
+
+/** Runs a command that is not a subshell, and applies its negations. Throws a `ShellError`. */
+export async function runCommand(
+  plan: Plan,
+  streams: CommandStreams,
+  execution: Execution,
+): Promise<Outcome> {
+  const outcome = await perform(plan, streams, execution);
+  const { negations } = plan;
+  // A command that we killed has not crashed.
+  if (negations.length === 0 || execution.options.signal?.aborted) return outcome;
+  if (execution.dialect === "lit" && !negations.includes("not --crash"))
+    return negateAsLit(outcome, negations);
+
+  let messages = "";
+  const negated = negateAsProgram(outcome, negations, (message) => (messages += message));
+  if (messages) await report(streams.stderr, messages).catch(() => {});
+  return negated;
+}

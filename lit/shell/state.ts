@@ -1,0 +1,30 @@
+import type { Limits } from "../process/child.ts";
+
+export type Environment = Readonly<Record<string, string>>;
+
+/** What built-in commands change. The values are replaced, never modified, so a shallow copy is a subshell's. */
+export interface ShellState {
+  cwd: string;
+  env: Environment;
+  folderStack: readonly string[];
+  umask?: number;
+  limits?: Limits;
+}
+
+/** A command that the shell cannot run. It ends the whole script, whatever `not` or `||` says. */
+export class ShellError extends Error {}
+
+export const shellErrorExitCode = 127;
+
+export interface Outcome {
+  /** Negative for a signal. */
+  readonly exitCode: number;
+  /** The command gave no answer, so no negation turns this into a success. */
+  readonly isInconclusive?: boolean;
+  /** Nothing more of the script runs. */
+  readonly isFatal?: boolean;
+}
+
+export const fatal: Outcome = { exitCode: shellErrorExitCode, isInconclusive: true, isFatal: true };
+
+export const inconclusive: Outcome = { exitCode: 1, isInconclusive: true };
