@@ -14,6 +14,8 @@ export interface OptionDetails {
   /** The value may follow the name directly, as in `-DNAME=1` or `-O2`. */
   readonly joined?: boolean;
   readonly hidden?: boolean;
+  /** An environment variable that gives the value when the command line does not. */
+  readonly variable?: string;
 }
 
 /** Keys are the options' names, without dashes. */
@@ -47,6 +49,11 @@ export function flag(help: string, details: OptionDetails & { initial?: boolean 
       throw new OptionValueError(`'${text}' is invalid value for boolean argument! Try 0 or 1`);
     },
   };
+}
+
+/** An option that is true when it is written, and never takes a value. */
+export function toggle(help: string, details: OptionDetails = {}): Option<boolean> {
+  return { ...details, help, initial: false, takesValue: "never", update: () => true };
 }
 
 /** An option whose last occurrence wins. */
@@ -94,7 +101,9 @@ export function initialValues<Table extends OptionTable>(table: Table): OptionVa
   return values as OptionValues<Table>;
 }
 
+/** A name that has its own dash, such as the alias `-vv`, stays as it is. */
 export function dashed(name: string): string {
+  if (name.startsWith("-")) return name;
   return name.length === 1 ? `-${name}` : `--${name}`;
 }
 
@@ -106,7 +115,8 @@ export function describeOptions(table: OptionTable): { spelling: string; help: s
       const names = [name, ...(option.aliases ?? [])].sort((a, b) => a.length - b.length).map(dashed);
       const separator = option.joined ? "" : names.at(-1)?.length === 2 ? " " : "=";
       const value = option.takesValue === "always" ? `${separator}<${option.valueName ?? "value"}>` : "";
-      return { spelling: names.join(", ") + value, help: option.help };
+      const help = option.variable ? `${option.help} [env: ${option.variable}]` : option.help;
+      return { spelling: names.join(", ") + value, help };
     });
 }
 

@@ -30,6 +30,8 @@ export interface Verdict {
   /** The logs of the failed attempts before the last, for a test that was retried. */
   readonly earlierOutputs?: readonly string[];
   readonly allowedAttempts?: number;
+  /** Advice about a failure, which is no part of lit's log. */
+  readonly hints?: readonly string[];
 }
 
 export interface Timing {

@@ -1,0 +1,89 @@
+import { resolve } from "node:path";
+import {
+  expandResponseFiles,
+  parseCommandLine,
+  usageError,
+  type ParsedCommandLine,
+} from "../../support/argparse.ts";
+import { renderOptionHelp, type OptionValues } from "../../support/options.ts";
+import type { ToolContext } from "../../support/tool.ts";
+import type { RunOptions } from "../run/options.ts";
+import { optionGroups, tslitOptions } from "./option-table.ts";
+
+export type CommandLine = ParsedCommandLine<typeof tslitOptions>;
+
+const syntax = { program: "tslit", usage: "[options] TEST_PATH [TEST_PATH ...]", options: tslitOptions };
+
+export function renderHelp(): string {
+  const groups = Object.entries(optionGroups).map(
+    ([title, table]) => `\n${title}:\n${renderOptionHelp(table)}`,
+  );
+  return `usage: ${syntax.program} ${syntax.usage}\n\nRuns the lit tests in the given files and folders.\n${groups.join("")}`;
+}
+
+/** Throws a `UsageError`. */
+export function readCommandLine({ args, cwd, env }: ToolContext): CommandLine {
+  return parseCommandLine(syntax, expandResponseFiles(syntax, args, cwd), env);
+}
+
+function paramsOf(assignments: readonly string[]): Record<string, string> {
+  return Object.fromEntries(
+    assignments.map((assignment) => {
+      const [name, ...value] = assignment.split("=");
+      return [name, value.join("=")];
+    }),
+  );
+}
+
+function shardOf(values: OptionValues<typeof tslitOptions>): RunOptions["shard"] {
+  const { "num-shards": count, "run-shard": index } = values;
+  if (count === undefined && index === undefined) return undefined;
+  if (count === undefined || index === undefined)
+    throw usageError(syntax, "--num-shards and --run-shard must be used together");
+  if (index > count) throw usageError(syntax, "--run-shard must be between 1 and --num-shards (inclusive)");
+  return { index, count };
+}
+
+function lastOf({ given }: CommandLine, ...names: CommandLine["given"]): string | undefined {
+  return given.findLast((name) => names.includes(name));
+}
+
+/** Throws a `UsageError` for options that do not fit together. */
+export function runOptionsOf(commandLine: CommandLine, context: ToolContext): RunOptions {
+  const { values, positionals } = commandLine;
+  const { cwd, env, stdout, stderr } = context;
+  if (positionals.length === 0) throw usageError(syntax, "the following arguments are required: TEST_PATH");
+  const isQuiet = lastOf(commandLine, "quiet", "diagnostic-level") === "quiet";
+  return {
+    paths: positionals,
+    cwd,
+    env,
+    stdout,
+    stderr,
+    params: paramsOf(values.param),
+    configPrefix: values["config-prefix"],
+    extraPath: values.path.map((folder) => resolve(cwd, folder)),
+    diagnosticLevel: isQuiet ? "error" : values["diagnostic-level"],
+    debug: values.debug,
+    workers: values.workers,
+    timeout: values.timeout,
+    isolate: values.isolate,
+    bundledTools: values["bundled-tools"],
+    externalUtilities: values["external-utilities"],
+    noExecute: values["no-execute"],
+    maxRetriesPerTest: values["max-retries-per-test"],
+    maxFailures: values["max-failures"],
+    maxTime: values["max-time"],
+    recordTimes: !values["skip-test-time-recording"],
+    filter: values.filter,
+    filterOut: values["filter-out"],
+    filterFailed: values["filter-failed"],
+    allowEmptyRuns: values["allow-empty-runs"],
+    maxTests: values["max-tests"],
+    order: lastOf(commandLine, "shuffle", "order") === "shuffle" ? "random" : values.order,
+    xfail: values.xfail,
+    xfailNot: values["xfail-not"],
+    excludeExpectedFailures: values["exclude-xfail"],
+    shard: shardOf(values),
+  };
+}

@@ -1,0 +1,57 @@
+import { readFileSync } from "node:fs";
+import { UsageError } from "../../support/options.ts";
+import { packagePath } from "../../support/package-path.ts";
+import { describeSystemError, isSystemError } from "../../support/system-error.ts";
+import type { ToolContext } from "../../support/tool.ts";
+import { ConfigurationError } from "../config/session.ts";
+import { litVersion } from "../report/json.ts";
+import { RunError } from "../run/run-error.ts";
+import { runTests } from "../run/run-tests.ts";
+import { readCommandLine, renderHelp, runOptionsOf, type CommandLine } from "./command-line.ts";
+import { Interrupts } from "./interrupts.ts";
+import { reportersOf } from "./reporters.ts";
+
+const testsFailed = 1;
+const couldNotRun = 2;
+
+function renderVersion(): string {
+  const { version } = JSON.parse(readFileSync(packagePath("package.json"), "utf8")) as { version: string };
+  return `tslit ${version} (compatible with lit ${litVersion.join(".")})\n`;
+}
+
+async function run(commandLine: CommandLine, context: ToolContext): Promise<number> {
+  const interrupts = new Interrupts();
+  const { passed, warningCount } = await runTests({
+    ...runOptionsOf(commandLine, context),
+    reporters: [interrupts, ...reportersOf(commandLine, context)],
+    signal: interrupts.signal,
+  });
+  if (warningCount > 0) context.stderr.write(`\n${warningCount} warning(s) in tests\n`);
+  if (interrupts.exitCode !== undefined) return interrupts.exitCode;
+  if (passed) return 0;
+  if (!commandLine.values["ignore-fail"]) return testsFailed;
+  context.stderr.write("\nExiting with status 0 instead of 1 because '--ignore-fail' was specified.\n");
+  return 0;
+}
+
+function explain(error: unknown): string {
+  if (error instanceof UsageError) return error.message;
+  if (error instanceof RunError) return `error: ${error.message}\n`;
+  if (isSystemError(error)) return `error: ${error.path ?? error.syscall}: ${describeSystemError(error)}\n`;
+  throw error;
+}
+
+/** The `tslit` command. Unlike a tool, it takes over this process's signals. */
+export async function main(context: ToolContext): Promise<number> {
+  try {
+    const commandLine = readCommandLine(context);
+    const { help, version } = commandLine.values;
+    if (!help && !version) return await run(commandLine, context);
+    context.stdout.write(help ? renderHelp() : renderVersion());
+    return 0;
+  } catch (error) {
+    if (error instanceof ConfigurationError) return error.exitCode;
+    context.stderr.write(explain(error));
+    return couldNotRun;
+  }
+}

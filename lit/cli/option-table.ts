@@ -1,0 +1,130 @@
+import { choice, nonNegativeInteger, positiveInteger } from "../../support/argparse.ts";
+import { OptionValueError, repeated, single, toggle, type Option } from "../../support/options.ts";
+
+const asWritten = (text: string): string => text;
+const each = (text: string): string[] => [text];
+const semicolonList = (text: string): string[] => text.split(";");
+const detail = choice("off", "failed", "all");
+
+function namePattern(text: string): RegExp {
+  try {
+    return new RegExp(text, "i");
+  } catch (error) {
+    throw new OptionValueError(`invalid regular expression: '${text}', ${(error as Error).message}`);
+  }
+}
+
+function count(
+  help: string,
+  details: { aliases?: string[]; variable?: string } = {},
+): Option<number | undefined> {
+  return single(help, positiveInteger, undefined, { ...details, valueName: "n" });
+}
+
+const general = {
+  help: toggle("Show this help", { aliases: ["h"] }),
+  version: toggle("Show the version"),
+  workers: count("How many tests run at once (default: one per core)", {
+    aliases: ["j", "threads"],
+    variable: "LIT_MAX_WORKERS",
+  }),
+  param: repeated("Give the configuration a parameter", each, { aliases: ["D"], valueName: "name=value" }),
+  "config-prefix": single("Look for NAME.cfg.py and its kin in place of lit.cfg.py", asWritten, undefined, {
+    valueName: "name",
+  }),
+};
+
+const output = {
+  quiet: toggle("Show only failures, errors and a terse summary", { aliases: ["q"] }),
+  succinct: toggle("Show a progress bar, and result lines only for failures", { aliases: ["s"] }),
+  verbose: toggle("Show the commands and output of each failure", {
+    aliases: ["v", "-vv", "echo-all-commands"],
+  }),
+  "show-all": toggle("Show the commands and output of every test", { aliases: ["a"] }),
+  "test-output": single("Whose commands and output to show (default: off)", detail, "off" as const, {
+    valueName: "off|failed|all",
+  }),
+  "print-result-after": single("Whose result lines to show (default: all)", detail, "all" as const, {
+    valueName: "off|failed|all",
+  }),
+  "diagnostic-level": single(
+    "The least severe messages to show (default: note)",
+    choice("error", "warning", "note"),
+    "note" as const,
+    { valueName: "error|warning|note" },
+  ),
+  "terse-summary": toggle("Leave the time and the counts of successes out of the summary"),
+  "no-terse-summary": toggle("Show the whole summary (default)"),
+  "progress-bar": toggle("Show a progress bar"),
+  "no-progress-bar": toggle("Show no progress bar (default)"),
+  "relative-paths": toggle("List tests in the summary by their paths from here", { aliases: ["r"] }),
+  "show-excluded": toggle("List the tests that were not selected"),
+  "show-skipped": toggle("List the tests that the run did not reach"),
+  "show-unsupported": toggle("List the unsupported tests"),
+  "show-pass": toggle("List the tests that passed"),
+  "show-flakypass": toggle("List the tests that passed when retried"),
+  "show-xfail": toggle("List the tests that failed as expected"),
+  output: single("Write the results as lit's JSON", asWritten, undefined, {
+    aliases: ["o"],
+    valueName: "file",
+  }),
+};
+
+const execution = {
+  timeout: single(
+    "End a test and all its processes after this long; 0 for never",
+    nonNegativeInteger,
+    undefined,
+    {
+      valueName: "seconds",
+    },
+  ),
+  isolate: toggle("Give each test a fresh worker, for in-process tools that keep state"),
+  "bundled-tools": toggle("Make opt, llc and clspv-opt the bundled ones"),
+  "external-utilities": toggle("Make FileCheck, count and split-file the programs on PATH, to test those"),
+  path: repeated("Put a folder first on the tests' PATH", each, { valueName: "folder" }),
+  "no-execute": toggle("Read the tests but run no command, and take them to pass"),
+  "max-retries-per-test": count("Retries for tests whose suite and text allow none"),
+  "max-failures": count("Stop after this many failures"),
+  "max-time": single("Stop the run after this long", positiveInteger, undefined, { valueName: "seconds" }),
+  "ignore-fail": toggle("Exit with 0 even if tests fail"),
+  "skip-test-time-recording": toggle("Do not write .lit_test_times.txt"),
+  debug: toggle("Say how configurations are found and loaded"),
+};
+
+const selection = {
+  filter: single("Run only tests whose name matches, in either case", namePattern, undefined, {
+    valueName: "regex",
+    variable: "LIT_FILTER",
+  }),
+  "filter-out": single("Leave out tests whose name matches", namePattern, undefined, {
+    valueName: "regex",
+    variable: "LIT_FILTER_OUT",
+  }),
+  "filter-failed": toggle("Run only tests that failed last time"),
+  "allow-empty-runs": toggle("Exit with 0 when the filters leave no test"),
+  "max-tests": count("Run only this many tests"),
+  order: single(
+    "The order of tests (default: smart, which is past failures, then the slowest)",
+    choice("lexical", "random", "smart"),
+    "smart" as const,
+    { valueName: "lexical|random|smart" },
+  ),
+  shuffle: toggle("The same as --order=random"),
+  xfail: single("Expect these tests to fail", semicolonList, undefined, {
+    valueName: "a;b",
+    variable: "LIT_XFAIL",
+  }),
+  "xfail-not": single("Expect these tests to pass, whatever they say", semicolonList, undefined, {
+    valueName: "a;b",
+    variable: "LIT_XFAIL_NOT",
+  }),
+  "exclude-xfail": toggle("Leave out tests that are expected to fail"),
+  "num-shards": count("Split the tests into this many parts", { variable: "LIT_NUM_SHARDS" }),
+  "run-shard": count("Run this part, counting from 1", { variable: "LIT_RUN_SHARD" }),
+};
+
+/** By the headings of `--help` and the reference. */
+export const optionGroups = { General: general, Output: output, Execution: execution, Selection: selection };
+
+export const tslitOptions = { ...general, ...output, ...execution, ...selection };

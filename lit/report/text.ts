@@ -1,0 +1,89 @@
+import type { ToolContext } from "../../support/tool.ts";
+import { isFailure, type TestResult } from "../run/result.ts";
+import type { Reporter, RunStart, RunSummary, StopReason } from "./events.ts";
+import { PlainProgress, TerminalProgress, type Progress } from "./progress.ts";
+import { renderSummary, rule, type SummaryOptions } from "./summary.ts";
+
+/** Which tests something is shown for. */
+export type Detail = "off" | "failed" | "all";
+
+export interface TextOptions extends SummaryOptions {
+  /** The `PASS: name (1 of 9)` lines. All by default. */
+  readonly resultLines?: Detail;
+  /** The logs under those lines. Off by default. */
+  readonly logs?: Detail;
+  readonly progressBar?: boolean;
+}
+
+export type Console = Pick<ToolContext, "stdout" | "stderr" | "env">;
+
+const stopMessages: Record<StopReason, string> = {
+  interrupted: "  interrupted by user",
+  "max-failures": "warning: reached maximum number of test failures",
+  "max-time": "warning: reached timeout",
+};
+
+function covers(detail: Detail, result: TestResult): boolean {
+  return detail === "all" || (detail === "failed" && isFailure(result));
+}
+
+/** lit's own output: a header, a line per test, logs, a progress bar and the summary. */
+export class TextReporter implements Reporter {
+  readonly wantsEveryOutput: boolean;
+  private readonly console: Console;
+  private readonly options: TextOptions;
+  private progress: Progress | undefined;
+  private total = 0;
+  private completed = 0;
+  private hasFailed = false;
+
+  constructor(console: Console, options: TextOptions = {}) {
+    this.console = console;
+    this.options = options;
+    this.wantsEveryOutput = options.logs === "all";
+  }
+
+  onRunStart({ tests, discovered, workers }: RunStart): void {
+    const { stdout, env } = this.console;
+    const { progressBar, resultLines } = this.options;
+    this.total = tests.length;
+    const share = tests.length === discovered ? "" : ` of ${discovered}`;
+    const header = `-- Testing: ${tests.length}${share} tests, ${workers} workers --`;
+
+    if (progressBar && stdout.columns !== undefined && env.TERM && env.TERM !== "dumb") {
+      this.progress = new TerminalProgress(stdout, header, !env.NO_COLOR);
+    } else if (progressBar || resultLines !== "off") {
+      stdout.write(`${header}\n`);
+      if (progressBar) this.progress = new PlainProgress(stdout);
+    }
+    this.progress?.update(0, "", false);
+  }
+
+  onTestResult(result: TestResult): void {
+    this.completed++;
+    this.hasFailed ||= isFailure(result);
+    if (covers(this.options.resultLines ?? "all", result)) {
+      this.progress?.clear();
+      this.console.stdout.write(this.renderResult(result));
+      if (covers(this.options.logs ?? "off", result))
+        for (const hint of result.hints ?? []) this.console.stderr.write(`hint: ${hint}\n`);
+    }
+    this.progress?.update(this.completed / this.total, result.test.name, this.hasFailed);
+  }
+
+  onRunEnd(summary: RunSummary): void {
+    const { stdout, stderr } = this.console;
+    this.progress?.clear();
+    if (summary.stopped) stderr.write(`${stopMessages[summary.stopped]}, skipping remaining tests\n`);
+    stdout.write(renderSummary(summary, this.options));
+  }
+
+  private renderResult(result: TestResult): string {
+    const { code, test, output, earlierOutputs, allowedAttempts } = result;
+    const attempts = earlierOutputs ? `, ${earlierOutputs.length + 1} of ${allowedAttempts} attempts` : "";
+    const line = `${code}: ${test.name} (${this.completed} of ${this.total}${attempts})\n`;
+    if (!covers(this.options.logs ?? "off", result)) return line;
+    const banner = isFailure(result) ? `${rule} TEST '${test.name}' FAILED ${rule}\n` : "";
+    return `${line}${banner}${output}\n${rule}\n`;
+  }
+}

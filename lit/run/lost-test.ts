@@ -1,0 +1,30 @@
+import { constants } from "node:os";
+import { renderLog } from "../worker/log.ts";
+import type { TestJobResult } from "../worker/test-job.ts";
+import type { LostJob } from "./pool.ts";
+
+/** Node's exit code when nothing is left that could settle a top-level `await`. */
+const unsettledExitCode = 13;
+
+function causeOf({ timedOut, exitCode, signal, log }: LostJob): string {
+  if (timedOut) return "an in-process tool was still running at the time limit";
+  if (/heap out of memory|heap limit/.test(log)) return "an in-process tool ran out of memory";
+  if (exitCode === unsettledExitCode)
+    return "an in-process tool is waiting for something that can never happen";
+  return `the worker process that ran this test ${signal ? `was killed by ${signal}` : `exited with status ${exitCode}`}`;
+}
+
+/** The result of a test that took its worker with it. No expectation turns this into a success. */
+export function resultOfLostTest(loss: LostJob, timeout: number): TestJobResult {
+  const { timedOut, exitCode, signal, log, elapsed, pid } = loss;
+  return {
+    code: timedOut ? "TIMEOUT" : "FAIL",
+    output: renderLog({
+      exitCode: signal ? -constants.signals[signal] : exitCode || 1,
+      reachedTimeout: timedOut ? timeout : undefined,
+      stdout: `# error: ${causeOf(loss)}\n`,
+      stderr: log,
+    }),
+    timing: { start: Date.now() / 1000 - elapsed, elapsed, pid },
+  };
+}

@@ -1,0 +1,49 @@
+import type { ConfigOptions } from "../config/session.ts";
+import type { Reporter } from "../report/events.ts";
+
+export type TestOrder = "smart" | "lexical" | "random";
+
+/** Which of the discovered tests run, and in what order. */
+export interface SelectionOptions {
+  /** Only tests whose name matches run. */
+  readonly filter?: RegExp;
+  /** Tests whose name matches do not. */
+  readonly filterOut?: RegExp;
+  /** Only tests that failed last time run. */
+  readonly filterFailed?: boolean;
+  readonly maxTests?: number;
+  /** By default "smart": last time's failures first, then the slowest. */
+  readonly order?: TestOrder;
+  /** Runs one of `count` parts of the tests. `index` counts from 1. */
+  readonly shard?: { readonly index: number; readonly count: number };
+}
+
+/** The command line's options, as data. */
+export interface RunOptions extends SelectionOptions, Partial<ConfigOptions> {
+  /** Test files, and folders to search. */
+  readonly paths: readonly string[];
+  /** None by default. */
+  readonly reporters?: readonly Reporter[];
+  /** Aborting ends the run as Ctrl-C does. */
+  readonly signal?: AbortSignal;
+  /** How many tests run at once. By default, as many as there are cores. */
+  readonly workers?: number;
+  /** Seconds for each test, in place of the configuration's limit; 0 for none. */
+  readonly timeout?: number;
+  /** Seconds for the whole run. */
+  readonly maxTime?: number;
+  readonly maxFailures?: number;
+  /** Gives each test a fresh worker. */
+  readonly isolate?: boolean;
+  /** Makes FileCheck, count and split-file the programs on PATH. */
+  readonly externalUtilities?: boolean;
+  /** Names, or paths in their suite, of tests that are expected to fail. */
+  readonly xfail?: readonly string[];
+  /** The same, of tests that are expected to pass whatever they say. */
+  readonly xfailNot?: readonly string[];
+  readonly excludeExpectedFailures?: boolean;
+  /** Lets a run go on when the filters leave no test. */
+  readonly allowEmptyRuns?: boolean;
+  /** Whether to write `.lit_test_times.txt`. True by default. */
+  readonly recordTimes?: boolean;
+}

@@ -1,0 +1,64 @@
+import type { ExecutionSettings, TestJob, TestJobResult, TestSetup } from "../worker/test-job.ts";
+import { resultOfLostTest } from "./lost-test.ts";
+import type { RunOptions } from "./options.ts";
+import type { Batch } from "./pool.ts";
+import type { Candidate } from "./selection.ts";
+
+export interface TestBatchParts {
+  readonly selected: readonly Candidate[];
+  readonly settings: ExecutionSettings;
+  readonly parallelismGroups: Readonly<Record<string, number>>;
+  readonly workers: number;
+  readonly signal: AbortSignal;
+  onResult(this: void, candidate: Candidate, result: TestJobResult): void;
+}
+
+/** How long a worker has after a timeout to end the test itself, which gives a fuller log. */
+const graceSeconds = 1;
+
+function numbered<Item>(items: readonly Item[]): Map<Item, number> {
+  return new Map([...new Set(items)].map((item, index) => [item, index]));
+}
+
+function expectationOverride(options: RunOptions): (candidate: Candidate) => boolean | undefined {
+  const failing = new Set(options.xfail);
+  const passing = new Set(options.xfailNot);
+  return ({ identity: { name, pathInSuite } }) => {
+    if (passing.has(name) || passing.has(pathInSuite)) return false;
+    return failing.has(name) || failing.has(pathInSuite) ? true : undefined;
+  };
+}
+
+/** Describes tests as a pool's jobs. */
+export function testBatch(
+  parts: TestBatchParts,
+  options: RunOptions,
+): Batch<TestSetup, TestJob, TestJobResult> {
+  const { selected, settings, workers, signal, onResult } = parts;
+  const suites = numbered(selected.map(({ test }) => test.suite));
+  const configs = numbered(selected.map(({ test }) => test.config));
+  const groups = new Map(Object.entries(parts.parallelismGroups).map(([name, limit]) => [name, { limit }]));
+  const groupOf = (name: string | undefined): { limit: number } | undefined => groups.get(name ?? "");
+  const hasGroups = [...configs.keys()].some((config) => groupOf(config.parallelismGroup));
+  const expectedToFail = expectationOverride(options);
+  return {
+    setup: { settings, suites: [...suites.keys()], configs: [...configs.keys()] },
+    count: selected.length,
+    workers,
+    signal,
+    timeLimit: settings.timeout && settings.timeout + graceSeconds,
+    lockstep: hasGroups || options.maxFailures !== undefined,
+    job(index) {
+      const { suite, config, pathInSuite } = selected[index].test;
+      return {
+        suite: suites.get(suite) as number,
+        config: configs.get(config) as number,
+        pathInSuite,
+        expectedToFail: expectedToFail(selected[index]),
+      };
+    },
+    groupOf: (index) => groupOf(selected[index].test.config.parallelismGroup),
+    onResult: (index, result) => onResult(selected[index], result),
+    onLost: (index, loss) => onResult(selected[index], resultOfLostTest(loss, settings.timeout)),
+  };
+}

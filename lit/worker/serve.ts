@@ -1,0 +1,66 @@
+import { readSync, writeSync } from "node:fs";
+import { descriptors, readTicket, ticketSize, type Report, type Ticket } from "./protocol.ts";
+
+/** What a job can ask of the worker that runs it. */
+export interface JobControl {
+  /** Starts the pool's time limit afresh. */
+  restartClock(): void;
+  /** Replaces this worker after the job, and ends every process that it started. */
+  retire(): void;
+}
+
+export type JobHandler<Job, Result> = (job: Job, control: JobControl) => Promise<Result>;
+
+const ticketBuffer = Buffer.alloc(ticketSize);
+
+/** Reads the ticket at a position or, given none, claims the next. */
+function takeTicket(position: number | null = null): Ticket | undefined {
+  const length = readSync(descriptors.tickets, ticketBuffer, 0, ticketSize, position);
+  return length === 0 ? undefined : readTicket(ticketBuffer);
+}
+
+function readPayload({ offset, length }: Ticket): unknown {
+  const payload = Buffer.allocUnsafe(length);
+  readSync(descriptors.payloads, payload, 0, length, offset);
+  return JSON.parse(payload.toString());
+}
+
+function send(report: Report<unknown>): void {
+  const line = Buffer.from(`${JSON.stringify(report)}\n`);
+  for (let sent = 0; sent < line.length;) sent += writeSync(descriptors.channel, line, sent);
+}
+
+/** Blocks until there may be tickets. False when the pool has closed. */
+function waitForTickets(): boolean {
+  return readSync(descriptors.channel, Buffer.alloc(1)) > 0;
+}
+
+/** Runs jobs until none is left. False if the worker has retired. */
+async function runAvailableJobs<Job, Result>(handle: JobHandler<Job, Result>): Promise<boolean> {
+  let result: Result | undefined;
+  let retired = false;
+  for (let ticket = takeTicket(); ticket; ticket = retired ? undefined : takeTicket()) {
+    const next = ticket.job;
+    send({ result, next });
+    result = await handle(readPayload(ticket) as Job, {
+      restartClock: () => send({ next }),
+      retire: () => (retired = true),
+    });
+    // A rejection that the job left unhandled must surface now, not during the next job.
+    await new Promise(setImmediate);
+  }
+  send({ result, next: retired ? "retired" : "idle" });
+  return !retired;
+}
+
+/** Makes this process a worker of a `WorkerPool`. An entry file awaits this at its top level. */
+export async function serveJobs<Setup, Job, Result>(
+  createHandler: (setup: Setup) => JobHandler<Job, Result>,
+): Promise<never> {
+  let handle: JobHandler<Job, Result> | undefined;
+  while (waitForTickets()) {
+    handle ??= createHandler(readPayload(takeTicket(0) as Ticket) as Setup);
+    if (!(await runAvailableJobs(handle))) waitForTickets();
+  }
+  process.exit(0);
+}

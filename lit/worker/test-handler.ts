@@ -1,0 +1,34 @@
+import { describeSystemError, isSystemError } from "../../support/system-error.ts";
+import type { Verdict } from "../run/result.ts";
+import { executeTest } from "./execute.ts";
+import type { JobHandler } from "./serve.ts";
+import type { TestJob, TestJobResult, TestSetup } from "./test-job.ts";
+
+function describe(error: unknown): string {
+  if (isSystemError(error)) return `${error.path ?? error.syscall}: ${describeSystemError(error)}`;
+  return (error instanceof Error && error.stack) || String(error);
+}
+
+function unresolved(error: unknown): Verdict {
+  return { code: "UNRESOLVED", output: `Exception during script execution:\n${describe(error)}\n` };
+}
+
+/** Only a configuration's own tools can leave one behind, and it could fail whichever test came next. */
+function hasPendingTimer(): boolean {
+  return process.getActiveResourcesInfo().includes("Timeout");
+}
+
+export function createTestHandler({
+  settings,
+  suites,
+  configs,
+}: TestSetup): JobHandler<TestJob, TestJobResult> {
+  return async (job, control) => {
+    const test = { suite: suites[job.suite], config: configs[job.config], pathInSuite: job.pathInSuite };
+    const start = Date.now() / 1000;
+    const clock = process.uptime();
+    const verdict = await executeTest(test, job.expectedToFail, settings, control).catch(unresolved);
+    if (settings.isolate || (test.config.toolModule && hasPendingTimer())) control.retire();
+    return { ...verdict, timing: { start, elapsed: process.uptime() - clock, pid: process.pid } };
+  };
+}

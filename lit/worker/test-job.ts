@@ -1,0 +1,34 @@
+import type { Suite, TestConfig } from "../config/suite.ts";
+import type { Timing, Verdict } from "../run/result.ts";
+
+/** What a run asks of every test. */
+export interface ExecutionSettings {
+  /** Seconds for each attempt; 0 for no limit. */
+  readonly timeout: number;
+  readonly isolate: boolean;
+  readonly externalUtilities: boolean;
+  readonly noExecute: boolean;
+  readonly excludeExpectedFailures: boolean;
+  readonly wantsEveryOutput: boolean;
+  /** Added to each configuration's environment. */
+  readonly environment: Readonly<Record<string, string>>;
+}
+
+export interface TestSetup {
+  readonly settings: ExecutionSettings;
+  readonly suites: readonly Suite[];
+  readonly configs: readonly TestConfig[];
+}
+
+export interface TestJob {
+  /** Indexes into the setup's lists. */
+  readonly suite: number;
+  readonly config: number;
+  readonly pathInSuite: string;
+  /** Overrides the test's XFAIL lines. */
+  readonly expectedToFail?: boolean;
+}
+
+export interface TestJobResult extends Verdict {
+  readonly timing: Timing;
+}
