@@ -1,7 +1,26 @@
+import { pathToFileURL } from "node:url";
 import type { ToolSettings } from "../tools/settings.ts";
-import type { TestConfig } from "./suite.ts";
+import type { ConfigExport, SuiteConfig } from "./define-config.ts";
+import type { TestConfig, ToolModule } from "./suite.ts";
+
+/** Evaluates a compiled `tslit.config.ts`. */
+export async function importConfig({ path, params }: ToolModule): Promise<SuiteConfig> {
+  process.setSourceMapsEnabled(true);
+  const { default: exported } = (await import(pathToFileURL(path).href)) as { default: ConfigExport };
+  return typeof exported === "function" ? exported({ params }) : exported;
+}
+
+const imported = new Map<string, Promise<SuiteConfig>>();
 
 /** The in-process tools of a configuration. In a worker, the first call imports its `tslit.config.ts`. */
-export async function toolSettingsFor(config: TestConfig): Promise<ToolSettings> {
-  return { bundled: config.bundledCompilers, aliases: config.toolAliases };
+export async function toolSettingsFor({
+  bundledCompilers,
+  toolAliases,
+  toolModule,
+}: TestConfig): Promise<ToolSettings> {
+  const settings = { bundled: bundledCompilers, aliases: toolAliases };
+  if (!toolModule) return settings;
+  const config = imported.get(toolModule.path) ?? importConfig(toolModule);
+  imported.set(toolModule.path, config);
+  return { ...settings, configured: (await config).tools };
 }

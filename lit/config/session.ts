@@ -56,6 +56,12 @@ export class Session {
     this.options = { ...options, cwd, env, programName, params };
   }
 
+  /** Takes in what one configuration asks of the whole run. */
+  adopt({ timeout, parallelismGroups }: Partial<RunSettings>): void {
+    this.settings.timeout = timeout ?? this.settings.timeout;
+    Object.assign(this.settings.parallelismGroups, parallelismGroups);
+  }
+
   /** `location` is a file, with its line where that is known. */
   report(kind: MessageKind, message: string, location?: string): void {
     if (kind === "error") this.errorCount++;

@@ -1,0 +1,108 @@
+"""The `config` object of a configuration file."""
+
+from __future__ import annotations
+
+import os
+import sys
+from typing import Any
+
+from tslit.errors import describe_exception
+
+
+class SubstituteCaptures:
+    r"""A replacement in which `\1` and `\g<name>` stand for the groups of the pattern."""
+
+    def __init__(self, substitution: str) -> None:
+        self.substitution = substitution
+
+    def __str__(self) -> str:
+        return self.substitution
+
+    def __len__(self) -> int:
+        return len(self.substitution)
+
+    def __getitem__(self, index: Any) -> str:
+        return self.substitution[index]
+
+
+# A file may assign any collection to these, and the next file may rely on the methods of this one.
+_COLLECTIONS = {"suffixes": set, "excludes": set, "environment": dict, "substitutions": list}
+
+
+class TestingConfig:
+    def __init__(self, environment: dict[str, str]) -> None:
+        self.parent: TestingConfig | None = None
+        self.name = "<unnamed>"
+        self.test_format: Any = None
+        self.test_source_root: str | None = None
+        self.test_exec_root: str | None = None
+        self.suffixes: set[str] = set()
+        self.excludes: set[str] = set()
+        self.standalone_tests = False
+        self.unsupported = False
+        self.environment = dict(environment)
+        self.available_features: set[str] = set()
+        self.limit_to_features: set[str] = set()
+        self.substitutions: list[tuple[Any, Any]] = []
+        self.recursiveExpansionLimit = None
+        self.pipefail = True
+        self.parallelism_group: Any = None
+
+    @staticmethod
+    def fromdefaults(litConfig: Any) -> TestingConfig:
+        return TestingConfig(litConfig.default_environment)
+
+    @property
+    def root(self) -> TestingConfig:
+        return self.parent.root if self.parent else self
+
+    @property
+    def recursiveExpansionLimit(self) -> int | None:
+        return self._expansion_limit
+
+    @recursiveExpansionLimit.setter
+    def recursiveExpansionLimit(self, limit: int | None) -> None:
+        if limit is not None and not isinstance(limit, int):
+            raise ValueError(f"recursiveExpansionLimit must be either None or an integer (got <{limit}>)")
+        if limit is not None and limit < 0:
+            raise ValueError(f"recursiveExpansionLimit must be a non-negative integer (got <{limit}>)")
+        self._expansion_limit = limit
+
+    def load_from_path(self, path: str, litConfig: Any) -> None:
+        path = os.fspath(path)
+        try:
+            with open(path, "rb") as file:
+                source = file.read()
+        except OSError as error:
+            litConfig.fatal(f"unable to load config file: {path!r}: {error.strerror}")
+        try:
+            self._execute(source, path, litConfig)
+            self.finish(litConfig)
+        except Exception as error:
+            location, trace = describe_exception(error)
+            litConfig.fatal_at(location or path, f"unable to parse config file {path!r}, traceback: {trace}")
+        litConfig.dbg(f"... loaded config {path!r}")
+
+    def _execute(self, source: bytes, path: str, lit_config: Any) -> None:
+        # Real configurations use `os` and `sys` without importing them.
+        names = {
+            "os": os,
+            "sys": sys,
+            "SubstituteCaptures": SubstituteCaptures,
+            "TestingConfig": TestingConfig,
+        }
+        scope = {**names, "__name__": __name__, "__file__": path, "config": self, "lit_config": lit_config}
+        try:
+            exec(compile(source, path, "exec", dont_inherit=True), scope)
+        except SystemExit as request:
+            # A bare `sys.exit()` leaves only the file.
+            if request.args:
+                raise
+
+    def finish(self, litConfig: Any) -> None:
+        self.name = str(self.name)
+        for name, collection in _COLLECTIONS.items():
+            setattr(self, name, collection(getattr(self, name)))
+        for name in ("test_source_root", "test_exec_root"):
+            if getattr(self, name) is not None:
+                setattr(self, name, str(getattr(self, name)))
