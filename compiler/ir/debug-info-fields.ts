@@ -1,0 +1,1 @@
+export type NodeKind = "tuple" | `DI${string}` | "GenericDINode";
