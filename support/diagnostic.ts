@@ -1,3 +1,4 @@
+import { painter, type Style } from "./ansi.ts";
 import type { ByteString } from "./bytes.ts";
 import type { Source } from "./source.ts";
 
@@ -30,22 +31,47 @@ export class DiagnosticError extends Error {
 
 const tabWidth = 8;
 
-/** Renders as LLVM's tools do: the location and message, the source line, and a caret under it. */
-export function renderDiagnostic({ severity, message, source, offset, span }: Diagnostic): ByteString {
-  const { line, column } = source.position(offset);
-  const lineStart = offset - column + 1;
-  const lineEnd = source.text.indexOf("\n", offset);
-  const text = source.text.slice(lineStart, lineEnd < 0 ? undefined : lineEnd).replace(/\r$/, "");
+const severityStyles: Record<Severity, Style> = {
+  error: "red",
+  warning: "magenta",
+  remark: "blue",
+  note: "black",
+};
 
-  let shown = "";
-  let marks = "";
-  for (let index = 0; index <= text.length; index++) {
-    const at = lineStart + index;
-    const underlined = span !== undefined && at >= span.start && at < span.end && index < text.length;
-    const mark = at === offset ? "^" : underlined ? "~" : " ";
-    const cell = text[index] === "\t" ? " ".repeat(tabWidth - (shown.length % tabWidth)) : text.charAt(index);
-    shown += cell;
-    marks += mark.repeat(cell.length || 1);
+/** Repeats each cell that stands at a tab of the line, up to the next tab stop. */
+function widenAtTabs(cells: string, line: ByteString): string {
+  let widened = "";
+  let copied = 0;
+  for (let tab = line.indexOf("\t"); tab >= 0 && tab < cells.length; tab = line.indexOf("\t", tab + 1)) {
+    widened += cells.slice(copied, tab);
+    widened += cells[tab].repeat(tabWidth - (widened.length % tabWidth));
+    copied = tab + 1;
   }
-  return `${source.name}:${line}:${column}: ${severity}: ${message}\n${shown}\n${marks.trimEnd()}\n`;
+  return widened + cells.slice(copied);
+}
+
+function caretLine({ offset, span }: Diagnostic, line: Span): string {
+  const from = Math.max(span?.start ?? 0, line.start);
+  const to = Math.min(span?.end ?? 0, line.end);
+  const underline = from < to ? " ".repeat(from - line.start) + "~".repeat(to - from) : "";
+  const caret = offset - line.start;
+  return `${underline.slice(0, caret).padEnd(caret)}^${underline.slice(caret + 1)}`;
+}
+
+/** Renders as LLVM's tools do: the location and message, the source line, and a caret under it. */
+export function renderDiagnostic(diagnostic: Diagnostic, colored = false): ByteString {
+  const { severity, message, source, offset } = diagnostic;
+  const paint = painter(colored);
+  const { line, column } = source.position(offset);
+  const lineSpan = { start: offset - column + 1, end: source.lineEnd(offset) };
+  const text = source.text.slice(lineSpan.start, lineSpan.end);
+
+  const heading =
+    paint("bold", `${source.name === "-" ? "<stdin>" : source.name}:${line}:${column}: `) +
+    paint(severityStyles[severity], `${severity}: `) +
+    paint("bold", `${message}\n`);
+  const excerpt = `${widenAtTabs(text.replaceAll("\t", " "), text)}\n`;
+  // A caret that counts bytes would point at the wrong character.
+  if (/[\x80-\xff]/.test(text)) return heading + excerpt;
+  return heading + excerpt + paint("green", `${widenAtTabs(caretLine(diagnostic, lineSpan), text)}\n`);
 }

@@ -1,14 +1,27 @@
-/** The fewest insertions, deletions and replacements that turn one text into the other. */
-export function editDistance(from: string, to: string): number {
-  const row = Uint32Array.from({ length: to.length + 1 }, (_, index) => index);
+/**
+ * The fewest insertions, deletions and replacements that turn one text into the other.
+ * A distance above `limit` comes back, sooner, as some number above it.
+ */
+export function editDistance(from: string, to: string, limit = Infinity): number {
+  if (Math.abs(from.length - to.length) > limit) return limit + 1;
+  const row: number[] = [];
+  for (let j = 0; j <= to.length; j++) row.push(j);
+
   for (let i = 1; i <= from.length; i++) {
-    let diagonal = row[0];
-    row[0] = i;
-    for (let j = 1; j <= to.length; j++) {
-      const replaced = diagonal + (from.charCodeAt(i - 1) === to.charCodeAt(j - 1) ? 0 : 1);
+    // Cells further than the limit from the diagonal cannot be on a path within it.
+    const first = Math.max(1, i - limit);
+    const last = Math.min(to.length, i + limit);
+    const code = from.charCodeAt(i - 1);
+    let diagonal = row[first - 1];
+    row[first - 1] = i;
+    for (let j = first; j <= last; j++) {
+      const replaced = diagonal + (code === to.charCodeAt(j - 1) ? 0 : 1);
       diagonal = row[j];
-      row[j] = Math.min(replaced, row[j] + 1, row[j - 1] + 1);
+      row[j] = Math.min(replaced, diagonal + 1, row[j - 1] + 1);
     }
+    // Distances never fall along the diagonal that ends in the answer.
+    const onFinalDiagonal = i + to.length - from.length;
+    if (onFinalDiagonal >= first && row[onFinalDiagonal] > limit) return limit + 1;
   }
   return row[to.length];
 }

@@ -4,36 +4,79 @@ import {
   initialValues,
   OptionValueError,
   UsageError,
+  type Option,
   type OptionTable,
   type ParsedArguments,
 } from "./options.ts";
 
+/** One use of an option on the command line. */
 interface Occurrence {
   readonly name: string;
+  /** The name or alias that was used. */
+  readonly written: string;
   readonly text: string | undefined;
 }
 
-function recognise(table: OptionTable, word: string): Occurrence | undefined {
+/** Makes an option whose value is all that follows its name, as in `-DNAME=1`, and never the next argument. */
+export function alwaysJoined<Value>(option: Option<Value>): Option<Value> & { alwaysJoined: true } {
+  return { ...option, joined: true, alwaysJoined: true };
+}
+
+function nameFor(table: OptionTable, written: string): string | undefined {
+  if (Object.hasOwn(table, written)) return written;
+  return Object.keys(table).find((name) => table[name].aliases?.includes(written));
+}
+
+function recogniseWhole(table: OptionTable, word: string): Occurrence[] | undefined {
   const equals = word.indexOf("=");
   const written = equals < 0 ? word : word.slice(0, equals);
-  const name = Object.hasOwn(table, written)
-    ? written
-    : Object.keys(table).find((candidate) => table[candidate].aliases?.includes(written));
-  if (name !== undefined) return { name, text: equals < 0 ? undefined : word.slice(equals + 1) };
+  const name = nameFor(table, written);
+  if (name === undefined || "alwaysJoined" in table[name]) return undefined;
+  return [{ name, written, text: equals < 0 ? undefined : word.slice(equals + 1) }];
+}
 
-  const joined = Object.keys(table).find(
-    (candidate) => table[candidate].joined && word.startsWith(candidate),
-  );
-  return joined === undefined ? undefined : { name: joined, text: word.slice(joined.length) };
+/** Recognises a joined value, and one-letter options that share a dash. */
+function recogniseGroup(table: OptionTable, word: string): Occurrence[] | undefined {
+  const occurrences: Occurrence[] = [];
+  for (let index = 0; index < word.length; index++) {
+    const joined = Object.keys(table).find((name) => table[name].joined && word.startsWith(name, index));
+    const written = joined ?? word[index];
+    const name = nameFor(table, written);
+    if (name === undefined) return undefined;
+    const rest = word.slice(index + written.length);
+    if (joined !== undefined || rest === "" || rest.startsWith("=")) {
+      const text = "alwaysJoined" in table[name] ? rest : rest.replace(/^=/, "");
+      return [...occurrences, { name, written, text: rest === "" ? undefined : text }];
+    }
+    if (table[name].takesValue === "always") return undefined;
+    occurrences.push({ name, written, text: undefined });
+  }
+  return undefined;
 }
 
 function unknownArgument(tool: string, table: OptionTable, argument: string, word: string): string {
-  const guess = nearest(word.replace(/=.*/s, ""), Object.keys(table));
-  const value = guess !== undefined && word.includes("=") ? word.slice(word.indexOf("=")) : "";
+  const spellings = Object.entries(table).flatMap(([name, { aliases = [] }]) => [name, ...aliases]);
+  const [, written, value] = /^([^=]*)=?(.*)$/s.exec(word) ?? [];
+  const guess = nearest(written, spellings);
+  const suggestion = guess && dashed(value ? `${guess}=${value}` : guess);
   return (
     `${tool}: Unknown command line argument '${argument}'.  Try: '${tool} --help'\n` +
-    (guess === undefined ? "" : `${tool}: Did you mean '${dashed(guess)}${value}'?\n`)
+    (suggestion ? `${tool}: Did you mean '${suggestion}'?\n` : "")
   );
+}
+
+function valueText(
+  option: Option<unknown>,
+  text: string | undefined,
+  rest: Iterator<string>,
+): string | undefined {
+  if (option.takesValue === "never" && text !== undefined) {
+    throw new OptionValueError(`does not allow a value! '${text}' specified.`);
+  }
+  if (option.takesValue !== "always" || text !== undefined) return text;
+  const next = "alwaysJoined" in option ? undefined : rest.next();
+  if (!next || next.done) throw new OptionValueError("requires a value!");
+  return next.value;
 }
 
 /** Parses as LLVM's tools do: one dash or two, and a value after `=` or in the next argument. */
@@ -41,15 +84,16 @@ export function parseLlvmArguments<Table extends OptionTable>(
   tool: string,
   table: Table,
   args: readonly string[],
+  maximumPositionals = Infinity,
 ): ParsedArguments<Table> {
   const parsed: ParsedArguments<Table> = { values: initialValues(table), given: [], positionals: [] };
   const values: Record<string, unknown> = parsed.values;
+  const rest = args.values();
   let errors = "";
 
-  for (let index = 0; index < args.length; index++) {
-    const argument = args[index];
+  for (const argument of rest) {
     if (argument === "--") {
-      parsed.positionals.push(...args.slice(index + 1));
+      parsed.positionals.push(...rest);
       break;
     }
     if (argument === "-" || !argument.startsWith("-")) {
@@ -57,23 +101,22 @@ export function parseLlvmArguments<Table extends OptionTable>(
       continue;
     }
     const word = argument.slice(argument.startsWith("--") ? 2 : 1);
-    const occurrence = recognise(table, word);
-    if (!occurrence) {
-      errors += unknownArgument(tool, table, argument, word);
-      continue;
+    const occurrences = recogniseWhole(table, word) ?? recogniseGroup(table, word);
+    if (!occurrences) errors += unknownArgument(tool, table, argument, word);
+    for (const { name, written, text } of occurrences ?? []) {
+      try {
+        values[name] = table[name].update(values[name], valueText(table[name], text, rest));
+        parsed.given.push(name);
+      } catch (error) {
+        if (!(error instanceof OptionValueError)) throw error;
+        errors += `${tool}: for the ${dashed(written)} option: ${error.message}\n`;
+      }
     }
-    const { name } = occurrence;
-    const option = table[name];
-    try {
-      const text = occurrence.text ?? (option.takesValue === "always" ? args.at(++index) : undefined);
-      if (text === undefined && option.takesValue === "always")
-        throw new OptionValueError("requires a value!");
-      values[name] = option.update(values[name], text);
-      parsed.given.push(name);
-    } catch (error) {
-      if (!(error instanceof OptionValueError)) throw error;
-      errors += `${tool}: for the ${dashed(name)} option: ${error.message}\n`;
-    }
+  }
+  if (parsed.positionals.length > maximumPositionals) {
+    errors +=
+      `${tool}: Too many positional arguments specified!\n` +
+      `Can specify at most ${maximumPositionals} positional arguments: See: ${tool} --help\n`;
   }
   if (errors) throw new UsageError(errors);
   return parsed;

@@ -6,6 +6,8 @@ export interface Position {
   readonly column: number;
 }
 
+const lineBreak = /[\n\r]/g;
+
 /** A named text in which offsets can be turned into lines and columns. */
 export class Source {
   readonly name: ByteString;
@@ -27,7 +29,8 @@ export class Source {
     return this.cachedLineStarts;
   }
 
-  position(offset: number): Position {
+  /** The number of the line that holds the offset. */
+  lineAt(offset: number): number {
     const starts = this.lineStarts;
     let low = 0;
     let high = starts.length - 1;
@@ -36,6 +39,19 @@ export class Source {
       if (starts[middle] <= offset) low = middle;
       else high = middle - 1;
     }
-    return { line: low + 1, column: offset - starts[low] + 1 };
+    return low + 1;
+  }
+
+  /** As in LLVM, a lone carriage return starts the columns again, but not a new line. */
+  position(offset: number): Position {
+    const line = this.lineAt(offset);
+    const before = this.text.slice(this.lineStarts[line - 1], offset);
+    return { line, column: before.length - before.lastIndexOf("\r") };
+  }
+
+  /** The offset of the next line feed or carriage return, or else the end of the text. */
+  lineEnd(offset: number): number {
+    lineBreak.lastIndex = offset;
+    return lineBreak.test(this.text) ? lineBreak.lastIndex - 1 : this.text.length;
   }
 }

@@ -1,0 +1,116 @@
+import type { ByteString } from "../../support/bytes.ts";
+import type { Span } from "../../support/diagnostic.ts";
+import type { Settings } from "../settings.ts";
+import type { CheckFile } from "../syntax/check-file.ts";
+import type { Directive, DirectiveKind } from "../syntax/directive.ts";
+import { DagGroup } from "./dag-group.ts";
+import type { MatchEvent } from "./event.ts";
+import { nextLineStart } from "./line-breaks.ts";
+import { Searcher } from "./searcher.ts";
+
+export interface Verdict {
+  readonly passed: boolean;
+  /** The searches in the order they were made, as many of them as the settings trace. */
+  readonly events: readonly MatchEvent[];
+}
+
+/** Whether a match that follows the gap is on the line that its directive asks for. */
+function isOnRightLine(kind: DirectiveKind, input: ByteString, gapStart: number, gapEnd: number): boolean {
+  if (kind !== "next" && kind !== "empty" && kind !== "same") return true;
+  const secondLine = nextLineStart(input, gapStart, gapEnd);
+  if (kind === "same") return secondLine < 0;
+  return secondLine >= 0 && nextLineStart(input, secondLine, gapEnd) < 0;
+}
+
+/** Matches a run of directives against one part of the input, and stops at the first that fails. */
+class Section {
+  private readonly searcher: Searcher;
+  private readonly implicitNots: readonly Directive[];
+  private readonly end: number;
+  private position: number;
+  /** The NOT directives that wait for the next match, which ends their range. */
+  private pendingNots: Directive[] = [];
+  private implicitNotsArePending = true;
+  private group: DagGroup | undefined;
+
+  constructor(searcher: Searcher, implicitNots: readonly Directive[], { start, end }: Span) {
+    this.searcher = searcher;
+    this.implicitNots = implicitNots;
+    this.position = start;
+    this.end = end;
+  }
+
+  /** Tells whether all holds so far. */
+  add(directive: Directive): boolean {
+    const { kind } = directive.written;
+    if (kind === "dag") {
+      this.group ??= new DagGroup(this.searcher, { start: this.position, end: this.end });
+      return this.group.add(directive);
+    }
+    if (this.group && !this.closeGroup(this.group)) return false;
+    if (kind !== "not") return this.matchInOrder(directive);
+    this.pendingNots.push(directive);
+    return true;
+  }
+
+  private closeGroup({ span }: DagGroup): boolean {
+    this.group = undefined;
+    return this.advanceOver(span.start, span.end);
+  }
+
+  private matchInOrder(directive: Directive): boolean {
+    const { searcher } = this;
+    const { kind, count } = directive.written;
+    const first = searcher.require(directive, this.position, this.end);
+    let last = first;
+    for (let repetition = 2; last && repetition <= count; repetition++) {
+      last = searcher.require(directive, last.end, this.end, repetition);
+    }
+    if (!first || !last) return false;
+
+    if (!isOnRightLine(kind, searcher.input, this.position, first.start)) {
+      searcher.rejectLine(directive, first, { start: this.position, end: first.start });
+      return false;
+    }
+    const holds = this.advanceOver(first.start, last.end);
+    this.implicitNotsArePending = true;
+    return holds;
+  }
+
+  /** Moves past matched text, and tells whether the pending NOT directives hold up to it. */
+  private advanceOver(start: number, end: number): boolean {
+    const { searcher, position } = this;
+    let holds = !this.implicitNotsArePending || searcher.forbid(this.implicitNots, position, start);
+    if (this.pendingNots.length > 0) {
+      holds = searcher.forbid(this.pendingNots, position, start) && holds;
+      this.pendingNots = [];
+    }
+    this.implicitNotsArePending = false;
+    this.position = end;
+    return holds;
+  }
+}
+
+/** Labels cut the input into sections, each ending with its label. A failure ends only its own section. */
+export function verify(checks: CheckFile, input: ByteString, settings: Settings): Verdict {
+  const { directives, implicitNots, variables } = checks;
+  const searcher = new Searcher(input, variables, settings);
+  let passed = true;
+  let start = 0;
+  for (let first = 0; first < directives.length;) {
+    let last = first;
+    while (last < directives.length - 1 && directives[last].written.kind !== "label") last++;
+    const endsWithLabel = directives[last].written.kind === "label";
+    const end = endsWithLabel ? searcher.require(directives[last], start, input.length)?.end : input.length;
+    if (end === undefined) return { passed: false, events: searcher.events };
+
+    // The first section comes before any label, and keeps the definitions from the command line.
+    if (settings.enableVarScope && first > 0) variables.clearLocals();
+    const section = new Section(searcher, implicitNots, { start, end });
+    while (first <= last && section.add(directives[first])) first++;
+    passed &&= first > last;
+    first = last + 1;
+    start = end;
+  }
+  return { passed, events: searcher.events };
+}

@@ -1,0 +1,220 @@
+import type { ByteString } from "../../support/bytes.ts";
+import type { Source } from "../../support/source.ts";
+import { parseNumericBlock } from "../numeric/block-parser.ts";
+import { ExpressionParser } from "../numeric/expression-parser.ts";
+import type { Expression } from "../numeric/expression.ts";
+import { unsignedFormat, wildcardFor, type NumberFormat } from "../numeric/format.ts";
+import { parseRegex, RegexSyntaxError, type Regex } from "../regex/index.ts";
+import { keepsPatternBlanks, type Settings } from "../settings.ts";
+import { setupErrorAt, type SetupError } from "../setup-error.ts";
+import type { Variable, Variables } from "../variables.ts";
+import { Cursor } from "./cursor.ts";
+import type { WrittenDirective } from "./directive.ts";
+import type { Capture, Pattern, PatternPiece, Substitution } from "./pattern.ts";
+
+const openBrace = 123;
+const openBracket = 91;
+const closeBracket = 93;
+const backslash = 92;
+
+const suppliedPiece: PatternPiece = { kind: "supplied" };
+const nothing: readonly never[] = [];
+
+/** An exact copy: a growing array has spare room, which adds up over a large check file. */
+function compact<Item>(items: readonly Item[]): readonly Item[] {
+  return items.length === 0 ? nothing : items.slice();
+}
+
+/** Parses the patterns of one source, one at a time. */
+export class PatternParser {
+  private readonly source: Source;
+  private readonly settings: Settings;
+  private readonly variables: Variables;
+  private readonly isCheckFile: boolean;
+  private pieces: PatternPiece[] = [];
+  private substitutions: Substitution[] = [];
+  private captures: Capture[] = [];
+
+  constructor(source: Source, settings: Settings, variables: Variables, isCheckFile: boolean) {
+    this.source = source;
+    this.settings = settings;
+    this.variables = variables;
+    this.isCheckFile = isCheckFile;
+  }
+
+  /** The latest pattern, as far as it could be parsed. */
+  get pattern(): Pattern {
+    return {
+      pieces: compact(this.pieces),
+      substitutions: compact(this.substitutions),
+      captures: compact(this.captures),
+    };
+  }
+
+  parse({ kind, prefix, isLiteral, offset, end }: WrittenDirective): Pattern {
+    this.pieces = [];
+    this.substitutions = [];
+    this.captures = [];
+    const cursor = new Cursor(this.source, offset, end);
+    if (!keepsPatternBlanks(this.settings)) cursor.dropTrailingBlanks();
+
+    if (cursor.atEnd !== (kind === "empty")) {
+      const found = cursor.atEnd ? "empty check string" : "non-empty check string for empty check";
+      throw this.error(offset, `found ${found} with prefix '${prefix}:'`);
+    }
+    if (kind === "empty") this.pieces.push({ kind: "regex", regex: parseRegex("\n$"), spelling: "(\n$)" });
+    else if (isLiteral) this.pieces.push({ kind: "literal", text: cursor.rest });
+    else if (this.settings.matchFullLines && kind !== "not") this.parseFullLine(cursor);
+    else this.parsePieces(cursor);
+    return this.pattern;
+  }
+
+  private parseFullLine(cursor: Cursor): void {
+    const padding = this.settings.strictWhitespace ? "" : " *";
+    this.pieces.push({ kind: "regex", regex: parseRegex(`^${padding}`) });
+    this.parsePieces(cursor);
+    this.pieces.push({ kind: "regex", regex: parseRegex(`${padding}$`) });
+  }
+
+  private parsePieces(cursor: Cursor): void {
+    const { text } = this.source;
+    const { end } = cursor;
+    while (!cursor.atEnd) {
+      let opening = cursor.position;
+      while (opening < end && !this.opensBlock(opening, end)) opening++;
+      if (opening > cursor.position)
+        this.pieces.push({ kind: "literal", text: text.slice(cursor.position, opening) });
+      if (opening === end) return;
+      cursor.position = opening + 2;
+      if (text.charCodeAt(opening) === openBrace) this.parseRegexBlock(cursor);
+      else this.parseVariableBlock(cursor);
+    }
+  }
+
+  /** Of three or more square brackets, the last two open the block. */
+  private opensBlock(offset: number, end: number): boolean {
+    const { text } = this.source;
+    const code = text.charCodeAt(offset);
+    if (code !== openBrace && code !== openBracket) return false;
+    if (offset + 1 === end || text.charCodeAt(offset + 1) !== code) return false;
+    return code === openBrace || offset + 2 === end || text.charCodeAt(offset + 2) !== openBracket;
+  }
+
+  private parseRegexBlock(cursor: Cursor): void {
+    const start = cursor.position;
+    const isGrouped = cursor.rest.includes("|");
+    const block = cursor.takeUntil("}}");
+    if (!block) throw this.error(start - 2, "found start of regex string with no end '}}'");
+    const regex = this.regex(block.rest, start);
+    this.pieces.push(
+      isGrouped ? { kind: "regex", regex, spelling: `(${regex.source})` } : { kind: "regex", regex },
+    );
+  }
+
+  private parseVariableBlock(cursor: Cursor): void {
+    const block = new Cursor(this.source, cursor.position, this.closingBrackets(cursor));
+    cursor.position = block.end + 2;
+    if (block.take("#")) this.parseNumeric(block);
+    else this.parseString(block);
+  }
+
+  private closingBrackets({ position, end }: Cursor): number {
+    const { text } = this.source;
+    let depth = 0;
+    for (let offset = position; offset < end; offset++) {
+      const code = text.charCodeAt(offset);
+      if (code === backslash) offset++;
+      else if (code === openBracket) depth++;
+      else if (code === closeBracket && depth-- === 0) {
+        if (offset + 1 < end && text.charCodeAt(offset + 1) === closeBracket) return offset;
+        throw setupErrorAt(this.source, offset, 'missing closing "]" for regex variable', 1);
+      }
+    }
+    throw this.error(position - 2, "Invalid substitution block, no ]] found");
+  }
+
+  private parseString(block: Cursor): void {
+    const start = block.position;
+    const name = block.takeName();
+    if (name !== undefined && name[0] !== "@") {
+      if (block.atEnd) return this.useString(name, start);
+      if (block.take(":")) return this.defineString(name, start, block);
+    }
+    block.position = start;
+    this.rejectUnlessLineOffset(block);
+    const text = block.rest;
+    const expression = new ExpressionParser(block, this.variables, this.lineOf(start)).parseLineOffset();
+    this.addNumber(text, start, expression, unsignedFormat);
+  }
+
+  private rejectUnlessLineOffset(block: Cursor): void {
+    const { position, rest } = block;
+    const blank = rest.split(":")[0].search(/[ \t]/);
+    if (blank >= 0) throw this.error(position + blank, "unexpected whitespace");
+    const name = new Cursor(this.source, position, block.end).expectName();
+    if (rest.includes(":")) throw this.error(position, "invalid name in string variable definition");
+    if (name[0] !== "@") throw this.error(position, "invalid name in string variable use");
+  }
+
+  private useString(name: ByteString, offset: number): void {
+    const variable = this.variables.string(name);
+    const capture = this.captures.findLastIndex((candidate) => candidate.variable === variable);
+    if (capture >= 0) {
+      this.pieces.push({ kind: "backreference", capture });
+    } else {
+      this.substitutions.push({ kind: "string", text: variable.name, offset, variable });
+      this.pieces.push(suppliedPiece);
+    }
+  }
+
+  private defineString(name: ByteString, offset: number, regex: Cursor): void {
+    if (this.variables.numbers.has(name)) {
+      throw this.error(offset, `numeric variable with name '${name}' already exists`);
+    }
+    const variable = this.variables.string(name);
+    variable.isDefined = true;
+    this.addCapture(variable, regex.atEnd ? undefined : this.regex(regex.rest, regex.position));
+  }
+
+  private parseNumeric(block: Cursor): void {
+    const { position, rest } = block;
+    const { format, variable, expression } = parseNumericBlock(block, this.variables, this.lineOf(position));
+    if (expression) {
+      if (variable) this.addCapture(variable, undefined, this.substitutions.length);
+      this.addNumber(rest, position, expression, format);
+      return;
+    }
+    const regex = this.regex(wildcardFor(format), position);
+    if (variable) this.addCapture(variable, regex);
+    else this.pieces.push({ kind: "regex", regex });
+  }
+
+  private addNumber(text: ByteString, offset: number, expression: Expression, format: NumberFormat): void {
+    this.substitutions.push({ kind: "numeric", text, offset, expression, format });
+    this.pieces.push(suppliedPiece);
+  }
+
+  /** With no expression, the capture is empty. */
+  private addCapture(variable: Variable, regex: Regex | undefined, substitution?: number): void {
+    this.captures.push({ variable, substitution });
+    this.pieces.push(
+      regex ? { kind: "capture", regex } : { kind: "capture", regex: parseRegex("()"), spelling: "()" },
+    );
+  }
+
+  private regex(text: ByteString, offset: number): Regex {
+    try {
+      return parseRegex(text);
+    } catch (error) {
+      throw error instanceof RegexSyntaxError ? this.error(offset, `invalid regex: ${error.message}`) : error;
+    }
+  }
+
+  private lineOf(offset: number): number | undefined {
+    return this.isCheckFile ? this.source.lineAt(offset) : undefined;
+  }
+
+  private error(offset: number, message: ByteString): SetupError {
+    return setupErrorAt(this.source, offset, message);
+  }
+}
