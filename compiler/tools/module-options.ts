@@ -1,0 +1,29 @@
+import { flag, oneOf, repeated, single, type OptionTable } from "../../support/options.ts";
+import { codeModels, relocationModels } from "../targets/target-info.ts";
+
+function parseFeatures(text: string): string[] {
+  return text
+    .toLowerCase()
+    .split(",")
+    .filter(Boolean)
+    .map((feature) => (/^[+-]/.test(feature) ? feature : `+${feature}`));
+}
+
+/** The options of every command that reads a module and writes a file. */
+export const moduleOptions = {
+  o: single("Write the output to this file", String, "-", { valueName: "file" }),
+  mtriple: single("Override the module's target triple", String, "", { valueName: "triple" }),
+  march: single("Override the triple's architecture", String, "", { valueName: "architecture" }),
+  mcpu: single("The target processor", String, "", { valueName: "name" }),
+  mattr: repeated("Target features, such as +avx,-fma", parseFeatures, { valueName: "features" }),
+  "data-layout": single("Override the module's data layout", String, "", { valueName: "layout" }),
+  "relocation-model": single(`One of ${relocationModels.join(", ")}`, oneOf(...relocationModels), undefined, {
+    valueName: "model",
+  }),
+  "code-model": single(`One of ${codeModels.join(", ")}`, oneOf(...codeModels), undefined, {
+    valueName: "model",
+  }),
+  "disable-verify": flag("Verify neither the input nor the result"),
+  help: flag("Show this help", { aliases: ["h"] }),
+  version: flag("Show the version"),
+} satisfies OptionTable;

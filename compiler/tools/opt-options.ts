@@ -1,0 +1,46 @@
+import { flag, single, type Option, type OptionTable } from "../../support/options.ts";
+import type { Pass } from "../passes/pass.ts";
+import { moduleOptions } from "./module-options.ts";
+
+/** LLVM's options that only make it check its own analyses. */
+const selfChecks = [
+  "earlycse-debug-hash",
+  "simplifycfg-require-and-preserve-domtree",
+  "verify-analysis-invalidation",
+  "verify-assumption-cache",
+  "verify-dom-info",
+  "verify-loop-info",
+  "verify-loop-lcssa",
+  "verify-memoryssa",
+  "verify-region-info",
+  "verify-scev",
+  "verify-scev-strict",
+];
+
+export const optOptions = {
+  passes: single("The passes to run, such as 'function(a,b<flag>),c'", String, "", {
+    aliases: ["p"],
+    valueName: "pipeline",
+  }),
+  S: flag("Write the output as text, which it always is"),
+  f: flag("Accepted: text can always go to a terminal", { hidden: true }),
+  "disable-output": flag("Write no output"),
+  "verify-each": flag("Verify the IR after each pass"),
+  "print-before-all": flag("Print the IR to standard error before each pass"),
+  "print-after-all": flag("Print the IR to standard error after each pass"),
+  "time-passes": flag("Report the time that each pass took"),
+  "print-passes": flag("List the passes"),
+  ...moduleOptions,
+} satisfies OptionTable;
+
+/** The driver's options, with those that the passes bring. */
+export function optionsWith(passes: readonly Pass[]): typeof optOptions {
+  const table: Record<string, Option<unknown>> = { ...optOptions };
+  for (const pass of passes) {
+    Object.assign(table, pass.options);
+    if (pass.flag) table[pass.flag] = flag(`Run ${pass.name}`);
+  }
+  for (const name of selfChecks)
+    table[name] = flag("Accepted: it asks LLVM to check itself", { hidden: true });
+  return table as typeof optOptions;
+}
