@@ -23,11 +23,16 @@ function assignment(name: string, value: string | undefined): string {
   return value === undefined ? `unset ${name};` : `export ${name}=${quote(value)};`;
 }
 
-function environmentChanges(from: Environment, to: Environment): string {
+/** The commands that turn one environment into the other, if the shell can hold it. */
+function environmentChanges(from: Environment, to: Environment): string | undefined {
   let changes = "";
   if (from === to) return changes;
   for (const name in from) if (!(name in to)) changes += assignment(name, undefined);
-  for (const name in to) if (from[name] !== to[name]) changes += assignment(name, to[name]);
+  for (const name in to) {
+    if (from[name] === to[name]) continue;
+    if (!portableName.test(name)) return undefined;
+    changes += assignment(name, to[name]);
+  }
   return changes;
 }
 
@@ -66,6 +71,8 @@ class Launcher {
     this.replies = this.shell.stdout as Socket;
     this.shell.unref();
     this.commands.unref();
+    this.replies.unref();
+    idle.add(this);
     this.shell.on("error", (error) => this.waiting?.reject(new StartError(error.message)));
     this.commands.on("error", () => this.end());
     this.replies.on("close", () => this.end());
@@ -73,9 +80,13 @@ class Launcher {
     this.commands.write(`exec 2>&1; trap 'echo ${notStarted}' USR1\n`);
   }
 
-  run(request: ChildRequest): Child {
+  run(request: ChildRequest): Child | undefined {
+    const changes = environmentChanges(this.env, request.env);
+    const command = `${changes}${subshellFor(request)}; echo =$?\n`;
+    if (changes === undefined || command.includes("\0")) return undefined;
+    this.commands.write(command);
     this.replies.ref();
-    this.commands.write(`${environmentChanges(this.env, request.env)}${subshellFor(request)}; echo =$?\n`);
+    idle.delete(this);
     this.env = request.env;
     return {
       exit: new Promise((resolve, reject) => (this.waiting = { resolve, reject })),
@@ -105,18 +116,9 @@ class Launcher {
   }
 }
 
-function isPortable(env: Environment): boolean {
-  for (const name in env) if (!portableName.test(name) || env[name].includes("\0")) return false;
-  return true;
-}
-
-export function canLaunch({ words, env, umask, limits, needsExactStatus }: ChildRequest): boolean {
-  if (!hasDash || needsExactStatus || limits || umask !== undefined) return false;
-  return isPortable(env) && !words.some((word) => word.includes("\0"));
-}
-
-export function launch(request: ChildRequest): Child {
+/** Starts a child, unless a shell in between would make a difference to it. */
+export function launch(request: ChildRequest): Child | undefined {
+  if (!hasDash || request.needsExactStatus || request.limits || request.umask !== undefined) return undefined;
   const [launcher = new Launcher()] = idle;
-  idle.delete(launcher);
   return launcher.run(request);
 }

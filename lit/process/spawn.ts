@@ -2,7 +2,7 @@ import { spawn, type ChildProcess } from "node:child_process";
 import { closeSync, constants, openSync } from "node:fs";
 import { StartError, type Child, type ChildRequest, type ChildStream, type Limits } from "./child.ts";
 import { killProcessTree } from "./kill.ts";
-import { canLaunch, launch } from "./launcher.ts";
+import { launch } from "./launcher.ts";
 import { signals } from "./signals.ts";
 import { withUmask } from "./umask.ts";
 
@@ -59,5 +59,5 @@ function startDirectly(request: ChildRequest): Child {
 
 /** Starts a program, by way of a launcher where that gives the same result. */
 export function startChild(request: ChildRequest): Child {
-  return canLaunch(request) ? launch(request) : startDirectly(request);
+  return launch(request) ?? startDirectly(request);
 }

@@ -52,11 +52,10 @@ function readForSubstitution(path: string): string {
   }
 }
 
+export const readFileSubstitution = /%\{readfile:([^}]*)\}/g;
+
 /** Replaces `%{readfile:PATH}`, the one substitution that waits until its command runs. */
-export function expandReadFile(word: Word, cwd: string): Word {
-  if (!word.text.includes("%{readfile:")) return word;
-  const text = word.text.replace(/%\{readfile:([^}]*)\}/g, (_, path: string) =>
-    readForSubstitution(pathFrom(cwd, path)),
-  );
-  return { ...word, text };
+export function expandReadFile(text: string, cwd: string): string {
+  if (!text.includes("%{readfile:")) return text;
+  return text.replace(readFileSubstitution, (_, path: string) => readForSubstitution(pathFrom(cwd, path)));
 }

@@ -1,6 +1,6 @@
 import type { Tool } from "../../support/tool.ts";
 import { findProgram } from "../process/find-program.ts";
-import { canonicalName, findConfiguredTool, findOwnTool } from "../tools/host.ts";
+import { canonicalName, commandForTool, findConfiguredTool, findOwnTool } from "../tools/host.ts";
 import type { ToolSettings } from "../tools/settings.ts";
 import { builtins } from "./builtins/index.ts";
 import { expandGlob, expandReadFile } from "./expand.ts";
@@ -12,7 +12,12 @@ import type { Command, Dialect, Sequence, Word } from "./syntax.ts";
 
 export type Action =
   | { readonly kind: "builtin" | "tool"; readonly tool: Tool; readonly words: readonly string[] }
-  | { readonly kind: "child"; readonly program: string; readonly words: readonly string[] }
+  | {
+      readonly kind: "child";
+      readonly program: string;
+      readonly words: readonly string[];
+      readonly isTool?: boolean;
+    }
   | { readonly kind: "missing"; readonly name: string }
   | { readonly kind: "subshell"; readonly body: Sequence };
 
@@ -74,6 +79,8 @@ function resolve(
   const name = canonicalName(words[0], tools);
 
   const tool = findConfiguredTool(name, tools) ?? findOwnTool(name, tools);
+  const limited = tool && state.limits && commandForTool(name, words.slice(1), tools);
+  if (limited) return { kind: "child", program: limited[0], words: limited, isTool: true };
   if (tool) return { kind: "tool", tool, words: words.with(0, name) };
   const builtin = findBuiltin(words, call, state, standsAlone, dialect);
   if (builtin) return { kind: "builtin", tool: builtin, words };
@@ -86,7 +93,7 @@ function resolve(
 function prepareWord(word: Word, cwd: string, { dialect, tools }: PlanningRules): Word {
   if (word.text.endsWith("/not") && canonicalName(word.text, tools) === "not")
     return { ...word, text: "not" };
-  return dialect === "lit" ? expandReadFile(word, cwd) : word;
+  return dialect === "lit" ? { ...word, text: expandReadFile(word.text, cwd) } : word;
 }
 
 /** Decides what a command is, without running anything. Throws a `ShellError`. */

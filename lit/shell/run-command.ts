@@ -1,19 +1,13 @@
-import { inspect } from "node:util";
-import {
-  BrokenPipe,
-  InconclusiveError,
-  ToolAbort,
-  type Output,
-  type Tool,
-  type ToolContext,
-} from "../../support/tool.ts";
+import type { Tool } from "../../support/tool.ts";
 import { StartError } from "../process/child.ts";
 import { signals } from "../process/signals.ts";
 import { startChild } from "../process/spawn.ts";
 import { borrowUmask } from "../process/umask.ts";
+import { callTool } from "../tools/call.ts";
+import { inconclusiveExitCode } from "../tools/host.ts";
 import type { Execution } from "./execution.ts";
 import { negateAsLit, negateAsProgram } from "./negation.ts";
-import type { Plan } from "./plan.ts";
+import type { Action, Plan } from "./plan.ts";
 import { inconclusive, ShellError, shellErrorExitCode, type Outcome } from "./state.ts";
 import { joinChunks } from "./streams/byte-queue.ts";
 import type { Sink, Source } from "./streams/endpoint.ts";
@@ -29,30 +23,6 @@ export async function report(sink: Sink, message: string): Promise<void> {
   const writer = sink.openWriter();
   writer.write(message);
   await writer.flush?.();
-}
-
-function complain(stderr: Output, message: string): void {
-  try {
-    stderr.write(`${message}\n`);
-  } catch {
-    // The stream that the tool broke may be this one.
-  }
-}
-
-async function callTool(tool: Tool, context: ToolContext): Promise<Outcome> {
-  try {
-    const code = await tool(context);
-    if (Number.isInteger(code)) return { exitCode: code === 0 ? 0 : code & 0xff || 1 };
-    throw new InconclusiveError(`${context.name}: returned ${inspect(code)} instead of an exit code`);
-  } catch (error) {
-    if (error instanceof BrokenPipe) return { exitCode: -signals.SIGPIPE };
-    if (error instanceof InconclusiveError) {
-      complain(context.stderr, error.message);
-      return inconclusive;
-    }
-    if (!(error instanceof ToolAbort)) complain(context.stderr, inspect(error));
-    return { exitCode: -signals.SIGABRT };
-  }
 }
 
 async function runInProcess(
@@ -79,8 +49,7 @@ async function runInProcess(
 
 async function runChild(
   { state, env, negations }: Plan,
-  program: string,
-  words: readonly string[],
+  { program, words, isTool }: Action & { kind: "child" },
   streams: CommandStreams,
   execution: Execution,
 ): Promise<Outcome> {
@@ -104,7 +73,8 @@ async function runChild(
   });
   execution.children.add(child);
   try {
-    return { exitCode: await child.exit };
+    const exitCode = await child.exit;
+    return isTool && exitCode === inconclusiveExitCode ? inconclusive : { exitCode };
   } catch (error) {
     if (!(error instanceof StartError)) throw error;
     const message = `Could not create process (${program}) due to ${error.message}`;
@@ -132,7 +102,7 @@ function perform(plan: Plan, streams: CommandStreams, execution: Execution): Pro
     case "tool":
       return runInProcess(plan, action.tool, action.words, streams, execution);
     case "child":
-      return runChild(plan, action.program, action.words, streams, execution);
+      return runChild(plan, action, streams, execution);
     case "missing":
       return reportMissing(action.name, plan, streams.stderr);
     case "subshell":

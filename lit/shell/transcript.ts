@@ -39,11 +39,11 @@ function frame(title: string, content: string, limit = Infinity): string {
   return `${text}${color && resetColor}# \`---${(isCut ? "data was truncated" : "").padEnd(frameWidth, "-")}\n`;
 }
 
+/** A leading `!` is the operator, and is not quoted. */
 function renderWords(words: readonly string[]): string {
-  const firstOrdinary = words.findIndex((word) => word !== "!");
-  return words
-    .map((word, index) => (firstOrdinary < 0 || index < firstOrdinary ? word : quote(word)))
-    .join(" ");
+  let operators = 0;
+  while (words[operators] === "!") operators++;
+  return "! ".repeat(operators) + words.slice(operators).map(quote).join(" ");
 }
 
 function renderCommand(command: CommandResult, { hasTimeout }: TranscriptOptions): string {

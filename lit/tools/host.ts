@@ -37,21 +37,14 @@ const compilers: Record<BundledCompiler, Tool> = {
   "clspv-opt": compiler("clspv-opt"),
 };
 
-/** A user's function may use `console` and `process`. One that takes no context is a command's `main`. */
-function configuredTool(tool: Tool): Tool {
-  return async (context) => {
-    const { runInProcessView, toolFromMain } = await import("./main-adapter.ts");
-    return tool.length === 0 ? toolFromMain(tool as () => unknown)(context) : runInProcessView(tool, context);
-  };
-}
-
 /** The bare name that a command's first word stands for, or the word itself. */
 export function canonicalName(word: string, { aliases }: ToolSettings): string {
   return aliases && Object.hasOwn(aliases, word) ? aliases[word] : word;
 }
 
 export function findConfiguredTool(name: string, { configured }: ToolSettings): Tool | undefined {
-  return configured && Object.hasOwn(configured, name) ? configuredTool(configured[name]) : undefined;
+  if (!configured || !Object.hasOwn(configured, name)) return undefined;
+  return async (context) => (await import("./main-adapter.ts")).callUserTool(configured[name], context);
 }
 
 export function findOwnTool(name: string, settings: ToolSettings): Tool | undefined {
@@ -64,5 +57,28 @@ export function findOwnTool(name: string, settings: ToolSettings): Tool | undefi
 export function toolNames({ configured = {}, bundled = [], externalUtilities }: ToolSettings): string[] {
   return [
     ...new Set([...Object.keys(configured), ...bundled, ...(externalUtilities ? [] : utilities.keys())]),
+  ];
+}
+
+/** What a tool in a process of its own exits with in place of throwing an `InconclusiveError`. */
+export const inconclusiveExitCode = 125;
+
+/**
+ * The command that runs a tool as a process of its own, if it is a compiler or a configured one.
+ * The utilities are never the subject of a resource limit, and Node cannot start under a tight one.
+ */
+export function commandForTool(
+  name: string,
+  args: readonly string[],
+  settings: ToolSettings,
+): string[] | undefined {
+  const { configured, configuredIn, bundled } = settings;
+  if (configured && Object.hasOwn(configured, name) ? !configuredIn : utilities.has(name)) return undefined;
+  return [
+    process.execPath,
+    packagePath("dist/tool-process.js"),
+    JSON.stringify({ configuredIn, bundled }),
+    name,
+    ...args,
   ];
 }

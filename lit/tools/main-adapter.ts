@@ -1,12 +1,12 @@
-import { AsyncResource } from "node:async_hooks";
 import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
 import type { Tool, ToolContext } from "../../support/tool.ts";
+import { asShell, ProcessView, runInView } from "./process-view.ts";
 
-/** Calls a tool with `console` and `process` made its own, in case it uses them. */
-export async function runInProcessView(tool: Tool, context: ToolContext): Promise<number> {
-  const { ProcessView, runInView } = await import("./process-view.ts");
-  const view = new ProcessView(context);
-  return runInView(view, async () => view.finish(await tool(context)));
+const madeFromMain = new WeakSet<Tool>();
+
+async function untilIdle(view: ProcessView): Promise<void> {
+  await nextTurn();
+  while (!view.hasEnded && (!view.work.isDone || view.input.isWaiting)) await sleep(1);
 }
 
 /**
@@ -15,25 +15,29 @@ export async function runInProcessView(tool: Tool, context: ToolContext): Promis
  * A number that it returns is the exit code.
  */
 export function toolFromMain(main: (args: string[]) => unknown): Tool {
-  return async (context) => {
-    const { ProcessView, runInView } = await import("./process-view.ts");
+  const tool: Tool = async (context) => {
     const view = new ProcessView(context);
     await view.input.prefetch();
-
-    // Bound out here, so that the waiting does not count as the command's own work.
-    const untilIdle = AsyncResource.bind(async () => {
-      await nextTurn();
-      while (!view.hasEnded && (!view.work.isDone || view.input.isWaiting)) await sleep(1);
-    });
     try {
       return await runInView(view, async () => {
         const result = await main([...context.args]);
         if (typeof result === "number") process.exitCode = result;
-        await untilIdle();
+        await asShell(() => untilIdle(view));
         if (!view.hasEnded) view.exit();
       });
     } finally {
       view.work.cancelTimers();
     }
   };
+  madeFromMain.add(tool);
+  return tool;
+}
+
+/** Calls a user's function, which may use `console` and `process`. One that takes no context is a `main`. */
+export async function callUserTool(tool: Tool, context: ToolContext): Promise<number> {
+  if (madeFromMain.has(tool)) return tool(context);
+  if (tool.length === 0) return toolFromMain(tool as () => unknown)(context);
+  const view = new ProcessView(context);
+  const { 1: stdout, 2: stderr } = view.outputs;
+  return runInView(view, async () => view.finish(await tool({ ...context, stdout, stderr })));
 }

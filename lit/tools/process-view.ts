@@ -9,6 +9,13 @@ import { divertStandardFiles } from "./standard-files.ts";
 import { PendingWork } from "./pending-work.ts";
 import { StandardInput } from "./standard-input.ts";
 
+const current = new AsyncLocalStorage<ProcessView | undefined>();
+
+/** Does something on a command's behalf, so that it does not count as the command's own work. */
+export function asShell<Result>(action: () => Result): Result {
+  return current.run(undefined, action);
+}
+
 /** Unwinds the stack of a function that has called `process.exit`. */
 class ProcessExit extends Error {}
 
@@ -40,10 +47,12 @@ export class ProcessView {
 
   constructor({ name, args, cwd, env, stdin, stdout, stderr }: ToolContext) {
     const untilEnded = (output: Output): Output => ({
-      write: (data) => void (this.hasEnded || output.write(data)),
+      write: (data) => void (this.hasEnded || asShell(() => output.write(data))),
+      drained: output.drained?.bind(output),
     });
+    const chunks = stdin[Symbol.asyncIterator]();
     this.cwd = cwd;
-    this.input = new StandardInput(stdin);
+    this.input = new StandardInput(() => asShell(() => chunks.next()));
     this.outputs = { 1: untilEnded(stdout), 2: untilEnded(stderr) };
     this.ended = new Promise((resolve, reject) => (this.settle = { resolve, reject }));
     const streams = { stdout: streamFor(this.outputs[1], 1), stderr: streamFor(this.outputs[2], 2) };
@@ -84,7 +93,6 @@ export class ProcessView {
   }
 }
 
-const current = new AsyncLocalStorage<ProcessView>();
 const running = new Set<ProcessView>();
 let host: Pick<ProcessView, "cwd" | "exitCode">;
 let active: typeof host;

@@ -1,4 +1,5 @@
 import type { Tool } from "../../support/tool.ts";
+import type { ToolModule } from "../config/suite.ts";
 
 export const bundledCompilers = ["opt", "llc", "clspv-opt"] as const;
 
@@ -8,6 +9,8 @@ export type BundledCompiler = (typeof bundledCompilers)[number];
 export interface ToolSettings {
   /** The configuration's tools, which come before all others. */
   readonly configured?: Readonly<Record<string, Tool>>;
+  /** Where `configured` came from, so that another process can load them too. */
+  readonly configuredIn?: ToolModule;
   /** The compilers whose bare names mean ours. */
   readonly bundled?: readonly BundledCompiler[];
   /** Makes FileCheck, count and split-file the programs on PATH. */

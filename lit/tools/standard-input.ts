@@ -1,5 +1,4 @@
-import { AsyncResource } from "node:async_hooks";
-import { InconclusiveError, type Input } from "../../support/tool.ts";
+import { InconclusiveError } from "../../support/tool.ts";
 
 const prefetchLimit = 64 * 1024 * 1024;
 
@@ -10,10 +9,8 @@ export class StandardInput implements AsyncIterable<Uint8Array> {
   private hasEnded = false;
   private readonly fetch: () => Promise<IteratorResult<Uint8Array>>;
 
-  constructor(input: Input) {
-    const iterator = input[Symbol.asyncIterator]();
-    // Reading is the shell's work, not the command's.
-    this.fetch = AsyncResource.bind(() => iterator.next());
+  constructor(fetch: StandardInput["fetch"]) {
+    this.fetch = fetch;
   }
 
   /** Reads to the end, unless the input is too long for that. */

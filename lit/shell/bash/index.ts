@@ -1,4 +1,6 @@
+import { quote } from "../../process/quote.ts";
 import { signalStatusBase } from "../../process/signals.ts";
+import { readFileSubstitution } from "../expand.ts";
 import { interpret } from "../interpret.ts";
 import type { BashOptions, LineResult, ScriptLine, ScriptOptions, ScriptResult } from "../script.ts";
 import type { Environment } from "../state.ts";
@@ -8,6 +10,16 @@ import { announcementOf, traceOf } from "./trace.ts";
 /** What bash adds to the environment of the programs that it starts. */
 function environmentUnderBash({ cwd, env }: ScriptOptions): Environment {
   return { ...env, PWD: cwd, SHLVL: String((Number.parseInt(env.SHLVL) || 0) + 1) };
+}
+
+/** A failed `$(cat ...)` fails nothing, so each file is tested for as well. */
+function withFilesReadByBash(line: ScriptLine): ScriptLine {
+  let checks = "";
+  const command = line.command.replace(readFileSubstitution, (_, path: string) => {
+    checks += ` && test -e ${quote(path)}`;
+    return `$(cat ${quote(path)})`;
+  });
+  return { ...line, command: command + checks };
 }
 
 function streamsOf(lines: readonly LineResult[]): NonNullable<ScriptResult["streams"]> {
@@ -25,10 +37,11 @@ function streamsOf(lines: readonly LineResult[]): NonNullable<ScriptResult["stre
 
 /** Runs a script with bash's meaning: in our shell if it is plain, and otherwise in bash. */
 export async function runAsBash(
-  lines: readonly ScriptLine[],
+  written: readonly ScriptLine[],
   options: ScriptOptions,
   bash: BashOptions,
 ): Promise<ScriptResult> {
+  const lines = written.map(withFilesReadByBash);
   const script = parsePlainScript(lines, options.env);
   if (!script) return (await import("./external.ts")).runInBash(lines, options, bash);
 

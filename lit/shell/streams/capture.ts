@@ -1,9 +1,8 @@
-import { closeSync } from "node:fs";
 import type { ChildStream } from "../../process/child.ts";
-import { PipeReader } from "../../process/pipe-io.ts";
-import { openEnd, Pipe } from "../../process/pipe.ts";
+import { Pipe } from "../../process/pipe.ts";
 import { ByteQueue } from "./byte-queue.ts";
 import { mebibyte, type Sink, type Writer } from "./endpoint.ts";
+import { PipeLink } from "./link.ts";
 
 const defaultLimit = 32 * mebibyte;
 
@@ -12,7 +11,8 @@ export class Capture implements Sink, Writer {
   private readonly queue = new ByteQueue();
   private readonly limit: number;
   private isCut = false;
-  private finishPipe: (() => Promise<void>) | undefined;
+  private link: PipeLink | undefined;
+  private collecting: Promise<void> | undefined;
 
   constructor(limit = defaultLimit) {
     this.limit = limit;
@@ -28,20 +28,15 @@ export class Capture implements Sink, Writer {
   }
 
   async forWritingChild(): Promise<ChildStream> {
-    const pipe = await Pipe.take();
-    // Until the child has opened the pipe, only this keeps the reader from seeing its end.
-    const keeper = openEnd(pipe.path, "write");
-    const collecting = this.collect(pipe);
-    this.finishPipe = () => {
-      closeSync(keeper);
-      return collecting;
-    };
-    return { path: pipe.path, mode: "write" };
+    this.link = new PipeLink(await Pipe.take());
+    this.collecting = this.collect(this.link);
+    return this.link.forWritingChild();
   }
 
   /** To be called when the command has ended. Resolves when all its output is here. */
   finish(): Promise<void> | undefined {
-    return this.finishPipe?.();
+    this.link?.endWriting();
+    return this.collecting;
   }
 
   take(): Buffer {
@@ -49,10 +44,9 @@ export class Capture implements Sink, Writer {
     return this.queue.takeAll();
   }
 
-  private async collect(pipe: Pipe): Promise<void> {
-    const reader = new PipeReader(openEnd(pipe.path, "read"));
+  private async collect(link: PipeLink): Promise<void> {
+    const reader = link.openReader();
     for (let chunk; (chunk = await reader.next());) this.write(chunk);
-    reader.close();
-    pipe.release({ readers: false, writers: false });
+    link.endReading();
   }
 }

@@ -3,7 +3,8 @@ import type { ChildStream } from "../../process/child.ts";
 import { PipeReader, type Reader } from "../../process/pipe-io.ts";
 import { openEnd, type Pipe } from "../../process/pipe.ts";
 import { Channel, pipeWriter } from "./channel.ts";
-import type { Sink, Source, Writer } from "./endpoint.ts";
+import { pipeCapacity, type Sink, type Source, type Writer } from "./endpoint.ts";
+import { afterPatience, losePatience } from "./patience.ts";
 
 /** What joins two stages of a pipeline. */
 export interface Link extends Source, Sink {
@@ -28,26 +29,34 @@ export function memoryLink(): Link {
   };
 }
 
-/** Joins any two stages. It holds each end open for as long as that stage lasts. */
+/** Joins any two stages. It keeps each end of a real pipe open for as long as that stage lasts. */
 export class PipeLink implements Link {
   private readonly pipe: Pipe;
-  private readonly keepers: { read?: number; write?: number };
+  private readonly reader: PipeReader;
+  /** Keeps readers from seeing the end of the pipe before the writer has opened it. */
+  private keeper: number | undefined;
+  private isWriting = true;
+  private isReading = true;
+  private isWatched = false;
+  private stopWaiting: (() => void) | undefined;
   private readonly suspects = { readers: false, writers: false };
 
   constructor(pipe: Pipe) {
     this.pipe = pipe;
-    this.keepers = { read: openEnd(pipe.path, "read"), write: openEnd(pipe.path, "write") };
+    this.reader = new PipeReader(openEnd(pipe.path, "read"));
   }
 
   openReader(): Reader {
-    return new PipeReader(openEnd(this.pipe.path, "read"));
+    return { next: () => this.next(), close() {} };
   }
 
   openWriter(): Writer {
+    this.watch();
     return pipeWriter(this.pipe.path);
   }
 
   forReadingChild(): ChildStream {
+    this.watch();
     this.suspects.readers = true;
     return { path: this.pipe.path, mode: "read" };
   }
@@ -58,18 +67,41 @@ export class PipeLink implements Link {
   }
 
   endWriting(): void {
-    this.end("write");
+    this.isWriting = false;
+    if (this.keeper !== undefined) closeSync(this.keeper);
+    this.stopWaiting?.();
+    this.releaseIfUnused();
   }
 
   endReading(): void {
-    this.end("read");
+    this.isReading = false;
+    this.reader.close();
+    this.releaseIfUnused();
   }
 
-  private end(side: "read" | "write"): void {
-    const keeper = this.keepers[side];
-    if (keeper === undefined) return;
-    closeSync(keeper);
-    this.keepers[side] = undefined;
-    if (this.keepers.read === undefined && this.keepers.write === undefined) this.pipe.release(this.suspects);
+  private watch(): void {
+    if (this.isWriting) this.keeper ??= openEnd(this.pipe.path, "write");
+    this.isWatched = true;
+    this.stopWaiting?.();
+  }
+
+  private async next(): Promise<Buffer | undefined> {
+    if (this.isWriting && !this.isWatched) {
+      await new Promise<void>((resolve) => {
+        const cancel = afterPatience(() => this.watch());
+        this.stopWaiting = () => {
+          cancel();
+          resolve();
+        };
+      });
+    }
+    const chunk = await this.reader.next();
+    if (!chunk && this.isReading) this.suspects.writers = false;
+    else if (chunk && chunk.length >= pipeCapacity / 2) losePatience();
+    return chunk;
+  }
+
+  private releaseIfUnused(): void {
+    if (!this.isReading && !this.isWriting) this.pipe.release(this.suspects);
   }
 }
