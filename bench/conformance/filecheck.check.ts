@@ -6,14 +6,17 @@ import { generatedInput, generatedPattern, jumbledPattern } from "../filecheck/g
 import { mutants } from "../filecheck/mutations.ts";
 import { Random } from "../filecheck/random.ts";
 import { realJobs } from "../filecheck/real-jobs.ts";
-import { difference, type Job } from "../filecheck/runs.ts";
+import { difference, runReference, type Job } from "../filecheck/runs.ts";
 import { scratchFolder } from "../setup.ts";
 
 async function tally(name: string, jobs: Iterable<Job>): Promise<Tally> {
   const failures: string[] = [];
   let total = 0;
   for (const job of jobs) {
-    const failure = await difference(job);
+    const expected = runReference(job);
+    // LLVM overflows its stack on some back-references, and then there is nothing to compare with.
+    if (expected.exitCode === null) continue;
+    const failure = await difference(job, expected);
     if (failure !== undefined) failures.push(failure);
     total++;
   }

@@ -17,21 +17,25 @@ const atoms = [
   "[[:upper:]]",
   " ",
 ];
-const anchors = ["^", "$", "[[:>:]]"];
+// LLVM misses matches in which two anchors meet at one place, if the first is a word's or the second is
+// copied by a back-reference. We find them (see docs/compatibility.md), so these anchors cannot meet so.
+const anchors = ["^", "$", "[[:>:]] ", "[[:<:]]a"];
+const repeatableAnchors = ["^a", "$[[:space:]]", "[[:>:]] ", "[[:<:]]a"];
 const quantifiers = ["", "", "", "*", "*", "+", "+", "?", "{2}", "{0,2}", "{1,3}", "{2,}"];
 const syntax = [
   ..."a b 1 9 ( ) ( ) [ ] [ ] [^ { } {1} {2, | * + ? ^ $ \\ \\1 . , - - : = \xe9".split(" "),
   ..."[: :] [. .] [= =] [:alpha:] [.tab.] [.a.] [=a=] [[:<:]] {0} 256".split(" "),
 ];
 
-function term(random: Random, depth: number): string {
-  if (random.below(14) === 0) return random.pick(anchors);
-  const atom = depth > 0 && random.below(4) === 0 ? `(${regex(random, depth - 1)})` : random.pick(atoms);
+function term(random: Random, depth: number, repeatable: boolean): string {
+  if (random.below(14) === 0) return random.pick(repeatable ? repeatableAnchors : anchors);
+  const atom =
+    depth > 0 && random.below(4) === 0 ? `(${regex(random, depth - 1, repeatable)})` : random.pick(atoms);
   return atom + random.pick(quantifiers);
 }
 
-function regex(random: Random, depth: number): string {
-  const branch = (): string => random.some(3, () => term(random, depth)).join("");
+function regex(random: Random, depth: number, repeatable: boolean): string {
+  const branch = (): string => random.some(3, () => term(random, depth, repeatable)).join("");
   return random.some(random.pick([1, 1, 3]), branch).join("|");
 }
 
@@ -39,11 +43,11 @@ function regex(random: Random, depth: number): string {
 export function generatedPattern(random: Random, withBackreferences: boolean): string {
   const depth = random.below(withBackreferences ? 2 : 3);
   let captures = 0;
-  const capture = (): string => `[[V${captures++}:${regex(random, depth)}]]`;
+  const capture = (): string => `[[V${captures++}:${regex(random, depth, withBackreferences)}]]`;
   const use = (): string => (withBackreferences ? `[[V${random.below(captures)}]]` : capture());
   const literal = (): string => random.pick(["a", "b", "ab", " ", "b a"]);
   // The parentheses keep a count's brace from closing the piece.
-  const plain = (): string => `{{(${regex(random, depth)})}}`;
+  const plain = (): string => `{{(${regex(random, depth, withBackreferences)})}}`;
   const opening = random.pick([literal, plain, () => "", () => ""])() + capture();
   return opening + random.some(3, () => random.pick([capture, use, use, literal, plain])()).join("");
 }

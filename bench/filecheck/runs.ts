@@ -23,7 +23,7 @@ export function runReference({ args, input }: Job): Outcome {
   const run = spawnSync("FileCheck", args, {
     input: toBytes(input),
     env,
-    timeout: 60_000,
+    timeout: 10_000,
     maxBuffer: Infinity,
   });
   return { exitCode: run.status, stderr: toByteString(run.stderr) };
@@ -34,9 +34,8 @@ export async function runOurs({ args, input }: Job): Promise<Outcome> {
   return { exitCode: run.exitCode, stderr: toByteString(run.stderr) };
 }
 
-/** The first way in which the two differ on a job, if any. */
-export async function difference(job: Job): Promise<string | undefined> {
-  const expected = runReference(job);
+/** The first way in which our outcome differs from the expected one, if any. */
+export async function difference(job: Job, expected: Outcome): Promise<string | undefined> {
   const actual = await runOurs(job);
   if (actual.exitCode !== expected.exitCode)
     return `${job.name}: exit code ${actual.exitCode}, not ${expected.exitCode}`;

@@ -1,6 +1,6 @@
 import type { ByteString } from "../../support/bytes.ts";
 import { newline } from "./byte-set.ts";
-import type { Step } from "./steps.ts";
+import { spansLines, type Step } from "./steps.ts";
 import { indexOfWithin, type Subject } from "./subject.ts";
 
 /** Skips the places where no match can start. */
@@ -20,7 +20,7 @@ export class Candidates {
     for (const step of steps) {
       if (step.kind !== "anchor") opening ??= step;
       if (step.text.length > this.landmark.length) this.landmark = step.text;
-      if (step.spansLines || step.text.includes("\n")) break;
+      if (spansLines(step)) break;
     }
     this.opening = opening && opening.min > 0 ? opening : undefined;
   }

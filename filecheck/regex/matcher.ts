@@ -10,10 +10,12 @@ import { patternTree, searchTree } from "./tree-search.ts";
 const none: readonly never[] = [];
 
 // One input is searched many times over, and is put in lower case only once.
-const lastFolded = { original: "", text: "" };
+let lastFolded: { original: ByteString; readonly text: ByteString } | undefined;
 
 function folded(original: ByteString): ByteString {
-  if (lastFolded.original !== original) lastFolded.text = lowerCase(original);
+  // A run's searches follow each other without a pause, and a large input must not outlive its run.
+  if (!lastFolded) queueMicrotask(() => (lastFolded = undefined));
+  if (lastFolded?.original !== original) lastFolded = { original, text: lowerCase(original) };
   // An equal text from another run would be compared byte by byte each time; the same one is not.
   lastFolded.original = original;
   return lastFolded.text;

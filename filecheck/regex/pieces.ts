@@ -1,6 +1,6 @@
 import type { ByteString } from "../../support/bytes.ts";
 import { Parser } from "./parser.ts";
-import { stepsOf, type Step } from "./steps.ts";
+import { spansLines, stepsOf, type Step } from "./steps.ts";
 
 /** A valid POSIX extended regular expression. */
 export class Regex {
@@ -11,6 +11,11 @@ export class Regex {
   constructor(source: ByteString) {
     this.source = source;
     this.exactSteps = stepsOf(new Parser(false).parse(source));
+  }
+
+  /** Whether a match may hold a line feed. */
+  get spansLines(): boolean {
+    return this.exactSteps.some(spansLines);
   }
 
   steps(ignoreCase: boolean): readonly Step[] {
@@ -37,7 +42,8 @@ export function parseRegex(source: ByteString): Regex {
 
 export type Piece =
   | { readonly kind: "literal"; readonly text: ByteString }
-  | { readonly kind: "regex"; readonly regex: Regex }
+  /** `isGroup` makes it count as a group for a later `\1`. */
+  | { readonly kind: "regex"; readonly regex: Regex; readonly isGroup?: boolean }
   /** Captures are numbered from 0, in the order of their pieces. */
   | { readonly kind: "capture"; readonly regex: Regex }
   | { readonly kind: "backreference"; readonly capture: number }

@@ -26,12 +26,16 @@ export class Step {
   longestFirst = noChoices;
   /** Which capture a back-reference repeats. */
   capture = 0;
-  /** Not kept for literals, which are seldom asked. */
-  spansLines = false;
+  /** Whether a step other than a literal may take a newline. */
+  takesNewline = false;
 
   constructor(kind: StepKind) {
     this.kind = kind;
   }
+}
+
+export function spansLines(step: Step): boolean {
+  return step.takesNewline || step.text.includes("\n");
 }
 
 export function literalStep(text: ByteString): Step {
@@ -52,7 +56,7 @@ function runStep(set: ByteSet, min: number, max: number): Step {
     set,
     min,
     max: Math.min(max, unlimited),
-    spansLines: set[newline] === 1,
+    takesNewline: set[newline] === 1,
   });
 }
 
@@ -134,7 +138,7 @@ function stepOf(part: Tree): Step {
   step.longestFirst = step.choices.toSorted((a, b) => b.length - a.length);
   step.set = new Uint8Array(256);
   step.min = addFirstBytes(part, step.set) ? 0 : 1;
-  step.spansLines = contains(part, mayTakeNewline);
+  step.takesNewline = contains(part, mayTakeNewline);
   return step;
 }
 

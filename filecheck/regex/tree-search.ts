@@ -32,10 +32,8 @@ export function patternTree(
         return parser.literal(piece.text);
       case "supplied":
         return parser.literal(supplied[suppliedCount++]);
-      case "regex": {
-        const { source } = piece.regex;
-        return source.includes("|") ? parser.parseGroup(source) : parser.parse(source);
-      }
+      case "regex":
+        return piece.isGroup ? parser.parseGroup(piece.regex.source) : parser.parse(piece.regex.source);
       case "capture":
         captures.push(parser.parseGroup(piece.regex.source));
         return captures[captures.length - 1];
