@@ -4,6 +4,7 @@ import { variablesIn } from "../numeric/expression.ts";
 import type { Match } from "../regex/index.ts";
 import type { Directive } from "../syntax/directive.ts";
 import { spellAsRegex, type Pattern } from "../syntax/pattern.ts";
+import { RangeIndex } from "./range-index.ts";
 import { currentValues, type Searcher } from "./searcher.ts";
 
 /** Whether a match changes what the pattern's next search looks for. */
@@ -19,6 +20,7 @@ function feedsItself({ substitutions, captures }: Pattern): boolean {
 export class DagGroup {
   private readonly searcher: Searcher;
   private readonly range: Span;
+  private readonly index: RangeIndex;
   /** The matches so far, in the order of the input. */
   private readonly taken: Span[] = [];
   /** For each expression, how far its matches are known to be taken. Keeps repeated patterns linear. */
@@ -27,6 +29,7 @@ export class DagGroup {
   constructor(searcher: Searcher, range: Span) {
     this.searcher = searcher;
     this.range = range;
+    this.index = new RangeIndex(searcher.input, range);
   }
 
   /** From the start of the group's first match in the input to the end of its last. */
@@ -46,7 +49,7 @@ export class DagGroup {
   }
 
   private search(directive: Directive, start: number): Match | undefined {
-    const match = this.searcher.find(directive, start, this.range.end);
+    const match = this.searcher.find(directive, start, this.range.end, this.index);
     if (!match) this.searcher.recordNoMatch(directive, start, this.range.end);
     return match;
   }
@@ -66,10 +69,10 @@ export class DagGroup {
     for (let start = this.range.start; ;) {
       const match = this.search(directive, start);
       if (!match) return undefined;
-      const index = this.firstEndingAfter(match.start);
-      const overlapped = taken.at(index);
+      const place = this.firstEndingAfter(match.start);
+      const overlapped = taken.at(place);
       if (!overlapped || overlapped.start >= match.end) {
-        taken.splice(index, 0, match);
+        taken.splice(place, 0, match);
         return match;
       }
       if (tracesDiscards) searcher.recordMatch(directive, { kind: "discarded", overlapped }, match);

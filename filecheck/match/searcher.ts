@@ -9,6 +9,7 @@ import { substitute, type Pattern } from "../syntax/pattern.ts";
 import type { Variables } from "../variables.ts";
 import type { CapturedText, MatchEvent, Outcome, SubstitutedValue } from "./event.ts";
 import { guessIntendedMatch } from "./intended-match.ts";
+import { RangeIndex, searchesPerIndex } from "./range-index.ts";
 
 const noValues: readonly ByteString[] = [];
 
@@ -60,26 +61,27 @@ export class Searcher {
   }
 
   /** The first match in the range, whose captures become the values of their variables. */
-  find({ written: { kind }, pattern }: Directive, start: number, end: number): Match | undefined {
+  find(directive: Directive, start: number, end: number, index?: RangeIndex): Match | undefined {
+    const {
+      written: { kind },
+      pattern,
+    } = directive;
     this.values = currentValues(pattern);
     if (kind === "eof") return { start: end, end, captures: [] };
     if (!this.values || pattern.pieces.length === 0) return undefined;
 
+    const from = index ? Math.max(start, index.earliestMatch(pattern, this.values)) : start;
     const match = new Matcher(pattern.pieces, this.settings.ignoreCase).find(
       this.input,
-      start,
+      from,
       end,
       this.values,
     );
+    index?.noteSearch((match?.end ?? end) - from);
     if (!match) return undefined;
     // The line feed that an EMPTY's pattern starts with belongs to the line before.
     if (kind === "empty") return { ...match, start: match.start + 1 };
-    for (let index = 0; index < pattern.captures.length; index++) {
-      const { variable } = pattern.captures[index];
-      const text = this.input.slice(match.captures[2 * index], this.captureEnd(pattern, match, index));
-      if (variable.kind === "string") this.variables.assign(variable, text);
-      else this.variables.assign(variable, parseNumber(text, variable.format));
-    }
+    this.bindCaptures(pattern, match);
     return match;
   }
 
@@ -119,9 +121,11 @@ export class Searcher {
 
   /** Tells whether none of the NOT directives matches in the range. All are tried, so all are reported. */
   forbid(directives: readonly Directive[], start: number, end: number): boolean {
+    const index =
+      directives.length > searchesPerIndex ? new RangeIndex(this.input, { start, end }) : undefined;
     let holds = true;
     for (const directive of directives) {
-      const match = this.find(directive, start, end);
+      const match = this.find(directive, start, end, index);
       if (match) this.recordMatch(directive, { kind: "forbidden" }, match);
       if (match || !this.recordNoMatch(directive, start, end)) holds = false;
     }
@@ -133,6 +137,15 @@ export class Searcher {
     const traced = this.settings.trace === "failures" ? undefined : this.events.pop();
     const untraced = { directive, span: match, repetition: 1, values: [], captures: [], guess: undefined };
     this.events.push({ ...(traced ?? untraced), outcome: { kind: "wrong-line", gap } });
+  }
+
+  private bindCaptures(pattern: Pattern, match: Match): void {
+    for (let index = 0; index < pattern.captures.length; index++) {
+      const { variable } = pattern.captures[index];
+      const text = this.input.slice(match.captures[2 * index], this.captureEnd(pattern, match, index));
+      if (variable.kind === "string") this.variables.assign(variable, text);
+      else this.variables.assign(variable, parseNumber(text, variable.format));
+    }
   }
 
   private captureEnd(pattern: Pattern, match: Match, index: number): number {

@@ -123,3 +123,10 @@ export function parseNumericBlock(
   const format = chooseFormat(specifier, expression, cursor);
   return { format, expression, variable: name && parseDefinedVariable(name, format, variables, line) };
 }
+
+/** Parses the older `[[@LINE+1]]`, which has no `#`. */
+export function parseLineBlock(cursor: Cursor, variables: Variables, line: number | undefined): Expression {
+  // It cannot have a format, but a comma in it is reported as a bad one.
+  parseSpecifier(cursor);
+  return new ExpressionParser(cursor, variables, line).parseLineOffset();
+}

@@ -1,7 +1,6 @@
 import type { ByteString } from "../../support/bytes.ts";
 import type { Source } from "../../support/source.ts";
-import { parseNumericBlock } from "../numeric/block-parser.ts";
-import { ExpressionParser } from "../numeric/expression-parser.ts";
+import { parseLineBlock, parseNumericBlock } from "../numeric/block-parser.ts";
 import type { Expression } from "../numeric/expression.ts";
 import { unsignedFormat, wildcardFor, type NumberFormat } from "../numeric/format.ts";
 import { parseRegex, RegexSyntaxError, type Regex } from "../regex/index.ts";
@@ -62,7 +61,7 @@ export class PatternParser {
       const found = cursor.atEnd ? "empty check string" : "non-empty check string for empty check";
       throw this.error(offset, `found ${found} with prefix '${prefix}:'`);
     }
-    if (kind === "empty") this.pieces.push({ kind: "regex", regex: parseRegex("\n$"), spelling: "(\n$)" });
+    if (kind === "empty") this.pieces.push({ kind: "regex", regex: parseRegex("\n$"), isGroup: true });
     else if (isLiteral) this.pieces.push({ kind: "literal", text: cursor.rest });
     else if (this.settings.matchFullLines && kind !== "not") this.parseFullLine(cursor);
     else this.parsePieces(cursor);
@@ -102,13 +101,11 @@ export class PatternParser {
 
   private parseRegexBlock(cursor: Cursor): void {
     const start = cursor.position;
-    const isGrouped = cursor.rest.includes("|");
+    const isGroup = cursor.rest.includes("|");
     const block = cursor.takeUntil("}}");
     if (!block) throw this.error(start - 2, "found start of regex string with no end '}}'");
     const regex = this.regex(block.rest, start);
-    this.pieces.push(
-      isGrouped ? { kind: "regex", regex, spelling: `(${regex.source})` } : { kind: "regex", regex },
-    );
+    this.pieces.push({ kind: "regex", regex, isGroup });
   }
 
   private parseVariableBlock(cursor: Cursor): void {
@@ -143,7 +140,7 @@ export class PatternParser {
     block.position = start;
     this.rejectUnlessLineOffset(block);
     const text = block.rest;
-    const expression = new ExpressionParser(block, this.variables, this.lineOf(start)).parseLineOffset();
+    const expression = parseLineBlock(block, this.variables, this.lineOf(start));
     this.addNumber(text, start, expression, unsignedFormat);
   }
 

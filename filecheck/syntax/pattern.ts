@@ -64,8 +64,8 @@ export function spellAsRegex({ pieces }: Pattern, values: readonly ByteString[] 
     if (piece.kind === "capture") captureOffsets.push(regex.length);
     if (piece.spelling !== undefined) regex += piece.spelling;
     else if (piece.kind === "literal") regex += escapeRegex(piece.text);
-    else if (piece.kind === "regex") regex += piece.regex.source;
-    else if (piece.kind === "capture") regex += `(${piece.regex.source})`;
+    else if (piece.kind === "regex" && !piece.isGroup) regex += piece.regex.source;
+    else if (piece.kind === "regex" || piece.kind === "capture") regex += `(${piece.regex.source})`;
     else if (piece.kind === "supplied") regex += escapeRegex(remainingValues.next().value ?? "");
     else regex += `\\${countGroups(regex.slice(0, captureOffsets[piece.capture])) + 1}`;
   }

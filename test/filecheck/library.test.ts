@@ -1,0 +1,86 @@
+import t from "tap";
+import { assertFileCheck, fileCheck, FileCheckError, type FileCheckOptions } from "../../filecheck/index.ts";
+
+type Case = [
+  title: string,
+  input: string | Buffer,
+  checks: string | Buffer,
+  exitCode: number,
+  options?: FileCheckOptions,
+];
+
+const latin1 = (text: string) => Buffer.from(text, "latin1");
+const columns = Array.from({ length: 30 }, (_, index) => index);
+const manyCaptures = `CHECK: ${columns.map((index) => `[[C${index}:w[0-9]+]]`).join(" ")} again [[C29]]{{$}}`;
+const manyWords = columns.map((index) => `w${index}`).join(" ");
+
+const cases: Case[] = [
+  ["a thirtieth capture is used on its own line", `${manyWords} again w29`, manyCaptures, 0],
+  ["and is not confused with another", `${manyWords} again w2`, manyCaptures, 1],
+  ["EMPTY at the very end holds", "title\n\n", "CHECK: title\nCHECK-EMPTY:", 0],
+  ["EMPTY at the very end fails", "title\ntext", "CHECK: title\nCHECK-EMPTY:", 1],
+  ["an empty pattern at the very end is refused", "a:b", "CHECK:", 2],
+  ["a bad count at the very end is refused", "a", "CHECK: a\nCHECK-COUNT-", 2],
+  ["CRLF in both files", "one\r\ntwo\r\n", "CHECK: one{{$}}\r\nCHECK-NEXT: two{{$}}\r\n", 0],
+  ["a byte-order mark on the checks", "one", "\ufeffCHECK: two", 1],
+  ["a byte-order mark on the input", "\ufeffone\n", "CHECK: one", 0, { matchFullLines: true }],
+  ["hides nothing from a NOT", "\ufeffone\n", "CHECK-NOT: {{^}}one", 1],
+  ["and can be looked for", "\ufeffone\n", "CHECK: \ufeffone", 0],
+  ["and forbidden", "\ufeffone\n", "CHECK: one", 1, { implicitCheckNot: ["\ufeff"] }],
+  ["bytes that are not UTF-8 match themselves", latin1("a\xff\xfeb"), latin1("CHECK: a\xff{{.}}b"), 0],
+  ["and not each other", latin1("a\xffb"), latin1("CHECK: a\xfeb"), 1],
+  ["a value is text, not a regular expression", "axb", "CHECK: [[X]]", 1, { variables: { X: "a.b" } }],
+  [
+    "variables of each type",
+    "é 6 -3",
+    "CHECK: [[S]] [[#N+1]] [[#M]]",
+    0,
+    { variables: { S: "é", N: 5, M: -3n } },
+  ],
+  ["an empty input is refused", "", "CHECK-NOT: a", 2],
+  ["unless allowed", "", "CHECK-NOT: a", 0, { allowEmpty: true }],
+  ["a bad implicit pattern is no pass", "a", "CHECK: a", 2, { implicitCheckNot: ["{{("] }],
+  ["other prefixes", "a", "A: a\nNOTE: A: b", 0, { checkPrefixes: ["A"], commentPrefixes: ["NOTE"] }],
+  ["an unused prefix", "a", "A: a", 0, { checkPrefixes: ["A", "B"], allowUnusedPrefixes: true }],
+  ["overlapping DAGs", "a", "CHECK-DAG: a\nCHECK-DAG: a", 0, { allowDeprecatedDagOverlap: true }],
+  ["scoped variables", "a L a", "CHECK: [[X:a]]\nCHECK-LABEL: L\nCHECK: [[X]]", 1, { enableVarScope: true }],
+  ["either case", "ABC", "CHECK: a{{b}}c", 0, { ignoreCase: true }],
+  ["strict blanks", "a  b", "CHECK: a b", 1, { strictWhitespace: true }],
+  ["an expression past the limit", "1", `CHECK: [[#${"(".repeat(50_000)}1${")".repeat(50_000)}]]`, 2],
+];
+
+for (const [title, input, checks, exitCode, options] of cases) {
+  t.match(fileCheck(input, checks, options), { exitCode, passed: exitCode === 0 }, title);
+}
+
+t.test("diagnostics are located", async (t) => {
+  const options = { inputName: "out.s", checksName: "é.test" };
+  const { diagnostics } = fileCheck(
+    "load r1\nstore r2\n",
+    "CHECK: load [[R:r.]]\nCHECK: store [[R]]",
+    options,
+  );
+  t.strictSame(
+    diagnostics.map(({ severity, message, location }) => [
+      severity,
+      message,
+      ...Object.values(location ?? {}),
+    ]),
+    [
+      ["error", "CHECK: expected string not found in input", "é.test", 2, 8],
+      ["note", "scanning from here", "out.s", 1, 8],
+      ["note", 'with "R" equal to "r1"', "out.s", 1, 8],
+      ["note", "possible intended match here", "out.s", 2, 1],
+    ],
+  );
+  t.strictSame(fileCheck("a", "nothing").diagnostics, [
+    { severity: "error", message: "no check strings found with prefix 'CHECK:'" },
+  ]);
+});
+
+t.test("the assertion throws the report", async (t) => {
+  t.doesNotThrow(() => assertFileCheck("a", "CHECK: a"));
+  const error = t.throws(() => assertFileCheck("a", "CHECK: b"));
+  t.type(error, FileCheckError);
+  t.match(error, { message: /^<checks>:1:8: error: .*Input was:/s, result: { exitCode: 1 } });
+});
