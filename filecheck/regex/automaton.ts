@@ -14,34 +14,33 @@ class Threads {
 export class Automaton {
   private readonly entry: State;
   private readonly direction: 1 | -1;
-  private readonly subject: Subject;
   private readonly pending: State[] = [];
   private threads = new Threads();
   private spareThreads = new Threads();
-  private position = 0;
+  /** How far the latest call has read. */
+  position = 0;
   private visit = 0;
   /** The earliest origin of a match that ends at this position, or -1. */
   private acceptedOrigin = -1;
 
-  constructor(tree: Tree, reading: "forward" | "backward", subject: Subject) {
+  constructor(tree: Tree, reading: "forward" | "backward") {
     this.entry = buildStates(tree, reading);
     this.direction = reading === "forward" ? 1 : -1;
-    this.subject = subject;
   }
 
   /** The leftmost match that starts at `from` or later, as long as it can be. */
-  search(candidates: Candidates, from: number): { start: number; end: number } | undefined {
+  search(subject: Subject, candidates: Candidates, from: number): { start: number; end: number } | undefined {
     let start = -1;
     let end = -1;
     this.restart(candidates.next(from));
     while (this.position >= 0) {
-      if (start < 0) this.addThread(this.entry, this.position);
+      if (start < 0) this.addThread(subject, this.entry, this.position);
       if (this.acceptedOrigin >= 0) {
         start = this.acceptedOrigin;
         end = this.position;
       }
-      if (this.position === this.subject.end) break;
-      this.advance(start < 0 ? this.subject.end : start);
+      if (this.position === subject.end) break;
+      this.advance(subject, start < 0 ? subject.end : start);
       if (this.threads.count > 0 || this.acceptedOrigin >= 0) continue;
       if (start >= 0) break;
       this.restart(candidates.next(this.position));
@@ -50,12 +49,12 @@ export class Automaton {
   }
 
   /** Where matches that begin at any of the origins end, up to `limit`. Both lists are in reading order. */
-  ends(origins: readonly number[], limit: number): number[] {
+  ends(subject: Subject, origins: readonly number[], limit: number): number[] {
     const ends: number[] = [];
     let started = 0;
-    for (this.restart(origins[0]); ; this.advance(0)) {
+    for (this.restart(origins[0]); ; this.advance(subject, 0)) {
       if (started < origins.length && origins[started] === this.position) {
-        this.addThread(this.entry, 0);
+        this.addThread(subject, this.entry, 0);
         started++;
       }
       if (this.acceptedOrigin >= 0) ends.push(this.position);
@@ -71,19 +70,19 @@ export class Automaton {
   }
 
   /** Reads one byte, and drops the ways that began after `latestOrigin`. */
-  private advance(latestOrigin: number): void {
+  private advance(subject: Subject, latestOrigin: number): void {
     const waiting = this.threads;
-    const byte = this.subject.text.charCodeAt(this.direction > 0 ? this.position : this.position - 1);
+    const byte = subject.text.charCodeAt(this.direction > 0 ? this.position : this.position - 1);
     this.threads = this.spareThreads;
     this.spareThreads = waiting;
     this.restart(this.position + this.direction);
     for (let index = 0; index < waiting.count && waiting.origins[index] <= latestOrigin; index++) {
       const state = waiting.states[index];
-      if (takesByte(state, byte)) this.addThread(state.next, waiting.origins[index]);
+      if (takesByte(state, byte)) this.addThread(subject, state.next, waiting.origins[index]);
     }
   }
 
-  private addThread(first: State, origin: number): void {
+  private addThread(subject: Subject, first: State, origin: number): void {
     const { pending, threads } = this;
     for (let state: State | undefined = first; state; state = pending.pop()) {
       if (state.visit === this.visit) continue;
@@ -91,7 +90,7 @@ export class Automaton {
       if (state.kind === "fork") {
         pending.push(state.other, state.next);
       } else if (state.kind === "anchor") {
-        if (anchorHolds(state.anchor, this.subject, this.position)) pending.push(state.next);
+        if (anchorHolds(state.anchor, subject, this.position)) pending.push(state.next);
       } else if (state.kind === "accept") {
         this.acceptedOrigin = origin;
       } else {

@@ -1,6 +1,6 @@
 import { buildStates, takesByte, type State } from "./states.ts";
 import { anchorHolds, endOfCopy, type Subject } from "./subject.ts";
-import { contains, type Tree } from "./tree.ts";
+import { subtrees, type Tree } from "./tree.ts";
 
 interface Way {
   state: State;
@@ -13,17 +13,15 @@ interface Way {
 export class Backtracker {
   private readonly entry: State;
   private readonly subject: Subject;
-  private readonly repeatedSlots: number[] = [];
+  private readonly repeatedSlots: readonly number[];
   private forkCount = 0;
 
   constructor(tree: Tree, subject: Subject) {
     this.entry = buildStates(tree, "exact");
     this.subject = subject;
-    contains(tree, (part) => {
-      if (part.kind === "backreference")
-        this.repeatedSlots.push(2 * part.group.index, 2 * part.group.index + 1);
-      return false;
-    });
+    this.repeatedSlots = subtrees(tree).flatMap((part) =>
+      part.kind === "backreference" ? [2 * part.group.index, 2 * part.group.index + 1] : [],
+    );
   }
 
   /** The first way from `start` to the furthest of the allowed ends that can be reached. */

@@ -2,7 +2,7 @@
 //
 // Where runs are the only steps whose length varies, two ways through the chain that cross can swap tails.
 // So the first match that greedy runs find is also the longest, and no run need try an end twice: the
-// search is linear. Choices and back-references spoil that. With them every way is tried, within a budget.
+// search is linear. Other steps spoil that. With them every way is tried, within a budget.
 import type { Candidates } from "./candidates.ts";
 import type { Chain } from "./chain.ts";
 import { unlimited, type Step } from "./steps.ts";
@@ -21,6 +21,8 @@ class Frame {
   /** Ends past this one have failed in this attempt. */
   ceiling = 0;
   furthest = 0;
+  /** The ends of a complex step that are still to try, the next one last. */
+  ends: number[] = [];
 }
 
 // Searches never overlap, so they can share their frames.
@@ -29,6 +31,7 @@ const frames: Frame[] = [];
 /** How much work may be spent for each byte passed. The automaton is slower with back-references. */
 const budgetPerByte = { choices: 16, backreferences: 1024 };
 const bytesInAdvance = 256;
+const workPerAutomatonByte = 4;
 
 export class ChainSearch {
   /** Where the automaton must take over, if the budget ran out. */
@@ -67,13 +70,13 @@ export class ChainSearch {
         if (!this.exhaustive) return best;
         position = -1;
       }
-      while (position < 0) {
-        if (--index < 0) return best;
-        position = this.retry(index);
-      }
       if (this.exhaustive && this.overspends(start)) {
         this.abandonedAt = start;
         return undefined;
+      }
+      while (position < 0) {
+        if (--index < 0) return best;
+        position = this.retry(index);
       }
     }
   }
@@ -101,7 +104,9 @@ export class ChainSearch {
         return anchorHolds(step.anchor, this.subject, position) ? position : -1;
       case "choice":
         return this.nextChoice(step, frames[index], 0);
-      default: {
+      case "complex":
+        return this.enterComplex(step, frames[index]);
+      case "backreference": {
         const bounds = this.chain.captureBounds;
         const from = frames[bounds[2 * step.capture]].position;
         return endOfCopy(this.subject, from, frames[bounds[2 * step.capture + 1]].position, position);
@@ -113,6 +118,7 @@ export class ChainSearch {
   private retry(index: number): number {
     const step = this.chain.steps[index];
     if (step.kind === "run") return this.usefulEnd(index, frames[index + 1].position - 1);
+    if (step.kind === "complex") return frames[index].ends.pop() ?? -1;
     return step.kind === "choice" ? this.nextChoice(step, frames[index], frames[index].fallback + 1) : -1;
   }
 
@@ -128,6 +134,13 @@ export class ChainSearch {
       if (end >= 0) return end;
     }
     return -1;
+  }
+
+  private enterComplex({ automaton }: Step, frame: Frame): number {
+    if (!automaton) return -1;
+    frame.ends = automaton.ends(this.subject, [frame.position], this.subject.end);
+    this.work += workPerAutomatonByte * (automaton.position - frame.position);
+    return frame.ends.pop() ?? -1;
   }
 
   private enterRun(index: number, position: number): number {

@@ -10,7 +10,8 @@ export class Chain {
   readonly captureBounds: number[] = [];
   hasChoices = false;
   hasBackreferences = false;
-  needsAutomaton = false;
+  private hasComplexStep = false;
+  private dependsOnGroups = false;
 
   constructor(pieces: readonly Piece[], supplied: readonly ByteString[], ignoreCase: boolean) {
     let suppliedCount = 0;
@@ -36,18 +37,25 @@ export class Chain {
     }
   }
 
+  /** Whether the steps tell enough. With back-references, the way taken inside a complex step matters. */
+  get isSearchable(): boolean {
+    return !this.dependsOnGroups && !(this.hasComplexStep && this.hasBackreferences);
+  }
+
   private addSteps(steps: readonly Step[]): void {
     for (const step of steps) {
       this.steps.push(step);
-      if (step.kind === "choice") this.hasChoices = true;
-      else if (step.kind === "complex") this.needsAutomaton = true;
+      if (step.kind !== "choice" && step.kind !== "complex") continue;
+      this.hasChoices = true;
+      this.hasComplexStep ||= step.kind === "complex";
+      this.dependsOnGroups ||= step.kind === "complex" && !step.automaton;
     }
   }
 
   private addBackreference(capture: number): void {
     const captured = this.steps.slice(this.captureBounds[2 * capture], this.captureBounds[2 * capture + 1]);
     // The copy must satisfy the capture's anchors too.
-    if (captured.some((step) => step.kind === "anchor")) this.needsAutomaton = true;
+    if (captured.some((step) => step.kind === "anchor")) this.dependsOnGroups = true;
     this.steps.push(backreferenceStep(capture));
     this.hasBackreferences = true;
   }

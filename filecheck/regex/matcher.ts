@@ -50,13 +50,13 @@ export class Matcher {
     const chain = new Chain(pieces, supplied, ignoreCase);
     const candidates = new Candidates(chain.steps, subject);
     let from: number;
-    if (chain.needsAutomaton) {
-      from = candidates.next(start);
-    } else {
+    if (chain.isSearchable) {
       const search = new ChainSearch(chain, subject);
       const match = search.find(candidates);
       if (match) return match;
       from = search.abandonedAt;
+    } else {
+      from = candidates.next(start);
     }
     const tree = from < 0 ? undefined : patternTree(pieces, supplied, ignoreCase);
     return tree && searchTree(tree, subject, candidates, from);

@@ -1,9 +1,10 @@
-// Nearly every real pattern is a plain chain of steps, which can be matched with nothing to compile.
+// A pattern is a chain of steps. Those of its regular expressions are made once, and shared by all patterns.
 import type { ByteString } from "../../support/bytes.ts";
+import { Automaton } from "./automaton.ts";
 import { anyButNewline, newline, type ByteSet } from "./byte-set.ts";
-import { contains, partsOf, type Anchor, type Tree } from "./tree.ts";
+import { hasBackreference, partsOf, subtrees, type Anchor, type Tree } from "./tree.ts";
 
-/** A `complex` step stands for a part that only an automaton can match. */
+/** A `choice` is between literals. A `complex` step is any other part, and has an automaton of its own. */
 type StepKind = "literal" | "run" | "anchor" | "choice" | "backreference" | "complex";
 
 const noChoices: readonly ByteString[] = [];
@@ -24,6 +25,8 @@ export class Step {
   /** POSIX prefers the longest choice. In a pattern with back-references, LLVM prefers the first. */
   choices = noChoices;
   longestFirst = noChoices;
+  /** Undefined for a complex step with a back-reference, which cannot be matched on its own. */
+  automaton: Automaton | undefined;
   /** Which capture a back-reference repeats. */
   capture = 0;
   /** Whether a step other than a literal may take a newline. */
@@ -136,9 +139,10 @@ function stepOf(part: Tree): Step {
   const step = new Step(choices ? "choice" : "complex");
   step.choices = choices ?? noChoices;
   step.longestFirst = step.choices.toSorted((a, b) => b.length - a.length);
+  if (!choices && !hasBackreference(part)) step.automaton = new Automaton(part, "forward");
   step.set = new Uint8Array(256);
   step.min = addFirstBytes(part, step.set) ? 0 : 1;
-  step.takesNewline = contains(part, mayTakeNewline);
+  step.takesNewline = subtrees(part).some(mayTakeNewline);
   return step;
 }
 

@@ -6,7 +6,7 @@ import type { Candidates } from "./candidates.ts";
 import { Parser } from "./parser.ts";
 import type { Piece } from "./pieces.ts";
 import type { Match, Subject } from "./subject.ts";
-import { contains, partsOf, RegexSyntaxError, sequence, type Group, type Tree } from "./tree.ts";
+import { hasBackreference, partsOf, RegexSyntaxError, sequence, type Group, type Tree } from "./tree.ts";
 
 export interface PatternTree {
   /** One for each piece. */
@@ -53,12 +53,12 @@ export function patternTree(
 function partBounds(parts: readonly Tree[], subject: Subject, start: number, end: number): number[] {
   const viableEnds = [[end]];
   for (const part of parts.slice(1).reverse()) {
-    viableEnds.push(new Automaton(part, "backward", subject).ends(viableEnds[viableEnds.length - 1], start));
+    viableEnds.push(new Automaton(part, "backward").ends(subject, viableEnds[viableEnds.length - 1], start));
   }
   const bounds = [start];
   for (const [index, part] of parts.entries()) {
     const viable = new Set(viableEnds.pop());
-    const reached = new Automaton(part, "forward", subject).ends([bounds[index]], end);
+    const reached = new Automaton(part, "forward").ends(subject, [bounds[index]], end);
     bounds.push(reached.findLast((position) => viable.has(position)) ?? end);
   }
   return bounds;
@@ -89,16 +89,16 @@ export function searchTree(
   from: number,
 ): Match | undefined {
   const tree = sequence(pattern.items);
-  const automaton = new Automaton(tree, "forward", subject);
-  let span = automaton.search(candidates, from);
+  const automaton = new Automaton(tree, "forward");
+  let span = automaton.search(subject, candidates, from);
   if (!span) return undefined;
-  if (!contains(tree, (part) => part.kind === "backreference")) {
+  if (!hasBackreference(tree)) {
     return { ...span, captures: capturesWithin(pattern, subject, span.start, span.end) };
   }
 
   const backtracker = new Backtracker(tree, subject);
-  for (; span; span = automaton.search(candidates, span.start + 1)) {
-    const way = backtracker.longest(span.start, automaton.ends([span.start], span.end));
+  for (; span; span = automaton.search(subject, candidates, span.start + 1)) {
+    const way = backtracker.longest(span.start, automaton.ends(subject, [span.start], span.end));
     if (!way) continue;
     const captures = pattern.captures.flatMap(({ index }) => way.slots.slice(2 * index, 2 * index + 2));
     return { start: span.start, end: way.position, captures };

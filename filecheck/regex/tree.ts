@@ -57,9 +57,12 @@ export function partsOf(tree: Tree): Tree[] {
   return unroll(tree).flatMap((part) => (part === tree.body ? partsOf(part) : [part]));
 }
 
-/** Whether the tree, or any tree within it, passes the test. */
-export function contains(tree: Tree, test: (tree: Tree) => boolean): boolean {
-  if (test(tree)) return true;
-  if ("items" in tree) return tree.items.some((item) => contains(item, test));
-  return "body" in tree && contains(tree.body, test);
+/** The tree and all the trees within it. */
+export function subtrees(tree: Tree): Tree[] {
+  if ("items" in tree) return [tree, ...tree.items.flatMap(subtrees)];
+  return "body" in tree ? [tree, ...subtrees(tree.body)] : [tree];
+}
+
+export function hasBackreference(tree: Tree): boolean {
+  return subtrees(tree).some((part) => part.kind === "backreference");
 }
