@@ -5,7 +5,7 @@ import { canonicalText } from "./canonical-text.ts";
 import { verify, type Verdict } from "./match/verify.ts";
 import type { Settings } from "./settings.ts";
 import { SetupError, setupError, type Problem } from "./setup-error.ts";
-import { parseCheckFile, type CheckFile } from "./syntax/check-file.ts";
+import { CheckFile } from "./syntax/check-file.ts";
 import { rejectIncompleteDefinitions } from "./syntax/definitions.ts";
 import { choosePrefixes } from "./syntax/prefixes.ts";
 
@@ -47,12 +47,23 @@ function readText(file: NamedFile, { strictWhitespace }: Settings): ByteString {
 }
 
 /** A byte-order mark is not part of the input's first line, unless the checks look for one. */
-function readInput(file: NamedFile, { source }: CheckFile, settings: Settings): Source {
-  const text = readText(file, settings);
-  const patterns = [source.text.slice(1), ...settings.implicitCheckNot, ...settings.definitions];
-  const keepsMark =
-    text.startsWith(byteOrderMark) && patterns.some((pattern) => pattern.includes(byteOrderMark));
-  return new Source(file.name, keepsMark ? text : withoutByteOrderMark(text));
+function withoutIncidentalMark(text: ByteString, { source }: CheckFile, settings: Settings): ByteString {
+  if (!text.startsWith(byteOrderMark)) return text;
+  const patterns = [withoutByteOrderMark(source.text), ...settings.implicitCheckNot, ...settings.definitions];
+  return patterns.some((pattern) => pattern.includes(byteOrderMark)) ? text : withoutByteOrderMark(text);
+}
+
+function readInput(file: NamedFile, checks: CheckFile, settings: Settings, commandLine?: ByteString): Source {
+  try {
+    const text = withoutIncidentalMark(readText(file, settings), checks, settings);
+    if (text !== "" || settings.allowEmpty) return new Source(file.name, text);
+    const quoted = commandLine === undefined ? "" : `\nFileCheck command line:  ${commandLine}`;
+    throw setupError(`FileCheck error: '${file.name}' is empty.${quoted}`);
+  } catch (error) {
+    // An error in the check file takes precedence.
+    checks.finish();
+    throw error;
+  }
 }
 
 function endedBy(error: unknown, earlier: readonly Problem[]): FileCheckRun {
@@ -67,7 +78,7 @@ export function prepare(checkFile: NamedFile, settings: Settings): Prepared | Fi
     rejectIncompleteDefinitions(settings.definitions);
     const prefixes = choosePrefixes(settings);
     const source = new Source(checkFile.name, readText(checkFile, settings));
-    return { checks: parseCheckFile(source, prefixes, settings, problems), settings, problems };
+    return { checks: new CheckFile(source, prefixes, settings, problems), settings, problems };
   } catch (error) {
     return endedBy(error, problems);
   }
@@ -80,11 +91,7 @@ export function compare(
   commandLine?: ByteString,
 ): FileCheckRun {
   try {
-    const input = readInput(inputFile, checks, settings);
-    if (input.text === "" && !settings.allowEmpty) {
-      const quoted = commandLine === undefined ? "" : `\nFileCheck command line:  ${commandLine}`;
-      throw setupError(`FileCheck error: '${input.name}' is empty.${quoted}`);
-    }
+    const input = readInput(inputFile, checks, settings, commandLine);
     const { passed, events } = verify(checks, input.text, settings);
     return { exitCode: passed ? 0 : 1, problems, comparison: { passed, events, checks, input, settings } };
   } catch (error) {

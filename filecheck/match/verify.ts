@@ -40,8 +40,13 @@ class Section {
     this.end = end;
   }
 
+  matches(directives: Iterable<Directive>): boolean {
+    for (const directive of directives) if (!this.add(directive)) return false;
+    return true;
+  }
+
   /** Tells whether all holds so far. */
-  add(directive: Directive): boolean {
+  private add(directive: Directive): boolean {
     const { kind } = directive.written;
     if (kind === "dag") {
       this.group ??= new DagGroup(this.searcher, { start: this.position, end: this.end });
@@ -93,24 +98,21 @@ class Section {
 
 /** Labels cut the input into sections, each ending with its label. A failure ends only its own section. */
 export function verify(checks: CheckFile, input: ByteString, settings: Settings): Verdict {
-  const { directives, implicitNots, variables } = checks;
-  const searcher = new Searcher(input, variables, settings);
+  const searcher = new Searcher(input, checks.variables, settings);
   let passed = true;
-  let start = 0;
-  for (let first = 0; first < directives.length;) {
-    let last = first;
-    while (last < directives.length - 1 && directives[last].written.kind !== "label") last++;
-    const endsWithLabel = directives[last].written.kind === "label";
-    const end = endsWithLabel ? searcher.require(directives[last], start, input.length)?.end : input.length;
-    if (end === undefined) return { passed: false, events: searcher.events };
-
+  let previous: Span | undefined;
+  for (const { label, directives } of checks.sections()) {
+    const start = previous?.end ?? 0;
+    const end = label ? searcher.require(label, start, input.length)?.end : input.length;
+    if (end === undefined) {
+      passed = false;
+      break;
+    }
     // The first section comes before any label, and keeps the definitions from the command line.
-    if (settings.enableVarScope && first > 0) variables.clearLocals();
-    const section = new Section(searcher, implicitNots, { start, end });
-    while (first <= last && section.add(directives[first])) first++;
-    passed &&= first > last;
-    first = last + 1;
-    start = end;
+    if (settings.enableVarScope && previous) checks.variables.clearLocals();
+    previous = { start, end };
+    if (!new Section(searcher, checks.implicitNots, previous).matches(directives)) passed = false;
   }
+  checks.finish();
   return { passed, events: searcher.events };
 }

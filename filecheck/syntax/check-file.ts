@@ -9,20 +9,14 @@ import { directiveName, type Directive, type WrittenDirective } from "./directiv
 import { PatternParser } from "./pattern-parser.ts";
 import { rejectUnusedPrefixes, type Prefixes } from "./prefixes.ts";
 
-/** A parsed check file, ready to be matched once: matching gives its variables their values. */
-export interface CheckFile {
-  readonly source: Source;
-  /** In order. The last is never a DAG or NOT, and is `eof` where anything must hold up to the end. */
-  readonly directives: readonly Directive[];
-  /** From `--implicit-check-not`. */
-  readonly implicitNots: readonly Directive[];
-  readonly variables: Variables;
+/** Directives up to and including a label, or else up to the end of the file. */
+export interface SectionOfChecks {
+  readonly label: Directive | undefined;
+  readonly directives: Iterable<Directive>;
 }
 
-/** Whether the directive is matched with the next one that is neither a DAG nor a NOT. */
-export function isUnordered({ kind }: WrittenDirective): boolean {
-  return kind === "dag" || kind === "not";
-}
+/** All but the largest check files are parsed whole before the input is waited for. */
+const eagerDirectives = 2000;
 
 /** As in LLVM, a bad pattern is added to `tolerated`, and the part before its error stays in force. */
 function parseImplicitNot(
@@ -83,34 +77,88 @@ function rejectMisuse({ written, pattern }: Directive, followsMatch: boolean): v
   }
 }
 
-/** Throws a `SetupError`. Problems that do not stop the run are added to `tolerated`. */
-export function parseCheckFile(
-  source: Source,
-  prefixes: Prefixes,
-  settings: Settings,
-  tolerated: Problem[],
-): CheckFile {
-  const variables = defineVariables(settings.definitions);
-  const implicitNots = settings.implicitCheckNot.map((text) =>
-    parseImplicitNot(text, settings, variables, tolerated),
-  );
+/**
+ * A check file, which can be matched once. A large one is parsed as it is matched, since keeping all of its
+ * directives would cost more than matching them. So any method may throw a `SetupError`, and no verdict
+ * stands until `finish` has returned.
+ */
+export class CheckFile {
+  readonly source: Source;
+  readonly variables: Variables;
+  /** From `--implicit-check-not`. */
+  readonly implicitNots: readonly Directive[];
+  private readonly prefixes: Prefixes;
+  private readonly settings: Settings;
+  private readonly scanner: DirectiveScanner;
+  private readonly parser: PatternParser;
+  private readonly usedPrefixes = new Set<ByteString>();
+  /** Parsed but not yet handed out, with the next one last. */
+  private readonly parsed: Directive[] = [];
+  private hasOrderedDirective = false;
+  private endsUnordered = false;
+  private isExhausted = false;
 
-  const scanner = new DirectiveScanner(source, prefixes, keepsPatternBlanks(settings));
-  const parser = new PatternParser(source, settings, variables, true);
-  const directives: Directive[] = [];
-  const usedPrefixes = new Set<ByteString>();
-  let followsMatch = false;
-  for (let written = scanner.next(); written; written = scanner.next()) {
-    const directive = { written, pattern: parser.parse(written) };
-    rejectMisuse(directive, followsMatch);
-    followsMatch ||= !isUnordered(written);
-    usedPrefixes.add(written.prefix);
-    directives.push(directive);
+  /** Problems that do not stop the run are added to `tolerated`. */
+  constructor(source: Source, prefixes: Prefixes, settings: Settings, tolerated: Problem[]) {
+    this.source = source;
+    this.prefixes = prefixes;
+    this.settings = settings;
+    this.variables = defineVariables(settings.definitions);
+    this.implicitNots = settings.implicitCheckNot.map((text) =>
+      parseImplicitNot(text, settings, this.variables, tolerated),
+    );
+    this.scanner = new DirectiveScanner(source, prefixes, keepsPatternBlanks(settings));
+    this.parser = new PatternParser(source, settings, this.variables, true);
+    while (this.parsed.length < eagerDirectives) {
+      const directive = this.parseNext();
+      if (!directive) break;
+      this.parsed.push(directive);
+    }
+    this.parsed.reverse();
   }
-  rejectUnusedPrefixes(prefixes, usedPrefixes, settings);
 
-  const last = directives.at(-1);
-  if (implicitNots.length > 0 || (last && isUnordered(last.written)))
-    directives.push(endOfFile(source, scanner.position));
-  return { source, directives, implicitNots, variables };
+  /** The last directive is never a DAG or a NOT: `eof` is added where anything must hold up to the end. */
+  *sections(): Generator<SectionOfChecks> {
+    const lastPossibleLabel = this.source.text.lastIndexOf("-LABEL");
+    let directives: Directive[] = [];
+    for (let directive = this.next(); directive; directive = this.next()) {
+      directives.push(directive);
+      if (directive.written.kind === "label") {
+        yield { label: directive, directives };
+        directives = [];
+      } else if (directive.written.offset > lastPossibleLabel) break;
+    }
+    if (directives.length > 0) yield { label: undefined, directives: this.restAfter(directives) };
+  }
+
+  /** Parses whatever matching did not reach. */
+  finish(): void {
+    while (!this.isExhausted) this.parseNext();
+  }
+
+  private *restAfter(directives: readonly Directive[]): Generator<Directive> {
+    yield* directives;
+    for (let directive = this.next(); directive; directive = this.next()) yield directive;
+  }
+
+  private next(): Directive | undefined {
+    return this.parsed.pop() ?? this.parseNext();
+  }
+
+  private parseNext(): Directive | undefined {
+    if (this.isExhausted) return undefined;
+    const written = this.scanner.next();
+    if (!written) {
+      this.isExhausted = true;
+      rejectUnusedPrefixes(this.prefixes, this.usedPrefixes, this.settings);
+      const needsEnd = this.endsUnordered || this.implicitNots.length > 0;
+      return needsEnd ? endOfFile(this.source, this.scanner.position) : undefined;
+    }
+    const directive = { written, pattern: this.parser.parse(written) };
+    rejectMisuse(directive, this.hasOrderedDirective);
+    this.endsUnordered = written.kind === "dag" || written.kind === "not";
+    this.hasOrderedDirective ||= !this.endsUnordered;
+    this.usedPrefixes.add(written.prefix);
+    return directive;
+  }
 }

@@ -17,11 +17,16 @@ const closeBracket = 93;
 const backslash = 92;
 
 const suppliedPiece: PatternPiece = { kind: "supplied" };
-const nothing: readonly never[] = [];
 
-/** An exact copy: a growing array has spare room, which adds up over a large check file. */
-function compact<Item>(items: readonly Item[]): readonly Item[] {
-  return items.length === 0 ? nothing : items.slice();
+/** Where the next block opens, or `end`. Of three or more square brackets, the last two open it. */
+function nextBlock(text: ByteString, start: number, end: number): number {
+  for (let offset = start; offset + 1 < end; offset++) {
+    const code = text.charCodeAt(offset);
+    if ((code !== openBrace && code !== openBracket) || text.charCodeAt(offset + 1) !== code) continue;
+    if (code === openBrace || offset + 2 === end || text.charCodeAt(offset + 2) !== openBracket)
+      return offset;
+  }
+  return end;
 }
 
 /** Parses the patterns of one source, one at a time. */
@@ -44,9 +49,9 @@ export class PatternParser {
   /** The latest pattern, as far as it could be parsed. */
   get pattern(): Pattern {
     return {
-      pieces: compact(this.pieces),
-      substitutions: compact(this.substitutions),
-      captures: compact(this.captures),
+      pieces: this.pieces,
+      substitutions: this.substitutions,
+      captures: this.captures,
     };
   }
 
@@ -79,8 +84,7 @@ export class PatternParser {
     const { text } = this.source;
     const { end } = cursor;
     while (!cursor.atEnd) {
-      let opening = cursor.position;
-      while (opening < end && !this.opensBlock(opening, end)) opening++;
+      const opening = nextBlock(text, cursor.position, end);
       if (opening > cursor.position)
         this.pieces.push({ kind: "literal", text: text.slice(cursor.position, opening) });
       if (opening === end) return;
@@ -88,15 +92,6 @@ export class PatternParser {
       if (text.charCodeAt(opening) === openBrace) this.parseRegexBlock(cursor);
       else this.parseVariableBlock(cursor);
     }
-  }
-
-  /** Of three or more square brackets, the last two open the block. */
-  private opensBlock(offset: number, end: number): boolean {
-    const { text } = this.source;
-    const code = text.charCodeAt(offset);
-    if (code !== openBrace && code !== openBracket) return false;
-    if (offset + 1 === end || text.charCodeAt(offset + 1) !== code) return false;
-    return code === openBrace || offset + 2 === end || text.charCodeAt(offset + 2) !== openBracket;
   }
 
   private parseRegexBlock(cursor: Cursor): void {
@@ -155,7 +150,8 @@ export class PatternParser {
 
   private useString(name: ByteString, offset: number): void {
     const variable = this.variables.string(name);
-    const capture = this.captures.findLastIndex((candidate) => candidate.variable === variable);
+    let capture = this.captures.length - 1;
+    while (capture >= 0 && this.captures[capture].variable !== variable) capture--;
     if (capture >= 0) {
       this.pieces.push({ kind: "backreference", capture });
     } else {

@@ -14,7 +14,17 @@ const columns = Array.from({ length: 30 }, (_, index) => index);
 const manyCaptures = `CHECK: ${columns.map((index) => `[[C${index}:w[0-9]+]]`).join(" ")} again [[C29]]{{$}}`;
 const manyWords = columns.map((index) => `w${index}`).join(" ");
 
+const manyChecks = "CHECK: a\n".repeat(5000);
+const manyLines = "a\n".repeat(5000);
+
 const cases: Case[] = [
+  ["a long check file holds", manyLines, manyChecks, 0],
+  ["its last directive counts", manyLines, `${manyChecks}CHECK: a`, 1],
+  ["so does a last NOT", `${manyLines}b`, `${manyChecks}CHECK-NOT: b`, 1],
+  ["and a last label", `a b ${manyLines}`, `${manyChecks}CHECK-LABEL: b`, 1],
+  ["its last error outranks a failure", "b", `${manyChecks}CHECK: {{`, 2],
+  ["and a missing label", "b", `CHECK-LABEL: c\n${manyChecks}CHECK: {{`, 2],
+  ["its unused prefix is refused", manyLines, manyChecks, 2, { checkPrefixes: ["CHECK", "OTHER"] }],
   ["a thirtieth capture is used on its own line", `${manyWords} again w29`, manyCaptures, 0],
   ["and is not confused with another", `${manyWords} again w2`, manyCaptures, 1],
   ["EMPTY at the very end holds", "title\n\n", "CHECK: title\nCHECK-EMPTY:", 0],
