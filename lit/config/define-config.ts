@@ -1,5 +1,8 @@
 import type { Tool } from "../../support/tool.ts";
 
+/** An existing command's entry point, which uses `process` and `console`. */
+type Main = () => unknown;
+
 /** Settings that a folder passes on to those below it. */
 export interface FolderConfig {
   /** The endings of test files' names. By default every file with a RUN line is a test. */
@@ -37,8 +40,8 @@ export interface SuiteConfig extends FolderConfig {
   readonly root?: string;
   /** Where tests run and keep their temporary files, relative to the configuration. By default, outside the project. */
   readonly output?: string;
-  /** Functions that RUN lines call by name, with no process started. */
-  readonly tools?: Readonly<Record<string, Tool>>;
+  /** Functions that RUN lines call by name, with no process started. One with no parameters is a command's `main`. */
+  readonly tools?: Readonly<Record<string, Tool | Main>>;
   /** Makes `opt`, `llc` and `clspv-opt` the bundled ones. */
   readonly bundledTools?: boolean;
   /** Seconds that each test may take. */

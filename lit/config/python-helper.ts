@@ -4,6 +4,7 @@ import { toBytes, type ByteString } from "../../support/bytes.ts";
 import { packagePath } from "../../support/package-path.ts";
 import { describeSystemError } from "../../support/system-error.ts";
 import { defaultEnvironment } from "./defaults.ts";
+import { findPython } from "./find-python.ts";
 import { ConfigurationError, type MessageKind, type Session } from "./session.ts";
 
 type HelperEvent =
@@ -30,7 +31,7 @@ export class PythonHelper {
   constructor(session: Session) {
     this.session = session;
     const { cwd, env, stdout: _stdout, stderr: _stderr, ...options } = session.options;
-    const python = env.TSLIT_PYTHON || "python3";
+    const python = findPython(session);
     this.child = spawn(python, [packagePath("python/helper.py")], {
       cwd,
       env,

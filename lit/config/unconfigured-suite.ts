@@ -2,6 +2,7 @@ import { basename } from "node:path";
 import { findProgram } from "../process/find-program.ts";
 import { bundledCompilers } from "../tools/settings.ts";
 import { readyConfig, withBundledCompilers } from "./defaults.ts";
+import { registeredTargetFeatures } from "./llvm-targets.ts";
 import { privateExecRoot } from "./private-folder.ts";
 import type { LoadedSuite, Scope } from "./scope.ts";
 import type { Session } from "./session.ts";
@@ -23,7 +24,9 @@ export function unconfiguredSuite(sourceRoot: string, session: Session): Unconfi
   const choices = compilers.flatMap(({ program }) => program ?? []);
   if (ours.length > 0) choices.push(`the bundled ${ours.join(", ")}`);
 
-  const scope: Scope = { config: withBundledCompilers(base, ours), enter: () => scope };
+  const llc = compilers.find(({ name }) => name === "llc")?.program;
+  const features = [...base.features, ...(llc ? registeredTargetFeatures(llc, base.environment) : [])];
+  const scope: Scope = { config: withBundledCompilers({ ...base, features }, ours), enter: () => scope };
   return {
     suite: {
       name: basename(sourceRoot) || sourceRoot,
@@ -32,6 +35,6 @@ export function unconfiguredSuite(sourceRoot: string, session: Session): Unconfi
     },
     outerScope: scope,
     locate: (relativePath) => relativePath,
-    note: `no configuration found, so every file with a RUN line is a test; using ${choices.join(" and ")}`,
+    note: `no configuration found, so every file with a RUN line is a test; using ${choices.join(", ")}`,
   };
 }

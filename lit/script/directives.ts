@@ -1,5 +1,6 @@
 import type { ByteString } from "../../support/bytes.ts";
 import { parseExpression, type Expression } from "./expression.ts";
+import { readThroughKeywords } from "./read-test.ts";
 import { isUtf16, scanKeywords, type KeywordLine } from "./scan.ts";
 import { ScriptError, withContext } from "./script-error.ts";
 
@@ -34,7 +35,12 @@ export interface Definition {
 
 const keywords = /RUN:|XFAIL:|REQUIRES:|UNSUPPORTED:|ALLOW_RETRIES:|END\.|DEFINE:|REDEFINE:/g;
 
-/** Reads the directives of a test. Throws a `ScriptError`, in lit's words, for a malformed one. */
+/** Throws a `ScriptError` when the file cannot be read or a directive is malformed. */
+export function readDirectives(path: string, options?: { requireRun: boolean }): Directives {
+  return parseDirectives(readThroughKeywords(path, keywords), options);
+}
+
+/** Finds the directives in a test's text. Throws a `ScriptError`, in lit's words, for a malformed one. */
 export function parseDirectives(source: ByteString, { requireRun = true } = {}): Directives {
   const collector = new Collector();
   for (const found of scanKeywords(source, keywords)) {

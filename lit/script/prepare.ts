@@ -1,8 +1,6 @@
-import { readFileSync } from "node:fs";
-import { describeSystemError } from "../../support/system-error.ts";
 import type { ShellFormat, Test, TestConfig } from "../config/suite.ts";
 import type { ScriptLine } from "../shell/script.ts";
-import { parseDirectives, type Condition, type Directives, type Step } from "./directives.ts";
+import { readDirectives, type Condition, type Directives, type Step } from "./directives.ts";
 import { evaluate, parseExpression } from "./expression.ts";
 import { pathsOf, type TestPaths } from "./path-substitutions.ts";
 import { ScriptError, withContext } from "./script-error.ts";
@@ -56,17 +54,6 @@ export function prepareTest(test: Test, options: PrepareOptions = {}): Decided |
     const { line, message } = error;
     return decided("UNRESOLVED", message, line === undefined ? [] : [{ line, text: message }]);
   }
-}
-
-/** Throws a `ScriptError` when the file cannot be read or a directive is malformed. */
-export function readDirectives(path: string, options?: { requireRun: boolean }): Directives {
-  let source;
-  try {
-    source = readFileSync(path, "latin1");
-  } catch (error) {
-    throw new ScriptError(`Cannot read ${path}: ${describeSystemError(error)}`);
-  }
-  return parseDirectives(source, options);
 }
 
 function decided(code: Decided["code"], message: string, causes: readonly Cause[] = []): Decided {

@@ -1,0 +1,49 @@
+import { mkdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { execa } from "execa";
+import { llvmTool, ourCommand, scratchFolder } from "../setup.ts";
+import type { Benchmark } from "../speed.ts";
+
+const testCount = 100_000;
+const testsPerFolder = 50;
+const foldersPerLocalConfig = 10;
+
+const config = `
+import lit.formats
+config.name = "large"
+config.suffixes = [".test"]
+config.test_format = lit.formats.ShTest()
+config.substitutions += [(r"\\btool%d\\b" % n, "/bin/tool%d" % n) for n in range(150)]
+`;
+
+function largeSuite(): string {
+  const root = scratchFolder();
+  writeFileSync(join(root, "lit.cfg.py"), config);
+  for (let index = 0; index < testCount / testsPerFolder; index++) {
+    const folder = join(root, `area${index % 40}`, `topic${index}`);
+    mkdirSync(folder, { recursive: true });
+    for (let test = 0; test < testsPerFolder; test++)
+      writeFileSync(join(folder, `${test}.test`), "RUN: true\n");
+    if (index % foldersPerLocalConfig === 0) {
+      writeFileSync(join(folder, "lit.local.cfg"), `config.available_features.add("topic${index}")\n`);
+    }
+  }
+  return root;
+}
+
+async function countTests(program: string, suite: string): Promise<void> {
+  const { stdout } = await execa(program, ["--show-suites", suite]);
+  if (!stdout.includes(`${testCount} tests`)) throw new Error(`${program} found other tests:\n${stdout}`);
+}
+
+const benchmark: Benchmark = async function* () {
+  const suite = largeSuite();
+  yield {
+    name: "Discovering 100,000 tests in 2,000 folders, 200 with a local configuration",
+    peerName: "lit",
+    ours: () => countTests(ourCommand("tslit"), suite),
+    peer: () => countTests(llvmTool("lit"), suite),
+  };
+};
+
+export default benchmark;

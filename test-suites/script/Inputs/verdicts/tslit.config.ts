@@ -1,0 +1,1 @@
+export default { name: "verdicts", suffixes: [".txt"], features: ["present"] };
