@@ -1,4 +1,4 @@
-import type { Candidates } from "./candidates.ts";
+import type { StartFinder } from "./candidates.ts";
 import { buildStates, takesByte, type State } from "./states.ts";
 import { anchorHolds, type Subject } from "./subject.ts";
 import type { Tree } from "./tree.ts";
@@ -29,7 +29,11 @@ export class Automaton {
   }
 
   /** The leftmost match that starts at `from` or later, as long as it can be. */
-  search(subject: Subject, candidates: Candidates, from: number): { start: number; end: number } | undefined {
+  search(
+    subject: Subject,
+    candidates: StartFinder,
+    from: number,
+  ): { start: number; end: number } | undefined {
     let start = -1;
     let end = -1;
     this.restart(candidates.next(from));

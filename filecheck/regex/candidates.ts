@@ -3,8 +3,13 @@ import { newline } from "./byte-set.ts";
 import { spansLines, type Step } from "./steps.ts";
 import { indexOfWithin, type Subject } from "./subject.ts";
 
-/** Skips the places where no match can start. */
-export class Candidates {
+export interface StartFinder {
+  /** The first place from `position` on where a match may start, or -1. */
+  next(position: number): number;
+}
+
+/** Finds starts by a pattern's first byte and its longest literal. */
+export class Candidates implements StartFinder {
   private readonly subject: Subject;
   /** The first step that takes any text, if it must. */
   private readonly opening: Step | undefined;
@@ -25,7 +30,6 @@ export class Candidates {
     this.opening = opening && opening.min > 0 ? opening : undefined;
   }
 
-  /** The first place from `position` on where a match may start, or -1. */
   next(position: number): number {
     const { text, end } = this.subject;
     if (this.landmark === "") return position > end ? -1 : this.nextOpening(position, end);

@@ -28,9 +28,9 @@ class Frame {
 // Searches never overlap, so they can share their frames.
 const frames: Frame[] = [];
 
-/** How much work may be spent for each byte passed. The automaton is slower with back-references. */
-const budgetPerByte = { choices: 16, backreferences: 1024 };
-const bytesInAdvance = 256;
+/** How much work may be spent for each byte reached, before automata are the better choice. */
+const budgetPerByte = { choices: 1, backreferences: 1024 };
+const workInAdvance = 8192;
 const workPerAutomatonByte = 4;
 
 export class ChainSearch {
@@ -40,6 +40,7 @@ export class ChainSearch {
   private readonly subject: Subject;
   private readonly exhaustive: boolean;
   private work = 0;
+  private reach = 0;
 
   constructor(chain: Chain, subject: Subject) {
     this.chain = chain;
@@ -51,9 +52,13 @@ export class ChainSearch {
   }
 
   find(candidates: Candidates): Match | undefined {
+    // A later start within an opening run would only try the same ends again.
+    const opensWithRun = this.chain.steps[0]?.max === unlimited && !this.chain.hasBackreferences;
     for (let start = candidates.next(this.subject.start); start >= 0; start = candidates.next(start + 1)) {
+      if (this.chain.hasBackreferences) this.work = this.reach = 0;
       const match = this.attempt(start);
       if (match || this.abandonedAt >= 0) return match;
+      if (opensWithRun) start = Math.max(start, frames[0].furthest);
     }
     return undefined;
   }
@@ -70,7 +75,7 @@ export class ChainSearch {
         if (!this.exhaustive) return best;
         position = -1;
       }
-      if (this.exhaustive && this.overspends(start)) {
+      if (this.exhaustive && this.overspends(start, position)) {
         this.abandonedAt = start;
         return undefined;
       }
@@ -81,9 +86,18 @@ export class ChainSearch {
     }
   }
 
-  private overspends(start: number): boolean {
-    const rate = this.chain.hasBackreferences ? budgetPerByte.backreferences : budgetPerByte.choices;
-    return ++this.work > rate * (start - this.subject.start + bytesInAdvance);
+  private charge(work: number, reach: number): void {
+    this.work += work;
+    this.reach = Math.max(this.reach, reach);
+  }
+
+  /** Automata read the text once, but with back-references once for each start, and far more slowly. */
+  private overspends(start: number, position: number): boolean {
+    this.charge(1, Math.max(start, position));
+    const budget = this.chain.hasBackreferences
+      ? budgetPerByte.backreferences * (this.reach - start)
+      : budgetPerByte.choices * (this.reach - this.subject.start);
+    return this.work > budget + workInAdvance;
   }
 
   private currentMatch(): Match {
@@ -139,7 +153,7 @@ export class ChainSearch {
   private enterComplex({ automaton }: Step, frame: Frame): number {
     if (!automaton) return -1;
     frame.ends = automaton.ends(this.subject, [frame.position], this.subject.end);
-    this.work += workPerAutomatonByte * (automaton.position - frame.position);
+    this.charge(workPerAutomatonByte * (automaton.position - frame.position), automaton.position);
     return frame.ends.pop() ?? -1;
   }
 
@@ -155,7 +169,7 @@ export class ChainSearch {
     const limit = Math.min(position + Math.min(max, subjectEnd - position), frame.ceiling);
     let end = Math.max(position, frame.floor);
     while (end < limit && set[text.charCodeAt(end)] === 1) end++;
-    if (this.exhaustive) this.work += end - position;
+    if (this.exhaustive) this.charge(end - position, end);
 
     frame.furthest = Math.max(frame.furthest, end);
     frame.fallback = Math.max(position + min, frame.floor + 1);

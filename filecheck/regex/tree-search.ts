@@ -5,6 +5,7 @@ import { Backtracker } from "./backtracker.ts";
 import type { Candidates } from "./candidates.ts";
 import { Parser } from "./parser.ts";
 import type { Piece } from "./pieces.ts";
+import { Sieve } from "./sieve.ts";
 import type { Match, Subject } from "./subject.ts";
 import { hasBackreference, partsOf, RegexSyntaxError, sequence, type Group, type Tree } from "./tree.ts";
 
@@ -90,14 +91,15 @@ export function searchTree(
 ): Match | undefined {
   const tree = sequence(pattern.items);
   const automaton = new Automaton(tree, "forward");
-  let span = automaton.search(subject, candidates, from);
+  const sieve = new Sieve(tree, subject, candidates);
+  let span = automaton.search(subject, sieve, from);
   if (!span) return undefined;
   if (!hasBackreference(tree)) {
     return { ...span, captures: capturesWithin(pattern, subject, span.start, span.end) };
   }
 
   const backtracker = new Backtracker(tree, subject);
-  for (; span; span = automaton.search(subject, candidates, span.start + 1)) {
+  for (; span; span = automaton.search(subject, sieve, span.start + 1)) {
     const way = backtracker.longest(span.start, automaton.ends(subject, [span.start], span.end));
     if (!way) continue;
     const captures = pattern.captures.flatMap(({ index }) => way.slots.slice(2 * index, 2 * index + 2));

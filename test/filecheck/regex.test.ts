@@ -87,6 +87,16 @@ t.test("nothing outside the range counts", async (t) => {
   t.match(new Matcher([regex("^b.*$")]).find("abcd", 1, 3), { start: 1, end: 3 });
 });
 
+t.test("a match is found after much text that nearly matches", async (t) => {
+  const text = `${"ab ab 12 cd\n".repeat(5000)}x ab cd 34y!\n`;
+  t.same(texts([capture("([a-d]+ )+"), capture("[0-9]+[xy]")], text), ["ab cd 34y", "ab cd ", "34y"]);
+  t.same(texts([regex("^"), capture("([a-x]+ )+"), regex("3|56")], text), ["x ab cd 3", "x ab cd "]);
+
+  const counting = Array.from({ length: 6000 }, (_, index) => index.toString(2)).join("");
+  const found = texts([regex("(0|1+)*1[01]{12}[xy]")], `${counting}1${"0".repeat(12)}x`);
+  t.equal(found?.[0].length, counting.length + 14, "with more situations than are kept");
+});
+
 t.test("patterns that defeat backtracking finish on a long line", async (t) => {
   const line = "a".repeat(200_000);
   for (const source of [
