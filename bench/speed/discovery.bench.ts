@@ -31,9 +31,10 @@ function largeSuite(): string {
   return root;
 }
 
+/** A filter that matches nothing ends the run after discovery, and says how many tests there were. */
 async function countTests(program: string, suite: string): Promise<void> {
-  const { stdout } = await execa(program, ["--show-suites", suite]);
-  if (!stdout.includes(`${testCount} tests`)) throw new Error(`${program} found other tests:\n${stdout}`);
+  const { stderr } = await execa(program, ["--filter=nothing", suite], { reject: false });
+  if (!stderr.includes(`of ${testCount} discovered`)) throw new Error(`${program} said:\n${stderr}`);
 }
 
 const benchmark: Benchmark = async function* () {

@@ -2,7 +2,7 @@ import { baseConfig, withBundledCompilers } from "./defaults.ts";
 import { PythonHelper } from "./python-helper.ts";
 import type { LoadedSuite, Scope } from "./scope.ts";
 import type { RunSettings, Session } from "./session.ts";
-import { pathUnder, type Suite, type TestConfig } from "./suite.ts";
+import { pathUnder, type Substitution, type Suite, type TestConfig } from "./suite.ts";
 
 interface ConfigReply {
   readonly id: number;
@@ -17,6 +17,7 @@ export class PythonSuites {
   readonly suiteNames: readonly string[];
   private readonly localNames: readonly string[];
   private readonly session: Session;
+  private readonly base: TestConfig;
   private helper: PythonHelper | undefined;
 
   constructor(session: Session) {
@@ -26,6 +27,7 @@ export class PythonSuites {
     this.suiteNames = names(prefix);
     this.localNames = names(`${prefix}.local`);
     this.session = session;
+    this.base = baseConfig(session);
   }
 
   async load(path: string): Promise<LoadedSuite> {
@@ -33,7 +35,7 @@ export class PythonSuites {
     const reply = await helper.request<ConfigReply & { suite: Suite }>("load_suite", path);
     return {
       suite: reply.suite,
-      outerScope: this.adopt(reply, helper),
+      outerScope: this.adopt(reply, helper, []),
       locate: (relativePath) => relativePath,
     };
   }
@@ -42,9 +44,13 @@ export class PythonSuites {
     this.helper?.close();
   }
 
-  private adopt({ id, config: fields, settings }: ConfigReply, helper: PythonHelper): Scope {
+  private adopt(
+    { id, config: fields, settings }: ConfigReply,
+    helper: PythonHelper,
+    inherited: readonly Substitution[],
+  ): Scope {
     this.session.adopt(settings);
-    const config = { ...baseConfig(this.session), ...fields };
+    const config = { ...this.base, substitutions: inherited, ...fields };
     const scope: Scope = {
       config: this.session.options.bundledTools ? withBundledCompilers(config) : config,
       enter: async (folder) => {
@@ -53,7 +59,7 @@ export class PythonSuites {
         const reply = await helper.request<ConfigReply>("load_local", pathUnder(folder.path, name), {
           parent: id,
         });
-        return this.adopt(reply, helper);
+        return this.adopt(reply, helper, config.substitutions);
       },
     };
     return scope;

@@ -1,6 +1,7 @@
 import type { Substitution, TestConfig } from "../config/suite.ts";
 import { chooseBranches } from "./conditional.ts";
 import { describeLines, parseDefinition, type Step } from "./directives.ts";
+import { markSpaces, protectMarkedSpaces } from "./path-spaces.ts";
 import { pathSubstitutions, type TestPaths } from "./path-substitutions.ts";
 import { PythonPattern } from "./python/pattern.ts";
 import { repr } from "./python/repr.ts";
@@ -25,7 +26,7 @@ function literalRule(key: string, value: (paths: TestPaths) => string): Rule {
 }
 
 const pathRules = pathSubstitutions.map(([key, value]) =>
-  literalRule(key, (paths) => value(paths).replaceAll("%", hiddenPercent)),
+  literalRule(key, (paths) => markSpaces(value(paths).replaceAll("%", hiddenPercent))),
 );
 
 function configuredRule({ pattern, replacement, isTemplate }: Substitution): Rule {
@@ -65,7 +66,7 @@ export class Substituter {
   }
 
   expand(command: string): string {
-    const expanded = this.expandFully(commandLead + command);
+    const expanded = protectMarkedSpaces(this.expandFully(commandLead + command));
     return expanded.replace(/^\x01/, "").trim().replaceAll(hiddenPercent, "%");
   }
 

@@ -17,9 +17,11 @@ class ExportError(Exception):
     """The configuration holds a value that cannot be used."""
 
 
-def export_config(config: TestingConfig) -> dict[str, Any]:
+def export_config(config: TestingConfig, parent: TestingConfig | None) -> dict[str, Any]:
+    """Leaves out substitutions that are the parent's: there are many, and few folders change them."""
     if callable(config.parallelism_group):
         raise ExportError("a function as config.parallelism_group is not supported")
+    inherits = parent is not None and parent.substitutions == config.substitutions
     fields = {
         "format": _export_format(config.test_format),
         "suffixes": _strings(config.suffixes),
@@ -29,7 +31,7 @@ def export_config(config: TestingConfig) -> dict[str, Any]:
         "environment": {str(name): str(value) for name, value in config.environment.items()},
         "features": _strings(config.available_features),
         "limitToFeatures": _strings(config.limit_to_features),
-        "substitutions": [] if config.unsupported else _export_substitutions(config.substitutions),
+        "substitutions": None if inherits else _export_substitutions(config.substitutions),
         "recursiveExpansionLimit": config.recursiveExpansionLimit,
         "pipefail": bool(config.pipefail),
         "retries": _export_retries(getattr(config, "test_retry_attempts", None)),

@@ -37,22 +37,20 @@ class Loader:
         return {**loaded, "suite": suite}
 
     def load_local(self, path: str, parent: int) -> dict[str, Any]:
-        import copy
-
         self._lit_config.dbg(f"loading local config {path!r}")
         try:
-            config = copy.deepcopy(self._configs[parent])
+            config = _copy(self._configs[parent])
         except Exception as error:
             self._lit_config.fatal_at(path, f"the parent configuration cannot be copied: {error}")
-        return self._load(config, path)
+        return self._load(config, path, self._configs[parent])
 
-    def _load(self, config: TestingConfig, path: str) -> dict[str, Any]:
+    def _load(self, config: TestingConfig, path: str, parent: TestingConfig | None = None) -> dict[str, Any]:
         config.load_from_path(path, self._lit_config)
         self._configs.append(config)
         try:
             return {
                 "id": len(self._configs) - 1,
-                "config": export_config(config),
+                "config": export_config(config, parent),
                 "settings": self._settings(),
             }
         except (ExportError, TypeError, ValueError) as error:
@@ -64,6 +62,15 @@ class Loader:
             "timeout": self._lit_config.maxIndividualTestTime,
             "parallelismGroups": {str(name): int(size) for name, size in groups.items() if size is not None},
         }
+
+
+def _copy(config: TestingConfig) -> TestingConfig:
+    import copy
+
+    # Visiting each substitution would be most of the work, and pairs of strings cannot change.
+    pairs = config.substitutions
+    is_plain = all(type(pair) is tuple and type(pair[-1]) is str for pair in pairs)
+    return copy.deepcopy(config, {id(pairs): list(pairs)} if is_plain else None)
 
 
 def serve() -> None:

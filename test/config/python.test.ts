@@ -75,7 +75,9 @@ t.test("settings reach the tests, and local ones stay local", needsPython, async
     ).replaceAll("\n", "\r\n")}`,
     "a.t": "RUN: %mode é main.c",
     "sub/lit.local.cfg": 'config.available_features.add(config.root.custom); config.environment["X"] = "1"',
-    "sub/b.t": "",
+    "sub/b.t": "RUN: %mode",
+    "sub/own/lit.local.cfg": 'config.substitutions[0] = ("%mode", "own")',
+    "sub/own/c.t": "RUN: %mode",
   });
   const env = { SECRET: "1", FILECHECK_OPTS: "-v" };
   const { test, discovery } = await discoverIn(root, ["."], {
@@ -84,6 +86,7 @@ t.test("settings reach the tests, and local ones stay local", needsPython, async
     bundledTools: true,
   });
   t.same(outcomeOf(test("a.t")), ["rapide e main.o"]);
+  t.same([outcomeOf(test("sub/b.t")), outcomeOf(test("sub/own/c.t"))], [["rapide"], ["own"]]);
   t.same(test("a.t").config.features, ["nvptx-registered-target", "amdgpu-registered-target"]);
   t.match(test("sub/b.t").config, { features: ["kept"], environment: { X: "1", FILECHECK_OPTS: "-v" } });
   t.notOk("X" in test("a.t").config.environment || "SECRET" in test("a.t").config.environment);
