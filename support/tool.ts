@@ -36,5 +36,8 @@ export class InconclusiveError extends Error {}
 /** Thrown by a tool to end as `abort()` does, after it has written its own message. */
 export class ToolAbort extends Error {}
 
+/** Thrown by `Output.write` when it fails. A tool that lets it pass ends with its message and exit code 1. */
+export class OutputError extends Error {}
+
 /** Thrown by `Output.write` when nothing reads any more. A tool that lets it pass ends as by SIGPIPE. */
-export class BrokenPipe extends Error {}
+export class BrokenPipe extends OutputError {}

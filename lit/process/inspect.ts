@@ -15,6 +15,7 @@ export interface OpenFile {
   /** Opens the same file or pipe again. */
   readonly path: string;
   readonly isPipe: boolean;
+  readonly isNull: boolean;
   readonly identity: string;
   readonly position: number;
 }
@@ -67,5 +68,11 @@ export function inspectDescriptor(pid: number, descriptor: number): OpenFile | u
   const status = statSync(path, { throwIfNoEntry: false });
   if (!status) return undefined;
   const position = Number(/\d+/.exec(read(pid, `fdinfo/${descriptor}`))?.[0]);
-  return { path, isPipe: status.isFIFO(), identity: `${status.dev}:${status.ino}`, position };
+  return {
+    path,
+    isPipe: status.isFIFO(),
+    isNull: readlinkSync(path) === "/dev/null",
+    identity: `${status.dev}:${status.ino}`,
+    position,
+  };
 }

@@ -23,9 +23,10 @@ export class PipeReader implements Reader {
   private deliver: ((chunk: Buffer | undefined) => void) | undefined;
   private isClosed = false;
 
-  /** Takes over a non-blocking descriptor. */
-  constructor(descriptor: number) {
+  /** Takes over a non-blocking descriptor. A FIFO that `awaitsWriter` is not at its end for having none yet. */
+  constructor(descriptor: number, awaitsWriter = false) {
     this.descriptor = descriptor;
+    if (awaitsWriter) this.socket = this.watch().pause();
   }
 
   async next(): Promise<Buffer | undefined> {

@@ -48,8 +48,9 @@ export function checkRedirects({ redirects }: Command): void {
 
 function openSource(path: string): Source {
   accessSync(path, constants.R_OK);
-  if (statSync(path).isDirectory()) throw new RedirectError(`cannot open '${path}': Is a directory`);
-  return fileSource(path);
+  const status = statSync(path);
+  if (status.isDirectory()) throw new RedirectError(`cannot open '${path}': Is a directory`);
+  return fileSource(path, status.isFIFO());
 }
 
 function apply(

@@ -2,6 +2,7 @@ import { inspect } from "node:util";
 import {
   BrokenPipe,
   InconclusiveError,
+  OutputError,
   ToolAbort,
   type Output,
   type Tool,
@@ -26,6 +27,10 @@ export async function callTool(tool: Tool, context: ToolContext): Promise<Outcom
     throw new InconclusiveError(`${context.name}: returned ${inspect(code)} instead of an exit code`);
   } catch (error) {
     if (error instanceof BrokenPipe) return { exitCode: -signals.SIGPIPE };
+    if (error instanceof OutputError) {
+      complain(context.stderr, `${context.name}: write error: ${error.message}`);
+      return { exitCode: 1 };
+    }
     if (error instanceof InconclusiveError) {
       complain(context.stderr, error.message);
       return inconclusive;

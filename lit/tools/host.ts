@@ -1,7 +1,7 @@
 import { pathToFileURL } from "node:url";
 import { inspect } from "node:util";
 import { packagePath } from "../../support/package-path.ts";
-import { BrokenPipe, InconclusiveError, ToolAbort, type Tool } from "../../support/tool.ts";
+import { InconclusiveError, OutputError, ToolAbort, type Tool } from "../../support/tool.ts";
 import type { BundledCompiler, ToolSettings } from "./settings.ts";
 
 /** One of our own tools, loaded on first use. A fault in it is no crash that a test could expect. */
@@ -11,7 +11,7 @@ function ours(load: () => Promise<Tool>): Tool {
     try {
       return await (tool ??= await load())(context);
     } catch (error) {
-      if (error instanceof InconclusiveError || error instanceof ToolAbort || error instanceof BrokenPipe)
+      if (error instanceof InconclusiveError || error instanceof ToolAbort || error instanceof OutputError)
         throw error;
       throw new InconclusiveError(`${context.name}: internal error: ${inspect(error)}`);
     }

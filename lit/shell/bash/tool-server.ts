@@ -1,5 +1,5 @@
 // Under bash, each in-process tool is a small script that asks this process to run the command in its place.
-import { closeSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { closeSync, mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { basename } from "node:path";
 import { descriptorPath, inspectDescriptor, inspectProcess, type OpenFile } from "../../process/inspect.ts";
 import { openEnd, Pipe } from "../../process/pipe.ts";
@@ -9,7 +9,7 @@ import { isSystemError } from "../../../support/system-error.ts";
 import { runSequence } from "../execute.ts";
 import type { Execution } from "../execution.ts";
 import type { CommandResult } from "../script.ts";
-import { emptySource, type Sink, type Source } from "../streams/endpoint.ts";
+import { emptySource, nullSink, type Sink, type Source } from "../streams/endpoint.ts";
 import { FileSink, fileSource, pipeSink } from "../streams/files.ts";
 import { sequenceOf } from "../syntax.ts";
 
@@ -21,7 +21,7 @@ function standInScript(requestPath: string): string {
 : | {
   exec ${replyDescriptor}<>/proc/self/fd/0
   read -r helper rest </proc/self/stat
-  echo $$ $helper >${requestPath} || exit 127
+  echo $$ $helper >${quote(requestPath)} || exit 127
   read -r reply <&${replyDescriptor}
   eval "$reply"
 }
@@ -84,6 +84,7 @@ class Request {
 
   private sinkFor(file: OpenFile | undefined, descriptor: number): Sink {
     if (file?.isPipe) return pipeSink(file.path);
+    if (file?.isNull) return nullSink;
     const sink = new FileSink(`${this.scratchPrefix}.${descriptor}`, { append: false, shared: false });
     this.held.push({ sink, descriptor });
     return sink;
@@ -105,8 +106,13 @@ async function answer(request: string, folder: string, execution: Execution): Pr
 /** Fills a folder with stand-ins, and answers them until the returned function is called. */
 export async function serveTools(folder: string, names: string[], execution: Execution): Promise<() => void> {
   const pipe = await Pipe.take();
+  // By way of a link, so that a stand-in that outlives the script cannot reach the pipe's next user.
+  const requestPath = `${folder}/.requests`;
+  const removeFolder = (): void => rmSync(folder, { recursive: true, force: true });
+  removeFolder();
   mkdirSync(folder, { recursive: true });
-  for (const name of names) writeFileSync(`${folder}/${name}`, standInScript(pipe.path), { mode: 0o755 });
+  symlinkSync(pipe.path, requestPath);
+  for (const name of names) writeFileSync(`${folder}/${name}`, standInScript(requestPath), { mode: 0o755 });
 
   const keeper = openEnd(pipe.path, "write");
   const requests = new PipeReader(openEnd(pipe.path, "read"));
@@ -118,7 +124,7 @@ export async function serveTools(folder: string, names: string[], execution: Exe
   })();
 
   return () => {
-    rmSync(folder, { recursive: true, force: true });
+    removeFolder();
     requests.close();
     closeSync(keeper);
     pipe.release({ readers: false, writers: true });

@@ -32,3 +32,8 @@ export const emptySource: Source = {
   openReader: () => ({ next: () => Promise.resolve(undefined), close() {} }),
   forReadingChild: () => ({ path: "/dev/null", mode: "read" }),
 };
+
+export const nullSink: Sink = {
+  openWriter: () => ({ write() {} }),
+  forWritingChild: () => ({ path: "/dev/null", mode: "write" }),
+};

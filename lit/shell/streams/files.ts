@@ -1,4 +1,6 @@
 import { closeSync, constants, fstatSync, openSync, readSync, statSync, writeFileSync } from "node:fs";
+import { describeSystemError } from "../../../support/system-error.ts";
+import { OutputError } from "../../../support/tool.ts";
 import type { ChildStream } from "../../process/child.ts";
 import { PipeReader, type Reader } from "../../process/pipe-io.ts";
 import { openEnd } from "../../process/pipe.ts";
@@ -8,9 +10,9 @@ import type { Sink, Source, Writer } from "./endpoint.ts";
 
 const beginningSize = 8192;
 
-export function fileSource(path: string): Source {
+export function fileSource(path: string, awaitsWriter = false): Source {
   return {
-    openReader: (): Reader => new PipeReader(openEnd(path, "read")),
+    openReader: (): Reader => new PipeReader(openEnd(path, "read"), awaitsWriter),
     forReadingChild: () => ({ path, mode: "read" }),
   };
 }
@@ -35,7 +37,15 @@ export class FileSink implements Sink {
 
   openWriter(): Writer {
     if (fstatSync(this.descriptor).isFIFO()) return pipeWriter(this.path);
-    return { write: (data) => writeFileSync(this.descriptor, data) };
+    return { write: (data) => this.write(data) };
+  }
+
+  private write(data: string | Uint8Array): void {
+    try {
+      writeFileSync(this.descriptor, data);
+    } catch (error) {
+      throw new OutputError(describeSystemError(error));
+    }
   }
 
   forWritingChild(): ChildStream {

@@ -47,6 +47,9 @@ export default defineConfig({
     unsupported({ name }) {
       throw new InconclusiveError(`${name}: cannot tell`);
     },
+    spew({ stdout }) {
+      for (;;) stdout.write("y\n".repeat(4096));
+    },
     log({ args }) {
       console.log(...args);
       return 0;
