@@ -21,7 +21,9 @@ def export_config(config: TestingConfig, parent: TestingConfig | None) -> dict[s
     """Leaves out substitutions that are the parent's: there are many, and few folders change them."""
     if callable(config.parallelism_group):
         raise ExportError("a function as config.parallelism_group is not supported")
-    inherits = parent is not None and parent.substitutions == config.substitutions
+    is_unchanged = parent and not parent.unsupported and parent.substitutions == config.substitutions
+    # An unsupported folder may well have None for a tool that was not found.
+    skips_substitutions = is_unchanged or config.unsupported
     fields = {
         "format": _export_format(config.test_format),
         "suffixes": _strings(config.suffixes),
@@ -31,7 +33,7 @@ def export_config(config: TestingConfig, parent: TestingConfig | None) -> dict[s
         "environment": {str(name): str(value) for name, value in config.environment.items()},
         "features": _strings(config.available_features),
         "limitToFeatures": _strings(config.limit_to_features),
-        "substitutions": None if inherits else _export_substitutions(config.substitutions),
+        "substitutions": None if skips_substitutions else _export_substitutions(config.substitutions),
         "recursiveExpansionLimit": config.recursiveExpansionLimit,
         "pipefail": bool(config.pipefail),
         "retries": _export_retries(getattr(config, "test_retry_attempts", None)),

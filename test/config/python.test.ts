@@ -163,3 +163,8 @@ t.test("pyenv's choice of Python is followed", async (t) => {
   t.equal(chosen("project/tests", "global"), "versions/global/bin/python3");
   t.equal(chosen(".", "system"), "shims/python3");
 });
+
+t.test("an unsupported suite's substitutions need not be usable", needsPython, async (t) => {
+  const { tests } = await load('config.substitutions.append(("%x", None))', "config.unsupported = True");
+  t.same(tests.map(outcomeOf), ["UNSUPPORTED: Test is unsupported"]);
+});
