@@ -19,8 +19,8 @@ const atoms = [
 ];
 // LLVM misses matches in which two anchors meet at one place, if the first is a word's or the second is
 // copied by a back-reference. We find them (see docs/compatibility.md), so these anchors cannot meet so.
-const anchors = ["^", "$", "[[:>:]] ", "[[:<:]]a"];
-const repeatableAnchors = ["^a", "$[[:space:]]", "[[:>:]] ", "[[:<:]]a"];
+const anchors = ["^", "$", "[[:>:]][ ]", "[[:<:]]a"];
+const repeatableAnchors = ["^a", "$[[:space:]]", "[[:>:]][ ]", "[[:<:]]a"];
 const quantifiers = ["", "", "", "*", "*", "+", "+", "?", "{2}", "{0,2}", "{1,3}", "{2,}"];
 const syntax = [
   ..."a b 1 9 ( ) ( ) [ ] [ ] [^ { } {1} {2, | * + ? ^ $ \\ \\1 . , - - : = \xe9".split(" "),

@@ -5,7 +5,7 @@
 // search is linear. Other steps spoil that. With them every way is tried, within a budget.
 import type { Candidates } from "./candidates.ts";
 import type { Chain } from "./chain.ts";
-import { unlimited, type Step } from "./steps.ts";
+import { spansLines, unlimited, type Step } from "./steps.ts";
 import { anchorHolds, endOfCopy, type Match, type Subject } from "./subject.ts";
 
 /** What the search knows about one step. */
@@ -72,7 +72,7 @@ export class ChainSearch {
         position = this.enter(index, position);
       } else {
         if (!best || position > best.end) best = this.currentMatch();
-        if (!this.exhaustive) return best;
+        if (!this.exhaustive || this.isFurthestEnd(position)) return best;
         position = -1;
       }
       if (this.exhaustive && this.overspends(start, position)) {
@@ -84,6 +84,11 @@ export class ChainSearch {
         position = this.retry(index);
       }
     }
+  }
+
+  private isFurthestEnd(position: number): boolean {
+    if (position === this.subject.end) return true;
+    return anchorHolds("lineEnd", this.subject, position) && !this.chain.steps.some(spansLines);
   }
 
   private charge(work: number, reach: number): void {
