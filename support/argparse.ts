@@ -43,12 +43,11 @@ export function usageError({ program, usage }: CommandSyntax<OptionTable>, messa
 }
 
 function spellings(table: OptionTable, name: string): string[] {
-  return [name, ...(table[name].aliases ?? [])].map(dashed);
+  return [...(table[name].aliases ?? []), name].map(dashed);
 }
 
 function problemWith(table: OptionTable, name: string, problem: string): ArgumentError {
-  const names = spellings(table, name).sort((a, b) => Number(a[1] === "-") - Number(b[1] === "-"));
-  return new ArgumentError(`argument ${names.join("/")}: ${problem}`);
+  return new ArgumentError(`argument ${spellings(table, name).join("/")}: ${problem}`);
 }
 
 function findOption(names: ReadonlyMap<string, string>, argument: string): Match | undefined {

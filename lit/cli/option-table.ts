@@ -1,16 +1,21 @@
 import { choice, nonNegativeInteger, positiveInteger } from "../../support/argparse.ts";
 import { OptionValueError, repeated, single, toggle, type Option } from "../../support/options.ts";
+import type { NamePattern } from "../run/options.ts";
+import { PythonPattern } from "../script/python/pattern.ts";
+import { ScriptError } from "../script/script-error.ts";
 
 const asWritten = (text: string): string => text;
 const each = (text: string): string[] => [text];
 const semicolonList = (text: string): string[] => text.split(";");
 const detail = choice("off", "failed", "all");
 
-function namePattern(text: string): RegExp {
+function namePattern(text: string): NamePattern {
   try {
-    return new RegExp(text, "i");
+    const pattern = PythonPattern.of(`(?i)${text}`);
+    return (name) => pattern.occursIn(name);
   } catch (error) {
-    throw new OptionValueError(`invalid regular expression: '${text}', ${(error as Error).message}`);
+    if (!(error instanceof ScriptError)) throw error;
+    throw new OptionValueError(`invalid regular expression: '${text}', ${error.message}`);
   }
 }
 
@@ -38,8 +43,9 @@ const output = {
   quiet: toggle("Show only failures, errors and a terse summary", { aliases: ["q"] }),
   succinct: toggle("Show a progress bar, and result lines only for failures", { aliases: ["s"] }),
   verbose: toggle("Show the commands and output of each failure", {
-    aliases: ["v", "-vv", "echo-all-commands"],
+    aliases: ["v"],
   }),
+  "echo-all-commands": toggle("The same as -v", { aliases: ["-vv"] }),
   "show-all": toggle("Show the commands and output of every test", { aliases: ["a"] }),
   "test-output": single("Whose commands and output to show (default: off)", detail, "off" as const, {
     valueName: "off|failed|all",
@@ -93,7 +99,7 @@ const execution = {
 };
 
 const selection = {
-  filter: single("Run only tests whose name matches, in either case", namePattern, undefined, {
+  filter: single("Run only tests whose name matches a Python regex, in either case", namePattern, undefined, {
     valueName: "regex",
     variable: "LIT_FILTER",
   }),

@@ -35,7 +35,7 @@ function textOptionsOf({ occurrences, values, given }: CommandLine, cwd: string)
     if (name === "quiet" || name === "succinct") verbosity.setResultLines("failed");
     if (name === "test-output") verbosity.setLogs(value);
     if (name === "quiet") verbosity.setLogs("off");
-    if (name === "verbose") verbosity.setLogs("failed");
+    if (name === "verbose" || name === "echo-all-commands") verbosity.setLogs("failed");
     if (name === "show-all") verbosity.setLogs("all");
     if (name === "progress-bar" || name === "succinct") progressBar = true;
     if (name === "no-progress-bar") progressBar = false;

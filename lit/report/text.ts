@@ -65,8 +65,7 @@ export class TextReporter implements Reporter {
     if (covers(this.options.resultLines ?? "all", result)) {
       this.progress?.clear();
       this.console.stdout.write(this.renderResult(result));
-      if (covers(this.options.logs ?? "off", result))
-        for (const hint of result.hints ?? []) this.console.stderr.write(`hint: ${hint}\n`);
+      if (covers(this.options.logs ?? "off", result)) this.showHints(result);
     }
     this.progress?.update(this.completed / this.total, result.test.name, this.hasFailed);
   }
@@ -76,6 +75,13 @@ export class TextReporter implements Reporter {
     this.progress?.clear();
     if (summary.stopped) stderr.write(`${stopMessages[summary.stopped]}, skipping remaining tests\n`);
     stdout.write(renderSummary(summary, this.options));
+  }
+
+  /** Captured output stays lit's, unless the log alone would mislead: a script that ran, and not as meant. */
+  private showHints({ code, hints = [] }: TestResult): void {
+    const { stderr } = this.console;
+    for (const hint of hints)
+      if (code === "FAIL" || stderr.columns !== undefined) stderr.write(`hint: ${hint}\n`);
   }
 
   private renderResult(result: TestResult): string {

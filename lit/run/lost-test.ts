@@ -1,6 +1,6 @@
 import { constants } from "node:os";
 import { renderLog } from "../worker/log.ts";
-import type { TestJobResult } from "../worker/test-job.ts";
+import type { FatalCall, TestJobResult } from "../worker/test-job.ts";
 import type { LostJob } from "./pool.ts";
 
 /** Node's exit code when nothing is left that could settle a top-level `await`. */
@@ -11,7 +11,14 @@ function causeOf({ timedOut, exitCode, signal, log }: LostJob): string {
   if (/heap out of memory|heap limit/.test(log)) return "an in-process tool ran out of memory";
   if (exitCode === unsettledExitCode)
     return "an in-process tool is waiting for something that can never happen";
-  return `the worker process that ran this test ${signal ? `was killed by ${signal}` : `exited with status ${exitCode}`}`;
+  const ending = signal ? `was killed by ${signal}` : `exited with status ${exitCode}`;
+  return `the worker process that ran this test ${ending}`;
+}
+
+/** The call of a configured tool that killed the worker, if one did. See `worker/tool-crashes.ts`. */
+export function fatalCallOf(loss: LostJob): FatalCall | undefined {
+  if (loss.mark === 0 || loss.timedOut || !loss.signal) return undefined;
+  return { call: loss.mark, lastWords: `${loss.log}error: ${causeOf(loss)}\n` };
 }
 
 /** The result of a test that took its worker with it. No expectation turns this into a success. */

@@ -3,12 +3,14 @@ import type { Reporter } from "../report/events.ts";
 
 export type TestOrder = "smart" | "lexical" | "random";
 
+export type NamePattern = RegExp | ((name: string) => boolean);
+
 /** Which of the discovered tests run, and in what order. */
 export interface SelectionOptions {
   /** Only tests whose name matches run. */
-  readonly filter?: RegExp;
+  readonly filter?: NamePattern;
   /** Tests whose name matches do not. */
-  readonly filterOut?: RegExp;
+  readonly filterOut?: NamePattern;
   /** Only tests that failed last time run. */
   readonly filterFailed?: boolean;
   readonly maxTests?: number;

@@ -28,6 +28,8 @@ export interface Batch<Setup, Job, Result> {
   job(index: number): Job;
   groupOf?(this: void, index: number): JobGroup | undefined;
   onResult(index: number, result: Result): void;
+  /** Asked first of a lost job. True runs it again. */
+  shouldRetry?(index: number, loss: LostJob): boolean;
   onLost(index: number, loss: LostJob): void;
 }
 
@@ -223,7 +225,9 @@ export class WorkerPool<Setup, Job, Result> {
     const timedOut = worker.overdueJob === job;
     // The overdue job ended just in time, and the kill hit the next.
     if (worker.overdueJob !== undefined && !timedOut) return this.requeue(running.queue, job);
+    const loss = { ...exit, timedOut, elapsed: (Date.now() - worker.startedAt) / 1000 };
+    if (running.batch.shouldRetry?.(job, loss)) return this.requeue(running.queue, job);
     this.settle(running, job);
-    running.batch.onLost(job, { ...exit, timedOut, elapsed: (Date.now() - worker.startedAt) / 1000 });
+    running.batch.onLost(job, loss);
   }
 }

@@ -50,7 +50,9 @@ export async function runTests(options: RunOptions): Promise<RunOutcome> {
     // Loaded only now, so that the workers are starting meanwhile.
     const { discover } = await import("../discovery/index.ts");
     const discovery = await discover(paths, session.options);
-    const summary = await new TestRun(discovery, options, session).run(pool, workers);
+    const summary = await new TestRun(discovery, options, session)
+      .run(pool, workers)
+      .finally(() => discovery.close());
     return {
       ...summary,
       passed: summary.stopped !== "interrupted" && !summary.results.some(isFailure),

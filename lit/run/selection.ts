@@ -1,7 +1,7 @@
 import { sourcePath, testName, type Test } from "../config/suite.ts";
 import { compareText } from "../report/format.ts";
 import type { History } from "./history.ts";
-import type { SelectionOptions, TestOrder } from "./options.ts";
+import type { NamePattern, SelectionOptions, TestOrder } from "./options.ts";
 import type { TestIdentity } from "./result.ts";
 
 /** A discovered test, with what selection and reporting need to know of it. */
@@ -30,12 +30,16 @@ export function candidatesOf(tests: readonly Test[], history: History): Candidat
     .sort((a, b) => compareText(a.identity.name, b.identity.name));
 }
 
+function matches(pattern: NamePattern, name: string): boolean {
+  return pattern instanceof RegExp ? name.search(pattern) >= 0 : pattern(name);
+}
+
 export function applyFilters(candidates: readonly Candidate[], options: SelectionOptions): Candidate[] {
   const { filter, filterOut, filterFailed } = options;
   return candidates.filter(
     ({ identity: { name }, previous }) =>
-      (!filter || name.search(filter) >= 0) &&
-      (!filterOut || name.search(filterOut) < 0) &&
+      (!filter || matches(filter, name)) &&
+      (!filterOut || !matches(filterOut, name)) &&
       (!filterFailed || previous < 0),
   );
 }

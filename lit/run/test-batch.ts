@@ -1,5 +1,5 @@
-import type { ExecutionSettings, TestJob, TestJobResult, TestSetup } from "../worker/test-job.ts";
-import { resultOfLostTest } from "./lost-test.ts";
+import type { ExecutionSettings, FatalCall, TestJob, TestJobResult, TestSetup } from "../worker/test-job.ts";
+import { fatalCallOf, resultOfLostTest } from "./lost-test.ts";
 import type { RunOptions } from "./options.ts";
 import type { Batch } from "./pool.ts";
 import type { Candidate } from "./selection.ts";
@@ -41,6 +41,7 @@ export function testBatch(
   const groupOf = (name: string | undefined): { limit: number } | undefined => groups.get(name ?? "");
   const hasGroups = [...configs.keys()].some((config) => groupOf(config.parallelismGroup));
   const expectedToFail = expectationOverride(options);
+  const fatalCalls = new Map<number, FatalCall[]>();
   return {
     setup: { settings, suites: [...suites.keys()], configs: [...configs.keys()] },
     count: selected.length,
@@ -55,10 +56,16 @@ export function testBatch(
         config: configs.get(config) as number,
         pathInSuite,
         expectedToFail: expectedToFail(selected[index]),
+        fatalCalls: fatalCalls.get(index),
       };
     },
     groupOf: (index) => groupOf(selected[index].test.config.parallelismGroup),
     onResult: (index, result) => onResult(selected[index], result),
+    shouldRetry(index, loss) {
+      const call = fatalCallOf(loss);
+      if (call) fatalCalls.set(index, [...(fatalCalls.get(index) ?? []), call]);
+      return call !== undefined;
+    },
     onLost: (index, loss) => onResult(selected[index], resultOfLostTest(loss, settings.timeout)),
   };
 }

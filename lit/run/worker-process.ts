@@ -1,9 +1,9 @@
 import { spawn, type ChildProcess } from "node:child_process";
-import { closeSync, fstatSync, readSync } from "node:fs";
 import type { Duplex } from "node:stream";
 import { killProcessTree } from "../process/kill.ts";
-import { descriptors, type Report } from "../worker/protocol.ts";
-import { openAnonymousFile, type JobBoard } from "./job-board.ts";
+import { descriptors, quietMilliseconds, type Mark, type Report } from "../worker/protocol.ts";
+import { AnonymousFile } from "./anonymous-file.ts";
+import type { JobBoard } from "./job-board.ts";
 
 export interface WorkerExit {
   readonly pid: number;
@@ -11,6 +11,8 @@ export interface WorkerExit {
   readonly signal: NodeJS.Signals | null;
   /** The end of what the process wrote to its own standard streams, such as V8's last words. */
   readonly log: string;
+  /** What its job last gave to `JobControl.mark`. */
+  readonly mark: number;
 }
 
 export interface WorkerListener<Result> {
@@ -20,42 +22,44 @@ export interface WorkerListener<Result> {
 }
 
 const logTailBytes = 16_384;
-
-function readTail(descriptor: number): string {
-  const { size } = fstatSync(descriptor);
-  const tail = Buffer.alloc(Math.min(size, logTailBytes));
-  readSync(descriptor, tail, 0, tail.length, size - tail.length);
-  return tail.toString();
-}
+/** Timers count whole milliseconds, and may fire that much early. */
+const timerSlack = 2;
 
 /** A worker as a process: it leads a session of its own, so it has no terminal and gets no Ctrl-C. */
 export class WorkerProcess<Result> {
   readonly exited: Promise<void>;
+  private readonly listener: WorkerListener<Result>;
+  private readonly log = new AnonymousFile();
+  private readonly reports = new AnonymousFile();
   private readonly child: ChildProcess;
   private readonly channel: Duplex | undefined;
+  private reportsRead = 0;
+  private secondLook: NodeJS.Timeout | undefined;
+  private mark = 0;
+  private spawnError = "";
   private mayLeaveProcesses = false;
 
-  constructor(entry: string, board: JobBoard, listener: WorkerListener<Result>) {
-    const log = openAnonymousFile();
+  constructor(entry: string, { tickets, payloads }: JobBoard, listener: WorkerListener<Result>) {
+    this.listener = listener;
+    const log = this.log.descriptor;
     this.child = spawn(process.execPath, [entry], {
       detached: true,
-      stdio: ["ignore", log, log, "pipe", board.tickets, board.payloads],
+      stdio: ["ignore", log, log, "pipe", tickets.descriptor, payloads.descriptor, this.reports.descriptor],
       // Loading extra certificates would double Node's start-up. Tests get their own environment.
       env: { ...process.env, NODE_EXTRA_CA_CERTS: undefined },
     });
     this.channel = this.child.stdio?.[descriptors.channel] as Duplex | undefined;
-    this.readReports(listener);
-
-    let spawnError = "";
-    this.child.on("error", (error) => (spawnError = `${error.message}\n`));
+    // A broken channel means a dead worker, which its exit reports.
+    this.channel?.on("error", () => {});
+    this.channel?.on("data", () => {
+      this.readReports();
+      clearTimeout(this.secondLook);
+      this.secondLook = setTimeout(() => this.readReports(), quietMilliseconds + timerSlack);
+    });
+    this.child.on("error", (error) => (this.spawnError = `${error.message}\n`));
     this.child.on("exit", () => this.mayLeaveProcesses || this.kill());
     this.exited = new Promise((resolve) => {
-      this.child.on("close", (exitCode, signal) => {
-        const text = spawnError + readTail(log);
-        closeSync(log);
-        listener.onExit({ pid: this.child.pid ?? 0, exitCode, signal, log: text });
-        resolve();
-      });
+      this.child.on("close", (exitCode, signal) => resolve(this.conclude(exitCode, signal)));
     });
   }
 
@@ -74,15 +78,24 @@ export class WorkerProcess<Result> {
     if (this.child.pid !== undefined) killProcessTree(this.child.pid);
   }
 
-  private readReports(listener: WorkerListener<Result>): void {
-    let partial = "";
-    // A broken channel means a dead worker, which its exit reports.
-    this.channel?.on("error", () => {});
-    this.channel?.setEncoding("utf8").on("data", (chunk: string) => {
-      const lines = chunk.split("\n");
-      lines[0] = partial + lines[0];
-      partial = lines.pop() ?? "";
-      for (const line of lines) listener.onReport(JSON.parse(line) as Report<Result>);
-    });
+  private readReports(): void {
+    const unread = this.reports.readFrom(this.reportsRead);
+    const end = unread.lastIndexOf("\n");
+    if (end < 0) return;
+    this.reportsRead += end + 1;
+    for (const line of unread.toString("utf8", 0, end).split("\n")) {
+      const entry = JSON.parse(line) as Report<Result> | Mark;
+      if ("mark" in entry) this.mark = entry.mark;
+      else this.listener.onReport(entry);
+    }
+  }
+
+  private conclude(exitCode: number | null, signal: NodeJS.Signals | null): void {
+    clearTimeout(this.secondLook);
+    this.readReports();
+    const log = this.spawnError + this.log.readFrom(-logTailBytes).toString();
+    this.log.close();
+    this.reports.close();
+    this.listener.onExit({ pid: this.child.pid ?? 0, exitCode, signal, log, mark: this.mark });
   }
 }

@@ -1,4 +1,4 @@
-import { mkdirSync } from "node:fs";
+import { existsSync, mkdirSync } from "node:fs";
 import { dirname } from "node:path";
 import { toolSettingsFor } from "../config/configured-tools.ts";
 import { testName, type Test } from "../config/suite.ts";
@@ -7,7 +7,8 @@ import { prepareTest, type Runnable } from "../script/prepare.ts";
 import { renderTranscript, runScript, type ScriptOptions, type ScriptResult } from "../shell/index.ts";
 import { renderLog } from "./log.ts";
 import type { JobControl } from "./serve.ts";
-import type { ExecutionSettings } from "./test-job.ts";
+import type { ExecutionSettings, TestJob } from "./test-job.ts";
+import { ToolCrashes } from "./tool-crashes.ts";
 
 async function runWithin(timeout: number, script: Runnable, options: ScriptOptions): Promise<ScriptResult> {
   if (!timeout) return runScript(script.lines, options);
@@ -47,21 +48,27 @@ async function scriptOptions(
   test: Test,
   script: Runnable,
   settings: ExecutionSettings,
+  crashes: ToolCrashes,
 ): Promise<ScriptOptions> {
   const { config } = test;
+  const tools = await toolSettingsFor(config);
   return {
     cwd: script.cwd,
     env: { ...config.environment, ...settings.environment, LIT_CURRENT_TESTCASE: testName(test) },
     pipefail: config.pipefail,
-    tools: { ...(await toolSettingsFor(config)), externalUtilities: settings.externalUtilities },
+    tools: {
+      ...tools,
+      configured: tools.configured && crashes.watch(tools.configured),
+      externalUtilities: settings.externalUtilities,
+    },
     bash: script.external ? { scriptPath: `${script.tempBase}.script` } : undefined,
   };
 }
 
-/** Takes a test from its text to its verdict. `expectedToFail` overrides its XFAIL lines. */
+/** Takes a test from its text to its verdict. */
 export async function executeTest(
   test: Test,
-  expectedToFail: boolean | undefined,
+  { expectedToFail, fatalCalls = [] }: TestJob,
   settings: ExecutionSettings,
   control: JobControl,
 ): Promise<Verdict> {
@@ -70,8 +77,10 @@ export async function executeTest(
   if (script.kind === "decided") return { code: script.code, output: script.message };
   if (noExecute) return { code: finalCode("PASS", false, script.expectedToFail), output: "" };
 
-  mkdirSync(dirname(script.tempBase), { recursive: true });
-  const options = await scriptOptions(test, script, settings);
+  const tempFolder = dirname(script.tempBase);
+  if (!existsSync(tempFolder)) mkdirSync(tempFolder, { recursive: true });
+  const crashes = new ToolCrashes(fatalCalls, control);
+  const options = await scriptOptions(test, script, settings, crashes);
   const earlierOutputs: string[] = [];
   let result = await runWithin(timeout, script, options);
   while (codeOf(result) === "FAIL" && earlierOutputs.length < script.allowedRetries) {
@@ -81,6 +90,8 @@ export async function executeTest(
   }
   // Whatever the test was waiting for may still be at work.
   if (result.timedOut) control.retire();
+  if (!crashes.allReplayed)
+    return { code: "FAIL", output: renderLog({ exitCode: 1, stderr: fatalCalls.at(-1)?.lastWords }) };
 
   const wasRetried = earlierOutputs.length > 0;
   const code = finalCode(codeOf(result), wasRetried, script.expectedToFail);

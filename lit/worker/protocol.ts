@@ -3,15 +3,23 @@
 // Jobs are not sent to a particular worker. The pool appends each to a file, and a ticket for it to a
 // second file whose read position all workers share. Reading a ticket therefore claims it: no worker
 // waits for the pool between jobs, and no job waits behind a slow one while another worker is free.
+//
+// A worker appends its reports to a file of its own. Waking the pool costs as much as a small test, so
+// the worker does that only now and then, and the pool looks again shortly after each time.
 
 /** The descriptors that a worker inherits. */
 export const descriptors = {
-  /** Carries a line of JSON per `Report` one way, and a byte that means "look for tickets" the other. */
+  /** A byte on it means "look for tickets" one way, and "look for reports" the other. */
   channel: 3,
   /** Its first ticket, which workers read in place, stands for the setup. */
   tickets: 4,
   payloads: 5,
+  /** A line of JSON per `Report` or `Mark`. */
+  reports: 6,
 } as const;
+
+/** For this long after waking the pool, a busy worker does not do so again. */
+export const quietMilliseconds = 8;
 
 /** Says where a job's JSON lies in the payload file. */
 export interface Ticket {
@@ -39,4 +47,9 @@ export interface Report<Result> {
   readonly result?: Result;
   /** The job that it runs from now on, whose time limit starts afresh, or what it does instead. */
   readonly next: number | "idle" | "retired";
+}
+
+/** Sent during a job. */
+export interface Mark {
+  readonly mark: number;
 }

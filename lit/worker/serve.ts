@@ -1,5 +1,13 @@
-import { readSync, writeSync } from "node:fs";
-import { descriptors, readTicket, ticketSize, type Report, type Ticket } from "./protocol.ts";
+import { readSync, writeFileSync, writeSync } from "node:fs";
+import {
+  descriptors,
+  quietMilliseconds,
+  readTicket,
+  ticketSize,
+  type Mark,
+  type Report,
+  type Ticket,
+} from "./protocol.ts";
 
 /** What a job can ask of the worker that runs it. */
 export interface JobControl {
@@ -7,6 +15,8 @@ export interface JobControl {
   restartClock(): void;
   /** Replaces this worker after the job, and ends every process that it started. */
   retire(): void;
+  /** Notes how far the job has come, in case the worker dies. The job must leave it at 0. */
+  mark(progress: number): void;
 }
 
 export type JobHandler<Job, Result> = (job: Job, control: JobControl) => Promise<Result>;
@@ -25,9 +35,18 @@ function readPayload({ offset, length }: Ticket): unknown {
   return JSON.parse(payload.toString());
 }
 
+function append(entry: Report<unknown> | Mark): void {
+  writeFileSync(descriptors.reports, `${JSON.stringify(entry)}\n`);
+}
+
+let quietUntil = 0;
+
 function send(report: Report<unknown>): void {
-  const line = Buffer.from(`${JSON.stringify(report)}\n`);
-  for (let sent = 0; sent < line.length;) sent += writeSync(descriptors.channel, line, sent);
+  append(report);
+  const now = process.uptime() * 1000;
+  if (now < quietUntil && typeof report.next === "number") return;
+  quietUntil = now + quietMilliseconds;
+  writeSync(descriptors.channel, "!");
 }
 
 /** Blocks until there may be tickets. False when the pool has closed. */
@@ -45,6 +64,7 @@ async function runAvailableJobs<Job, Result>(handle: JobHandler<Job, Result>): P
     result = await handle(readPayload(ticket) as Job, {
       restartClock: () => send({ next }),
       retire: () => (retired = true),
+      mark: (mark) => append({ mark }),
     });
     // A rejection that the job left unhandled must surface now, not during the next job.
     await new Promise(setImmediate);

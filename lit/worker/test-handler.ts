@@ -3,6 +3,10 @@ import type { Verdict } from "../run/result.ts";
 import { executeTest } from "./execute.ts";
 import type { JobHandler } from "./serve.ts";
 import type { TestJob, TestJobResult, TestSetup } from "./test-job.ts";
+import { tuneEngine } from "./tune-engine.ts";
+
+/** Tuning takes a few milliseconds, which a short run would not win back. */
+const testsBeforeTuning = 10;
 
 function describe(error: unknown): string {
   if (isSystemError(error)) return `${error.path ?? error.syscall}: ${describeSystemError(error)}`;
@@ -23,11 +27,13 @@ export function createTestHandler({
   suites,
   configs,
 }: TestSetup): JobHandler<TestJob, TestJobResult> {
+  let testsRun = 0;
   return async (job, control) => {
+    if (testsRun++ === testsBeforeTuning) await tuneEngine();
     const test = { suite: suites[job.suite], config: configs[job.config], pathInSuite: job.pathInSuite };
     const start = Date.now() / 1000;
     const clock = process.uptime();
-    const verdict = await executeTest(test, job.expectedToFail, settings, control).catch(unresolved);
+    const verdict = await executeTest(test, job, settings, control).catch(unresolved);
     if (settings.isolate || (test.config.toolModule && hasPendingTimer())) control.retire();
     return { ...verdict, timing: { start, elapsed: process.uptime() - clock, pid: process.pid } };
   };

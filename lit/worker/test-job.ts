@@ -20,6 +20,13 @@ export interface TestSetup {
   readonly configs: readonly TestConfig[];
 }
 
+/** A call of a configured tool that killed an earlier worker. */
+export interface FatalCall {
+  /** Counts from 1 in each test. */
+  readonly call: number;
+  readonly lastWords: string;
+}
+
 export interface TestJob {
   /** Indexes into the setup's lists. */
   readonly suite: number;
@@ -27,6 +34,7 @@ export interface TestJob {
   readonly pathInSuite: string;
   /** Overrides the test's XFAIL lines. */
   readonly expectedToFail?: boolean;
+  readonly fatalCalls?: readonly FatalCall[];
 }
 
 export interface TestJobResult extends Verdict {

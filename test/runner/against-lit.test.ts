@@ -47,6 +47,7 @@ for (const line of [
   "--test-output all --print-result-after=off --ignore-fail",
   "--filter PASS --show-excluded --show-pass",
   "--filter-out=fail|sub --max-tests 3",
+  "-vv --filter (?P<x>FAIL)\\.test\\Z",
   "--filter nothing",
   "--filter nothing --allow-empty",
   "--xfail=hopeless.test --xfail-not=xfail.test",

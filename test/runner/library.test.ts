@@ -48,7 +48,10 @@ await t.test("an aborted run has not passed", async (t) => {
 });
 
 await t.test("a run with nothing to do is refused", async (t) => {
-  await t.rejects(runTests({ paths: [suiteWith(files)], filter: /absent/ }), RunError);
+  await t.rejects(
+    runTests({ paths: [suiteWith(files)], filter: /absent/ }),
+    new RunError("filter did not match any tests (of 3 discovered)."),
+  );
 });
 
 await t.test("a reporter's error ends the run", async (t) => {

@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { execa } from "execa";
 import t from "tap";
-import { commandPath } from "../helpers/environment.ts";
+import { commandPath, folderWith, needsPython } from "../helpers/environment.ts";
 import { eventually, hasEnded, suiteWith, tslit } from "./helpers.ts";
 
 const passes = "RUN: true\n";
@@ -34,6 +34,30 @@ for (const [trouble, tool, message] of [
     t.equal(exitCode, 1);
   });
 }
+
+await t.test(
+  "the death of a worker in a tool is a crash of that call, which a test can expect",
+  async (t) => {
+    const suite = suiteWith(
+      {
+        "expected.test":
+          "RUN: fine\nRUN: not --crash die 2>&1 | FileCheck %s\nRUN: not --crash die\nCHECK: SIGKILL\n",
+        "known.test": "XFAIL: *\nRUN: die\n",
+        "located.test": "RUN: fine\nRUN: die here\nRUN: fine\n",
+        "once.test": "RUN: sh -c 'test -e %t || ! touch %t' || die\n",
+      },
+      `fine: () => 0, die: () => process.kill(process.pid, "SIGKILL")`,
+    );
+    const { stdout, verdicts } = await tslit(suite, ["-v"]);
+    t.strictSame(verdicts, {
+      "expected.test": "PASS",
+      "known.test": "XFAIL",
+      "located.test": "FAIL",
+      "once.test": "FAIL",
+    });
+    t.match(stdout, "# RUN: at line 2\ndie here\n");
+  },
+);
 
 await t.test("a timer that a tool leaves behind cannot fail the next test", async (t) => {
   const suite = suiteWith(
@@ -98,6 +122,21 @@ await t.test("no test waits behind a busy worker", async (t) => {
     "c.test": "RUN: echo > %S/last\n",
   });
   t.equal((await tslit(suite, ["-j2", "--timeout=30"])).exitCode, 0);
+});
+
+await t.test("a parallelism group limits how many of its tests run at once", needsPython, async (t) => {
+  const exclusive = "RUN: mkdir %S/lock\nRUN: sleep 0.2\nRUN: rm -r %S/lock\n";
+  const suite = folderWith({
+    "lit.cfg.py": `import lit.formats
+config.name = "grouped"
+config.suffixes = [".test"]
+config.test_format = lit.formats.ShTest()
+config.parallelism_group = "lock"
+lit_config.parallelism_groups["lock"] = 1
+`,
+    ...Object.fromEntries(["a", "b", "c", "d"].map((name) => [`${name}.test`, exclusive])),
+  });
+  t.match((await tslit(suite, ["-j3"])).stdout, "Passed: 4 (100.00%)");
 });
 
 await t.test("among many tests, each death is blamed on its own test and none is lost", async (t) => {
