@@ -3,7 +3,7 @@ import type { Check } from "../conformance.ts";
 import { corpusPath } from "../setup.ts";
 import { tslitWithBundledTools, verdicts } from "../suite-run.ts";
 
-const folders = ["acceptance", "filecheck", "opt"];
+const folders = ["acceptance", "amdgpu", "clspv", "filecheck", "nvptx", "opt"];
 
 /** `opt` is counted pass by pass. */
 function groupOf(test: string): string {

@@ -53,7 +53,9 @@ function* withExternalCompiler(): Iterable<Race> {
   yield {
     ...againstLit(name, [suite]),
     peerName: "the `opt` commands alone from two shells",
-    peer: async () => void (await Promise.all([shell(0), shell(1)])),
+    peer: async () => {
+      await Promise.all([shell(0), shell(1)]);
+    },
   };
 }
 
