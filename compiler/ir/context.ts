@@ -29,6 +29,7 @@ export class Context {
 
   /** Whether pointers carry their pointee, as in the dialect of 2019. */
   typedPointers = false;
+  hasIdentifiedStructs = false;
   readonly namedStructs = new Map<string, StructType>();
   readonly constants = new ConstantPool();
   readonly uniquedNodes = new Map<string, MetadataNode>();
@@ -118,6 +119,7 @@ export class Context {
       packed,
       opaque: !fields,
     };
+    this.hasIdentifiedStructs = true;
     if (name) this.namedStructs.set(name, type);
     return type;
   }

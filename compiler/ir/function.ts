@@ -49,7 +49,7 @@ export class IrFunction extends GlobalBase<FunctionType> implements Attributed {
   readonly args: readonly Argument[];
   readonly blocks = new LinkedList<BasicBlock>();
   readonly locals = new SymbolTable<LocalValue>();
-  /** As written, such as `fastcc` or `cc 99`. C's is `ccc`. */
+  /** As written, such as `fastcc` or `cc99`. C's is `ccc`. */
   callingConvention = "ccc";
   returnAttributes = AttributeSet.empty;
   parameterAttributes: readonly AttributeSet[] = [];

@@ -1,5 +1,6 @@
 import type { Source } from "../../support/source.ts";
 import { Context } from "./context.ts";
+import { DataLayout } from "./data-layout.ts";
 import type { IrFunction } from "./function.ts";
 import type { Comdat, GlobalAlias, GlobalValue, GlobalVariable } from "./globals.ts";
 import { LinkedList } from "./linked-list.ts";
@@ -19,6 +20,7 @@ export class Module {
   /** The text that it was read from, which `sourceOffset`s point into. */
   source: Source | undefined = undefined;
   triple = "";
+  dataLayout = DataLayout.parse("");
   /** Lines of module-level assembly, each with its newline. */
   assembly = "";
   readonly variables = new LinkedList<GlobalVariable>();

@@ -22,7 +22,7 @@ const none: readonly never[] = [];
 export class CallInstruction extends InstructionBase<"call" | "invoke" | "callbr"> implements Attributed {
   functionType: FunctionType;
   readonly argumentCount: number;
-  /** As written, such as `fastcc` or `cc 99`. C's is `ccc`. */
+  /** As written, such as `fastcc` or `cc99`. C's is `ccc`. */
   callingConvention = "ccc";
   tail: "tail" | "musttail" | "notail" | undefined = undefined;
   attributes = AttributeSet.empty;

@@ -1,0 +1,42 @@
+// Walks over metadata, none of them recursive.
+import type { Attachment } from "./attachments.ts";
+import { nodeLayouts } from "./debug-info-fields.ts";
+import { MetadataNode } from "./metadata.ts";
+import type { Module } from "./module.ts";
+
+/** Visits each node before those it holds, in LLVM's order. `enter` returns false for one that it has seen. */
+export function visitNodes(root: MetadataNode, enter: (node: MetadataNode) => boolean): void {
+  const stack = [root];
+  for (let node = stack.pop(); node; node = stack.pop()) {
+    if (!enter(node)) continue;
+    const order = nodeLayouts.get(node.kind)?.visitOrder;
+    for (let position = (order ?? node.operands).length - 1; position >= 0; position--) {
+      const operand = node.operands[order ? order[position] : position];
+      if (operand instanceof MetadataNode) stack.push(operand);
+    }
+  }
+}
+
+/** Replaces each node that the module holds directly, rather than through another node. */
+export function replaceRootNodes(module: Module, replace: (node: MetadataNode) => MetadataNode): void {
+  const replaceIn = (attachments: readonly Attachment[]): readonly Attachment[] =>
+    attachments.every(({ node }) => replace(node) === node)
+      ? attachments
+      : attachments.map(({ kind, node }) => ({ kind, node: replace(node) }));
+  for (const [name, nodes] of module.namedMetadata) module.namedMetadata.set(name, nodes.map(replace));
+  for (const global of module.globals) global.attachments = replaceIn(global.attachments);
+  for (const instruction of module.definitions.flatMap((definition) => definition.instructions)) {
+    instruction.attachments = replaceIn(instruction.attachments);
+    instruction.debugLocation &&= replace(instruction.debugLocation);
+    for (const { value } of instruction.operandUses) {
+      if (value.kind === "metadata" && value.metadata instanceof MetadataNode)
+        value.metadata = replace(value.metadata);
+    }
+    for (const record of instruction.debugRecords) {
+      record.debugLocation = replace(record.debugLocation);
+      record.operands = record.operands.map((operand) =>
+        operand instanceof MetadataNode ? replace(operand) : operand,
+      );
+    }
+  }
+}

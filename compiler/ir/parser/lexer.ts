@@ -1,0 +1,318 @@
+import type { ByteString } from "../../../support/bytes.ts";
+import { DiagnosticError } from "../../../support/diagnostic.ts";
+import type { Source } from "../../../support/source.ts";
+
+/** The tokens that are not simply their own text, as keywords and punctuation are. */
+export const Token = {
+  end: "<end>",
+  invalid: "<invalid>",
+  integer: "<integer>",
+  float: "<float>",
+  string: "<string>",
+  label: "<label>",
+  local: "<%name>",
+  global: "<@name>",
+  comdat: "<$name>",
+  metadataName: "<!name>",
+  attributeGroup: "<#number>",
+  summary: "<^number>",
+} as const;
+
+/** A name, or the number of something unnamed. */
+export type Key = string | number;
+
+const [digit, wordCharacter, nameCharacter] = [1, 2, 4];
+
+const classes = Uint8Array.from({ length: 256 }, (_, code) => {
+  const character = String.fromCharCode(code);
+  return (
+    (/\d/.test(character) ? digit : 0) |
+    (/\w/.test(character) ? wordCharacter : 0) |
+    (/[-\w$.]/.test(character) ? nameCharacter : 0)
+  );
+});
+
+const punctuation = Array.from({ length: 256 }, (_, code) =>
+  "=,*[]{}<>()|:".split("").find((mark) => mark.charCodeAt(0) === code),
+);
+
+const numberPattern = /0x[KLMHR]?[\dA-Fa-f]+|[-+]?\d+\.\d*(?:[eE][-+]?\d+)?/y;
+const maxExactDigits = 15;
+
+/** Recent keywords by hash. Each is the engine's own copy of the string, which compares in one step. */
+const knownWords = Array.from({ length: 2048 }, () => "");
+
+function unescaped(text: string): string {
+  if (!text.includes("\\")) return text;
+  return text.replace(/\\(?:\\|([\dA-Fa-f]{2}))/g, (_, hex?: string) =>
+    hex ? String.fromCharCode(Number.parseInt(hex, 16)) : "\\",
+  );
+}
+
+/** Holds one token at a time, and has the steps that every part of the parser takes. */
+export class Lexer {
+  readonly source: Source;
+  token: string = Token.end;
+  /** Where the token starts. */
+  start = 0;
+  /** A string's bytes, or a float's text. */
+  text: ByteString = "";
+  /** What a name, a label or an attribute group is called. */
+  key: Key = "";
+  /** An integer's value, as a number where that is exact. */
+  integer: number | bigint = 0;
+  /** Set while `word:` is a keyword and a colon, not a label. */
+  splitsLabels = false;
+  private readonly input: ByteString;
+  private position = 0;
+
+  constructor(source: Source) {
+    this.source = source;
+    this.input = source.text;
+  }
+
+  fail(message: string, offset = this.start): never {
+    throw new DiagnosticError({ severity: "error", message, source: this.source, offset });
+  }
+
+  /** A method, because TypeScript would take a comparison with `token` to hold across `advance`. */
+  at(token: string): boolean {
+    return this.token === token;
+  }
+
+  accept(token: string): boolean {
+    if (this.token !== token) return false;
+    this.advance();
+    return true;
+  }
+
+  acceptOneOf<Word extends string>(words: readonly Word[]): Word | undefined {
+    const word = this.token as Word;
+    if (!words.includes(word)) return undefined;
+    this.advance();
+    return word;
+  }
+
+  expect(token: string, message?: string): void {
+    if (this.token !== token) this.fail(message ?? `expected '${token}'`);
+    this.advance();
+  }
+
+  /** Items between commas, and then the closing token. There may be none. */
+  list<Item>(close: string, message: string, parseItem: () => Item): Item[] {
+    const items: Item[] = [];
+    if (this.token !== close) {
+      do items.push(parseItem());
+      while (this.accept(","));
+    }
+    this.expect(close, message);
+    return items;
+  }
+
+  string(): ByteString {
+    const { text } = this;
+    this.expect(Token.string, "expected string constant");
+    return text;
+  }
+
+  takeKey(): Key {
+    const { key } = this;
+    this.advance();
+    return key;
+  }
+
+  signed(): bigint {
+    const { integer } = this;
+    this.expect(Token.integer, "expected integer");
+    return BigInt(integer);
+  }
+
+  unsigned(bits: 32 | 64 = 32): number {
+    const value = Number(this.integer);
+    if (this.token !== Token.integer || value < 0) this.fail("expected integer");
+    if (bits === 32 && value > 0xffffffff) this.fail("expected 32-bit integer (too large)");
+    this.advance();
+    return value;
+  }
+
+  /** Goes to the token at an offset. */
+  seek(offset: number): void {
+    this.position = offset;
+    this.advance();
+  }
+
+  /** Passes a `(` and all up to its `)`. */
+  skipParentheses(): void {
+    let depth = 0;
+    do {
+      if (this.at(Token.end)) this.fail("expected ')'");
+      depth += this.at("(") ? 1 : this.at(")") ? -1 : 0;
+      this.advance();
+    } while (depth > 0);
+  }
+
+  advance(): void {
+    const { input } = this;
+    let at = this.position;
+    for (; at < input.length; at++) {
+      const code = input.charCodeAt(at);
+      if (code === 32 || code === 10 || code === 9 || code === 13 || code === 0) continue;
+      if (code === 59 /* ; */) at = this.lineEnd(at);
+      else if (code === 47 /* / */ && input[at + 1] === "*") at = this.commentEnd(at);
+      else {
+        this.start = at;
+        this.position = at + 1;
+        this.token = punctuation[code] ?? this.scan(code, at);
+        return;
+      }
+    }
+    this.start = this.position = input.length;
+    this.token = Token.end;
+  }
+
+  private lineEnd(from: number): number {
+    const end = this.input.indexOf("\n", from);
+    return end < 0 ? this.input.length : end;
+  }
+
+  private commentEnd(from: number): number {
+    const end = this.input.indexOf("*/", from + 2);
+    return end < 0 ? this.fail("unterminated comment", from) : end + 1;
+  }
+
+  private codeAt(at: number): number {
+    return at < this.input.length ? this.input.charCodeAt(at) : 0;
+  }
+
+  private skip(from: number, wanted: number): number {
+    let at = from;
+    while (classes[this.codeAt(at)] & wanted) at++;
+    return at;
+  }
+
+  private scan(code: number, start: number): string {
+    switch (code) {
+      case 37 /* % */:
+        return this.scanName(Token.local);
+      case 64 /* @ */:
+        return this.scanName(Token.global);
+      case 33 /* ! */:
+        return this.scanMetadataName();
+      case 34 /* " */:
+        return this.scanString();
+      case 35 /* # */:
+        return this.scanKeyNumber() ? Token.attributeGroup : "#";
+      case 94 /* ^ */:
+        return this.scanKeyNumber() ? Token.summary : Token.invalid;
+    }
+    const end = this.skip(start, nameCharacter);
+    if (this.codeAt(end) === 58 /* : */ && end > start && !this.splitsLabels) {
+      const name = this.input.slice(start, end);
+      this.key = this.skip(start, digit) === end ? Number(name) : name;
+      this.position = end + 1;
+      return Token.label;
+    }
+    if (classes[code] & digit || code === 45 /* - */ || code === 43 /* + */)
+      return this.scanNumber(code, start);
+    if (classes[code] & wordCharacter) return this.scanWord(start);
+    if (code === 36 /* $ */) return this.scanName(Token.comdat);
+    if (!this.input.startsWith("...", start)) return Token.invalid;
+    this.position = start + 3;
+    return "...";
+  }
+
+  private scanWord(start: number): string {
+    const { input } = this;
+    let end = start;
+    let hash = 0;
+    for (let code = this.codeAt(end); classes[code] & wordCharacter; code = this.codeAt(++end))
+      hash = (hash * 31 + code) & 0xffffff;
+    this.position = end;
+    const slot = hash % knownWords.length;
+    const known = knownWords[slot];
+    if (known.length === end - start && input.startsWith(known, start)) return known;
+    const word = input.slice(start, end);
+    if (/^[us]0x[\dA-Fa-f]+$/.test(word)) {
+      const magnitude = BigInt(word.slice(1));
+      this.integer =
+        word[0] === "s" && magnitude > 0n
+          ? BigInt.asIntN(magnitude.toString(2).length, magnitude)
+          : magnitude;
+      return Token.integer;
+    }
+    return (knownWords[slot] = Object.keys({ [word]: true })[0]);
+  }
+
+  private scanNumber(code: number, start: number): string {
+    const first = classes[code] & digit ? start : start + 1;
+    let end = first;
+    let value = 0;
+    for (let next = this.codeAt(end); classes[next] & digit; next = this.codeAt(++end))
+      value = value * 10 + next - 48;
+    if (this.codeAt(end) === 46 /* . */ || this.codeAt(end) === 120 /* x */) {
+      numberPattern.lastIndex = start;
+      if (numberPattern.test(this.input)) {
+        this.text = this.input.slice(start, (this.position = numberPattern.lastIndex));
+        return Token.float;
+      }
+    }
+    if (end === first || code === 43) return Token.invalid;
+    this.position = end;
+    this.integer =
+      end - first > maxExactDigits ? BigInt(this.input.slice(start, end)) : code === 45 ? 0 - value : value;
+    return Token.integer;
+  }
+
+  private scanKeyNumber(): boolean {
+    const from = this.position;
+    let value = 0;
+    for (let code = this.codeAt(from); classes[code] & digit; code = this.codeAt(++this.position))
+      value = value * 10 + code - 48;
+    if (value > 0xffffffff) this.fail("invalid value number (too large)");
+    this.key = value;
+    return this.position > from;
+  }
+
+  private scanQuoted(what: string): ByteString {
+    const from = this.position;
+    const end = this.input.indexOf('"', from);
+    if (end < 0) this.fail(`end of file in ${what}`);
+    this.position = end + 1;
+    return unescaped(this.input.slice(from, end));
+  }
+
+  private setQuotedKey(name: ByteString): void {
+    if (name.includes("\0")) this.fail("NUL character is not allowed in names");
+    this.key = name;
+  }
+
+  private scanString(): string {
+    this.text = this.scanQuoted("string constant");
+    if (this.codeAt(this.position) !== 58 /* : */) return Token.string;
+    this.position++;
+    this.setQuotedKey(this.text);
+    return Token.label;
+  }
+
+  private scanName(token: string): string {
+    const from = this.position;
+    if (this.codeAt(from) === 34 /* " */) {
+      this.position++;
+      this.setQuotedKey(this.scanQuoted("global variable name"));
+    } else if (!this.scanKeyNumber()) {
+      this.key = this.input.slice(from, (this.position = this.skip(from, nameCharacter)));
+      if (this.position === from) return Token.invalid;
+    }
+    return token;
+  }
+
+  private scanMetadataName(): string {
+    const from = this.position;
+    if (classes[this.codeAt(from)] & digit) return "!";
+    let end = this.skip(from, nameCharacter);
+    while (this.codeAt(end) === 92 /* \ */) end = this.skip(end + 1, nameCharacter);
+    if (end === from) return "!";
+    this.text = unescaped(this.input.slice(from, (this.position = end)));
+    return Token.metadataName;
+  }
+}

@@ -1,0 +1,77 @@
+// What an instruction and the constant expression of the same name both ask of their operands.
+import { isValidCast } from "../casts.ts";
+import { elementAt, isUndefOrPoison } from "../constants.ts";
+import { indexedType } from "../instructions/memory.ts";
+import { fastMathFlags, Flag, inboundsFlags, opcodes, type CastOpcode, type Opcode } from "../opcodes.ts";
+import { printType } from "../printer/print-type.ts";
+import { haveSameShape, isSized, scalarType, type Type } from "../types.ts";
+import type { Value } from "../value.ts";
+import type { Parser } from "./parser.ts";
+
+const flagWords = new Map(Object.entries({ ...Flag, fast: fastMathFlags, inbounds: inboundsFlags }));
+
+export function parseFlags(parser: Parser, opcode: Opcode): number {
+  const allowed = opcodes[opcode].flags ?? 0;
+  let flags = 0;
+  for (let flag = flagWords.get(parser.token); flag && flag & allowed; flag = flagWords.get(parser.token)) {
+    flags |= flag;
+    parser.advance();
+  }
+  return flags;
+}
+
+export function checkCast(parser: Parser, opcode: CastOpcode, from: Type, to: Type, offset: number): void {
+  if (!isValidCast(opcode, from, to))
+    parser.fail(`invalid cast opcode for cast from '${printType(from)}' to '${printType(to)}'`, offset);
+}
+
+export function checkPointee(parser: Parser, pointer: Value, pointee: Type, offset: number): void {
+  const type = scalarType(pointer.type);
+  if (type.kind === "pointer" && type.pointee && type.pointee !== pointee)
+    parser.fail("explicit pointee type doesn't match operand's pointee type", offset);
+}
+
+export function checkAddress(
+  parser: Parser,
+  sourceType: Type,
+  pointer: Value,
+  indices: readonly Value[],
+  offset: number,
+): void {
+  if (scalarType(pointer.type).kind !== "pointer")
+    parser.fail("base of getelementptr must be a pointer", offset);
+  checkPointee(parser, pointer, sourceType, offset);
+  let shape = pointer.type;
+  for (const { type } of indices) {
+    if (scalarType(type).kind !== "integer") parser.fail("getelementptr index must be an integer", offset);
+    if (type.kind !== "vector") continue;
+    if (shape.kind === "vector" && !haveSameShape(shape, type))
+      parser.fail("getelementptr vector index has a wrong number of elements", offset);
+    shape = type;
+  }
+  if (indices.length > 0 && !isSized(sourceType))
+    parser.fail("base element of getelementptr must be sized", offset);
+  if (!indexedType(sourceType, indices)) parser.fail("invalid getelementptr indices", offset);
+}
+
+/** Whether the operands suit `extractelement`, or with an element `insertelement`. */
+export function isValidLaneAccess(vector: Value, index: Value, element?: Value): boolean {
+  return (
+    vector.type.kind === "vector" &&
+    index.type.kind === "integer" &&
+    (!element || element.type === vector.type.element)
+  );
+}
+
+/** The lanes that a shuffle's mask picks, if all three operands are valid. */
+export function shuffleMask({ type: input }: Value, right: Value, mask: Value): number[] | undefined {
+  const { type } = mask;
+  if (input.kind !== "vector" || input !== right.type || type.kind !== "vector") return undefined;
+  if (type.element !== type.context.i32 || type.scalable !== input.scalable) return undefined;
+  if (type.scalable && mask.kind !== "zeroinitializer" && !isUndefOrPoison(mask)) return undefined;
+  const lanes = Array.from({ length: type.length }, (_, index) => {
+    const lane = elementAt(mask, index);
+    return lane?.kind === "int" ? Number(lane.value) : lane && isUndefOrPoison(lane) ? -1 : Infinity;
+  });
+  return lanes.every((lane) => lane < 2 * input.length) ? lanes : undefined;
+}

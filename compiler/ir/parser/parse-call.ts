@@ -1,0 +1,187 @@
+import { AttributeSet } from "../attributes.ts";
+import type { BasicBlock } from "../basic-block.ts";
+import { problemWithConstraints } from "../assembly-constraints.ts";
+import { assemblyOptions, InlineAssembly } from "../inline-assembly.ts";
+import { CallInstruction, type OperandBundle } from "../instructions/calls.ts";
+import { printType } from "../printer/print-type.ts";
+import type { FunctionType, Type } from "../types.ts";
+import type { Value } from "../value.ts";
+import { Token, type Key } from "./lexer.ts";
+import { parseAttributes, parseCallingConvention } from "./parse-attributes.ts";
+import { parseArgumentValue, parseBlock, parseBlockList } from "./parse-control.ts";
+import {
+  isValidParameter,
+  isValidResult,
+  parseAddressSpace,
+  parseType,
+  parseTypeOrVoid,
+} from "./parse-type.ts";
+import { parseValue } from "./parse-value.ts";
+import type { Parser } from "./parser.ts";
+
+interface Arguments {
+  readonly values: Value[];
+  readonly attributes: AttributeSet[];
+  readonly offsets: number[];
+}
+
+const oneTokenCallees = new Set<string>([
+  Token.global,
+  Token.local,
+  "null",
+  "undef",
+  "poison",
+  "zeroinitializer",
+]);
+
+/** The callee's type may depend on the arguments, so it is passed over and read after them. */
+function skipCallee(parser: Parser): void {
+  if (oneTokenCallees.has(parser.token)) return parser.advance();
+  const isExpression = !["asm", "dso_local_equivalent", "no_cfi"].includes(parser.token);
+  if (!/^[a-z]/.test(parser.token)) parser.fail("expected value token");
+  while (!parser.at("(") && !parser.at(Token.end)) {
+    if (parser.accept("inrange")) parser.skipParentheses();
+    else parser.advance();
+  }
+  if (isExpression) parser.skipParentheses();
+}
+
+function parseAssembly(parser: Parser, type: FunctionType): Value {
+  const { start } = parser;
+  parser.advance();
+  const options = assemblyOptions.filter((option) => parser.accept(option));
+  const text = parser.string();
+  parser.expect(",", "expected comma in inline asm expression");
+  const constraints = parser.string();
+  const problem = problemWithConstraints(type, constraints);
+  return problem ? parser.fail(problem, start) : new InlineAssembly(type, text, constraints, options);
+}
+
+function parseArguments(parser: Parser, isMustTail: boolean): Arguments {
+  const parsed: Arguments = { values: [], attributes: [], offsets: [] };
+  const isVariadicCaller = parser.locals?.owner.valueType.variadic === true;
+  parser.expect("(", "expected '(' in call");
+  while (!parser.at(")")) {
+    if (parsed.values.length > 0) parser.expect(",", "expected ',' in argument list");
+    if (parser.at("...")) {
+      if (!isMustTail || !isVariadicCaller)
+        parser.fail(
+          `unexpected ellipsis in argument list for ${isMustTail ? "musttail call in non-varargs function" : "non-musttail call"}`,
+        );
+      parser.advance();
+      parser.expect(")", "expected ')' at end of argument list");
+      return parsed;
+    }
+    const { start } = parser;
+    const type = parseType(parser);
+    if (!isValidParameter(type)) parser.fail("invalid type for function argument", start);
+    parsed.offsets.push(start);
+    parsed.attributes.push(
+      type.kind === "metadata" ? AttributeSet.empty : parseAttributes(parser, "parameter"),
+    );
+    parsed.values.push(parseArgumentValue(parser, type));
+  }
+  if (isMustTail && isVariadicCaller)
+    parser.fail("expected '...' at end of argument list for musttail call in varargs function");
+  parser.advance();
+  return parsed;
+}
+
+function parseBundles(parser: Parser): OperandBundle[] | undefined {
+  const { start } = parser;
+  if (!parser.accept("[")) return undefined;
+  const bundles = parser.list("]", "expected ',' in input list", () => {
+    const tag = parser.string();
+    parser.expect("(", "expected '(' in operand bundle");
+    return {
+      tag,
+      inputs: parser.list(")", "expected ',' in input list", () =>
+        parseArgumentValue(parser, parseType(parser)),
+      ),
+    };
+  });
+  return bundles.length > 0 ? bundles : parser.fail("operand bundle set must not be empty", start);
+}
+
+function parseSuccessors(parser: Parser, kind: "invoke" | "callbr"): BasicBlock[] {
+  parser.expect("to", `expected 'to' in ${kind}`);
+  const normal = parseBlock(parser);
+  if (kind === "callbr") return [normal, ...parseBlockList(parser, "expected '[' in callbr")];
+  parser.expect("unwind", "expected 'unwind' in invoke");
+  return [normal, parseBlock(parser)];
+}
+
+/** The function type that a call spells out, or that its result and arguments imply. */
+function signatureOf(
+  parser: Parser,
+  written: Type,
+  { values, offsets }: Arguments,
+  offset: number,
+): FunctionType {
+  if (written.kind !== "function") {
+    if (!isValidResult(written)) parser.fail("Invalid result type for LLVM function", offset);
+    return parser.context.function(
+      written,
+      values.map((value) => value.type),
+    );
+  }
+  const { parameters, variadic } = written;
+  values.forEach(({ type }, index) => {
+    if (index >= parameters.length) {
+      if (!variadic) parser.fail("too many arguments specified", offsets[index]);
+    } else if (type !== parameters[index])
+      parser.fail(`argument is not of expected type '${printType(parameters[index])}'`, offsets[index]);
+  });
+  return values.length < parameters.length
+    ? parser.fail("not enough parameters specified for call", offset)
+    : written;
+}
+
+export function noteDebugStyle(parser: Parser, style: "records" | "intrinsics", offset: number): void {
+  if ((parser.debugStyle ??= style) === style) return;
+  parser.fail(
+    style === "records"
+      ? "debug record should not appear in a module containing debug info intrinsics"
+      : "llvm.dbg intrinsic should not appear in a module using non-intrinsic debug info",
+    offset,
+  );
+}
+
+/** Starts after the opcode and flags. */
+export function parseCall(
+  parser: Parser,
+  kind: CallInstruction["kind"],
+  tail?: CallInstruction["tail"],
+): CallInstruction {
+  const { start } = parser;
+  const callingConvention = parseCallingConvention(parser);
+  const returnAttributes = parseAttributes(parser, "result");
+  const addressSpace = parseAddressSpace(parser, parser.module.dataLayout.programAddressSpace);
+  const written = parseTypeOrVoid(parser);
+  const calleeAt = parser.start;
+  if (parser.at(Token.global) && String(parser.key).startsWith("llvm.dbg."))
+    noteDebugStyle(parser, "intrinsics", start);
+  skipCallee(parser);
+  const args = parseArguments(parser, tail === "musttail");
+  const groups: Key[] = [];
+  const attributes = parseAttributes(parser, "function", groups);
+  const bundles = parseBundles(parser);
+  const successors = kind === "call" ? undefined : parseSuccessors(parser, kind);
+  const type = signatureOf(parser, written, args, start);
+
+  const end = parser.start;
+  parser.seek(calleeAt);
+  const callee = parser.at("asm")
+    ? parseAssembly(parser, type)
+    : parseValue(parser, parser.context.pointerTo(type, addressSpace));
+  parser.seek(end);
+
+  const call = new CallInstruction(kind, type, callee, args.values, { bundles, successors });
+  call.tail = tail;
+  call.callingConvention = callingConvention;
+  call.attributes = attributes;
+  call.returnAttributes = returnAttributes;
+  if (args.attributes.some((set) => !set.isEmpty)) call.parameterAttributes = args.attributes;
+  if (groups.length > 0) parser.groupUses.push({ holder: call, groups });
+  return call;
+}

@@ -1,0 +1,139 @@
+import { isNullValue, unfoldedExpression, type Constant } from "../constants.ts";
+import { foldExpression } from "../fold.ts";
+import { addressResultType } from "../instructions/memory.ts";
+import { shuffleResultType } from "../instructions/operations.ts";
+import { isCastOpcode, opcodes, type CastOpcode } from "../opcodes.ts";
+import { scalarType, type Type } from "../types.ts";
+import { Token } from "./lexer.ts";
+import { checkAddress, checkCast, isValidLaneAccess, parseFlags, shuffleMask } from "./operand-rules.ts";
+import { parseType } from "./parse-type.ts";
+import { parseConstants, parseTypedConstant } from "./parse-value.ts";
+import type { Parser } from "./parser.ts";
+
+const constantCasts = new Set(["trunc", "bitcast", "addrspacecast", "inttoptr", "ptrtoint", "ptrtoaddr"]);
+
+function parseOperands(parser: Parser): Constant[] {
+  parser.expect("(", "expected '(' in constantexpr");
+  return parseConstants(parser, ")", "expected ')' in constantexpr");
+}
+
+function parseCast(parser: Parser, opcode: CastOpcode, offset: number): Constant {
+  parser.expect("(", "expected '(' after constantexpr cast");
+  const value = parseTypedConstant(parser);
+  parser.expect("to", "expected 'to' in constantexpr cast");
+  const type = parseType(parser);
+  parser.expect(")", "expected ')' at end of constantexpr cast");
+  checkCast(parser, opcode, value.type, type, offset);
+  return foldExpression(opcode, type, [value]);
+}
+
+function parseArithmetic(parser: Parser, opcode: "add" | "sub" | "xor", offset: number): Constant {
+  const flags = parseFlags(parser, opcode);
+  const operands = parseOperands(parser);
+  if (operands.length !== 2) parser.fail("expected comma in binary constantexpr", offset);
+  const { type } = operands[0];
+  if (type !== operands[1].type) parser.fail("operands of constexpr must have same type", offset);
+  if (scalarType(type).kind !== "integer")
+    parser.fail("constexpr requires integer or integer vector operands", offset);
+  return foldExpression(opcode, type, operands, { flags });
+}
+
+function parseInRange(parser: Parser, offset: number): [bigint, bigint] {
+  parser.expect("(");
+  const lower = parser.signed();
+  parser.expect(",");
+  const upper = parser.signed();
+  parser.expect(")");
+  return lower < upper ? [lower, upper] : parser.fail("expected end to be larger than start", offset);
+}
+
+function parseAddress(parser: Parser, offset: number): Constant {
+  const flags = parseFlags(parser, "getelementptr");
+  const inRange = parser.accept("inrange") ? parseInRange(parser, offset) : undefined;
+  parser.expect("(", "expected '(' in constantexpr");
+  const sourceType = parseType(parser);
+  parser.expect(",", "expected comma after getelementptr's type");
+  const operands = parseConstants(parser, ")", "expected ')' in constantexpr");
+  if (operands.length === 0) parser.fail("base of getelementptr must be a pointer", offset);
+  const [pointer, ...indices] = operands;
+  checkAddress(parser, sourceType, pointer, indices, offset);
+  return foldExpression("getelementptr", addressResultType(sourceType, pointer, indices), operands, {
+    flags,
+    sourceType,
+    inRange,
+  });
+}
+
+function parseVectorOperation(
+  parser: Parser,
+  opcode: "extractelement" | "insertelement" | "shufflevector",
+  offset: number,
+): Constant {
+  const operands = parseOperands(parser);
+  const isExtract = opcode === "extractelement";
+  if (operands.length !== (isExtract ? 2 : 3))
+    parser.fail(`expected ${isExtract ? "two" : "three"} operands to ${opcode}`, offset);
+  const [vector, second, third] = operands;
+  if (opcode === "shufflevector") {
+    const mask =
+      shuffleMask(vector, second, third) ?? parser.fail("invalid operands to shufflevector", offset);
+    return foldExpression(opcode, shuffleResultType(vector.type, mask), [vector, second], { mask });
+  }
+  if (!(isExtract ? isValidLaneAccess(vector, second) : isValidLaneAccess(vector, third, second)))
+    parser.fail(`invalid ${opcode} operands`, offset);
+  return foldExpression(opcode, isExtract ? scalarType(vector.type) : vector.type, operands);
+}
+
+function parseBlockAddress(parser: Parser, type: Type): Constant {
+  parser.expect("(", "expected '(' in block address expression");
+  const { start } = parser;
+  if (!parser.at(Token.global)) parser.fail("expected function name in blockaddress");
+  const functionKey = parser.takeKey();
+  parser.expect(",", "expected comma in block address expression");
+  if (!parser.at(Token.local)) parser.fail("expected basic block name in blockaddress");
+  const blockKey = parser.takeKey();
+  parser.expect(")", "expected ')' in block address expression");
+  return parser.globals.blockAddress(functionKey, blockKey, type, start);
+}
+
+function parseSignedPointer(parser: Parser, offset: number): Constant {
+  const operands = parseOperands(parser);
+  const { i32, i64 } = parser.context;
+  const [pointer, key, discriminator, ...addresses]: (Constant | undefined)[] = operands;
+  const fail = (problem: string): never => parser.fail(`constant ptrauth ${problem}`, offset);
+  if (pointer?.type.kind !== "pointer") fail("base pointer must be a pointer");
+  if (key?.kind !== "int" || key.type !== i32) fail("key must be i32 constant");
+  if (discriminator && (discriminator.kind !== "int" || discriminator.type !== i64))
+    fail("integer discriminator must be i64 constant");
+  addresses.forEach((address, index) => {
+    if (address?.type.kind !== "pointer")
+      fail(`${index === 0 ? "address discriminator" : "deactivation symbol"} must be a pointer`);
+  });
+  const length = Math.max(2, operands.findLastIndex((operand) => !isNullValue(operand)) + 1);
+  return unfoldedExpression("ptrauth", operands[0].type, operands.slice(0, length));
+}
+
+/** A constant expression. Only one that names a global needs to be told its type. */
+export function parseExpression(parser: Parser, type: Type): Constant {
+  const { token, start } = parser;
+  if (isCastOpcode(token) && (constantCasts.has(token) || parser.context.typedPointers)) {
+    parser.advance();
+    return parseCast(parser, token, start);
+  }
+  if (parser.accept("getelementptr")) return parseAddress(parser, start);
+  if (parser.accept("blockaddress")) return parseBlockAddress(parser, type);
+  if (parser.accept("ptrauth")) return parseSignedPointer(parser, start);
+  const arithmetic = parser.acceptOneOf(["add", "sub", "xor"]);
+  if (arithmetic) return parseArithmetic(parser, arithmetic, start);
+  const vectorOperation = parser.acceptOneOf(["extractelement", "insertelement", "shufflevector"]);
+  if (vectorOperation) return parseVectorOperation(parser, vectorOperation, start);
+  const wrapper = parser.acceptOneOf(["dso_local_equivalent", "no_cfi"]);
+  if (wrapper) {
+    if (!parser.at(Token.global)) parser.fail(`expected global value name in ${wrapper}`);
+    return unfoldedExpression(wrapper, type, [parser.globals.use(parser.takeKey(), type, start)]);
+  }
+  const wasExpression =
+    Object.hasOwn(opcodes, token) &&
+    (/cmp$|value$|^(select|fneg)$/.test(token) || isCastOpcode(token) || "domain" in opcodes[token as "add"]);
+  return parser.fail(wasExpression ? `${token} constexprs are no longer supported` : "expected value token");
+}

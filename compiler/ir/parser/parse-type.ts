@@ -1,0 +1,220 @@
+import { floatFormats, type FloatKind } from "../float.ts";
+import { containsType, isFirstClass, type StructType, type Type } from "../types.ts";
+import { Token, type Key } from "./lexer.ts";
+import { parseParameters } from "./parse-function.ts";
+import type { Parser } from "./parser.ts";
+
+const simpleKinds = ["void", "label", "metadata", "token", "x86_amx"] as const;
+const maxIntegerBits = 1 << 23;
+
+/** The numbers of types and of integers that some target types must have, and how messages say so. */
+const targetParameters = new Map<string, readonly [number, number, string]>([
+  ["aarch64.svcount", [0, 0, "no parameters"]],
+  ["riscv.vector.tuple", [1, 1, "one type parameter and one integer parameter"]],
+  ["amdgcn.named.barrier", [0, 1, "no type parameters and one integer parameter"]],
+]);
+
+export function parseAddressSpace(parser: Parser, fallback: number): number {
+  if (!parser.accept("addrspace")) return fallback;
+  parser.expect("(", "expected '(' in address space");
+  const { start } = parser;
+  let space: number | undefined;
+  if (parser.at(Token.string)) {
+    const layout = parser.module.dataLayout;
+    const name = parser.string();
+    space = new Map([
+      ["A", layout.allocaAddressSpace],
+      ["G", layout.globalsAddressSpace],
+      ["P", layout.programAddressSpace],
+    ]).get(name);
+    if (space === undefined) parser.fail(`invalid symbolic addrspace '${name}'`, start);
+  } else {
+    if (!parser.at(Token.integer)) parser.fail("expected integer or string constant");
+    space = parser.unsigned();
+    if (space >= 1 << 24) parser.fail("invalid address space, must be a 24-bit integer", start);
+  }
+  parser.expect(")", "expected ')' in address space");
+  return space;
+}
+
+function keywordType(parser: Parser, word: string): Type | undefined {
+  const { context } = parser;
+  if (/^i\d+$/.test(word)) {
+    const bits = Number(word.slice(1));
+    return bits >= 1 && bits <= maxIntegerBits
+      ? context.integer(bits)
+      : parser.fail("bitwidth for integer type out of range");
+  }
+  if (Object.hasOwn(floatFormats, word)) return context.float(word as FloatKind);
+  if (word === "x86_mmx") return context.vector(context.i64, 1);
+  const kind = simpleKinds.find((candidate) => candidate === word);
+  return kind && context.simple(kind);
+}
+
+function namedType(parser: Parser, key: Key, offset: number): Type {
+  const known = parser.namedTypes.get(key);
+  if (known) return known;
+  const type = parser.context.namedStruct(typeof key === "string" ? key : "");
+  parser.namedTypes.set(key, type);
+  parser.undefinedTypes.set(type, { key, offset });
+  return type;
+}
+
+function isValidMember(type: Type): boolean {
+  return !["void", "label", "metadata", "function", "token"].includes(type.kind);
+}
+
+/** After the `{`. */
+function parseFields(parser: Parser, packed: boolean): Type[] {
+  const fields = parser.list("}", "expected '}' at end of struct", () => {
+    const { start } = parser;
+    const type = parseType(parser);
+    return isValidMember(type) ? type : parser.fail("invalid element type for struct", start);
+  });
+  if (packed) parser.expect(">", "expected '>' at end of packed struct");
+  return fields;
+}
+
+/** After the `[` or `<`. */
+function parseSequence(parser: Parser, isVector: boolean): Type {
+  const scalable = isVector && parser.accept("vscale");
+  if (scalable) parser.expect("x", "expected 'x' after vscale");
+  const lengthAt = parser.start;
+  if (!parser.at(Token.integer) || parser.integer < 0 || parser.integer >= 2n ** 64n)
+    parser.fail("expected number in address space");
+  const length = parser.unsigned(64);
+  parser.expect("x", "expected 'x' after element count");
+  const elementAt = parser.start;
+  const element = parseType(parser);
+  parser.expect(isVector ? ">" : "]", "expected end of sequential type");
+  if (!isVector) {
+    if (!isValidMember(element) || element.kind === "x86_amx")
+      parser.fail("invalid array element type", elementAt);
+    return parser.context.array(element, length);
+  }
+  if (length === 0) parser.fail("zero element vector is illegal", lengthAt);
+  if (length > 0xffffffff) parser.fail("size too large for vector", lengthAt);
+  const isScalar =
+    ["integer", "float", "pointer"].includes(element.kind) ||
+    (element.kind === "target" && element.name === "llvm.test.vectorelement");
+  if (!isScalar) parser.fail("invalid vector element type", elementAt);
+  return parser.context.vector(element, length, scalable);
+}
+
+function parseTargetType(parser: Parser): Type {
+  parser.expect("(", "expected '(' in target extension type");
+  const name = parser.string();
+  const types: Type[] = [];
+  const integers: number[] = [];
+  while (parser.accept(",")) {
+    if (parser.at(Token.integer)) integers.push(parser.unsigned());
+    else if (integers.length > 0) parser.fail("expected uint32 param");
+    else types.push(parseTypeOrVoid(parser));
+  }
+  parser.expect(")", "expected ')' in target extension type");
+  const rule = targetParameters.get(name);
+  if (rule && (types.length !== rule[0] || integers.length !== rule[1]))
+    parser.fail(`target extension type ${name} should have ${rule[2]}`);
+  return parser.context.target(name, types, integers);
+}
+
+function parseBaseType(parser: Parser, message: string): Type {
+  const { context, token, start } = parser;
+  let type = parser.keywordTypes.get(token);
+  if (!type) {
+    if (token === Token.local) return namedType(parser, parser.takeKey(), start);
+    if (parser.accept("[")) return parseSequence(parser, false);
+    if (parser.accept("{")) return context.struct(parseFields(parser, false));
+    if (parser.accept("<"))
+      return parser.accept("{")
+        ? context.struct(parseFields(parser, true), true)
+        : parseSequence(parser, true);
+    if (parser.accept("target")) return parseTargetType(parser);
+    type = keywordType(parser, token) ?? parser.fail(message);
+    parser.keywordTypes.set(token, type);
+  }
+  parser.advance();
+  return type;
+}
+
+export function isValidResult(type: Type): boolean {
+  return type.kind !== "function" && type.kind !== "label" && type.kind !== "metadata";
+}
+
+export function isValidParameter(type: Type): boolean {
+  return isFirstClass(type) && type.kind !== "label";
+}
+
+function parseFunctionType(parser: Parser, result: Type): Type {
+  if (!isValidResult(result)) parser.fail("invalid function return type");
+  const { parameters, variadic } = parseParameters(parser);
+  for (const { key, attributes, offset } of parameters) {
+    if (typeof key === "string") parser.fail("argument name invalid in function type", offset);
+    if (!attributes.isEmpty) parser.fail("argument attributes invalid in function type", offset);
+  }
+  return parser.context.function(
+    result,
+    parameters.map(({ type }) => type),
+    variadic,
+  );
+}
+
+function parsePointerTo(parser: Parser, pointee: Type): Type {
+  if (pointee.kind === "label") parser.fail("basic block pointers are invalid");
+  if (pointee.kind === "void") parser.fail("pointers to void are invalid - use i8* instead");
+  if (["metadata", "token", "x86_amx"].includes(pointee.kind)) parser.fail("pointer to this type is invalid");
+  const space = parseAddressSpace(parser, 0);
+  parser.expect("*", "expected '*' in address space");
+  return parser.context.pointerTo(pointee, space);
+}
+
+export function parseTypeOrVoid(parser: Parser, message = "expected type"): Type {
+  let type: Type;
+  if (parser.accept("ptr")) {
+    type = parser.at("addrspace") ? parser.context.pointer(parseAddressSpace(parser, 0)) : parser.context.ptr;
+    if (parser.at("*")) parser.fail("ptr* is invalid - use ptr instead");
+  } else type = parseBaseType(parser, message);
+  for (;;) {
+    if (parser.at("(")) type = parseFunctionType(parser, type);
+    else if (parser.at("*") || parser.at("addrspace")) type = parsePointerTo(parser, type);
+    else return type;
+  }
+}
+
+export function parseType(parser: Parser, message?: string): Type {
+  const { start } = parser;
+  const type = parseTypeOrVoid(parser, message);
+  return type.kind === "void" ? parser.fail("void type only allowed for function results", start) : type;
+}
+
+function parseStructBody(parser: Parser, struct: StructType, packed: boolean): void {
+  const fields = parseFields(parser, packed);
+  if (fields.some((member) => containsType(member, (type) => type === struct))) {
+    parser.fail(`identified structure type '${struct.name}' is recursive`);
+  }
+  Object.assign(struct, { fields, packed, opaque: false });
+}
+
+/** `%name = type …` */
+export function parseTypeDefinition(parser: Parser): void {
+  const { start } = parser;
+  const key = parser.takeKey();
+  parser.expect("=", "expected '=' after name");
+  parser.expect("type", "expected 'type' after name");
+  const wasMentioned = parser.namedTypes.has(key);
+  const bodyAt = parser.start;
+  const packed = parser.accept("<");
+  if (!parser.at("{") && !parser.at("opaque")) {
+    if (wasMentioned) parser.fail("forward references to non-struct type", start);
+    parser.seek(bodyAt);
+    const aliased = parseType(parser);
+    if (parser.namedTypes.has(key)) parser.fail("non-struct types may not be recursive", start);
+    parser.namedTypes.set(key, aliased);
+    return;
+  }
+  const struct = namedType(parser, key, start);
+  if (struct.kind !== "struct" || !parser.undefinedTypes.delete(struct))
+    parser.fail("redefinition of type", start);
+  if (parser.accept("{")) parseStructBody(parser, struct, packed);
+  else parser.advance();
+}

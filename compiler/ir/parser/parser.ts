@@ -1,0 +1,37 @@
+import type { Source } from "../../../support/source.ts";
+import type { AttributeSet } from "../attributes.ts";
+import type { Context } from "../context.ts";
+import type { Module } from "../module.ts";
+import type { StructType, Type } from "../types.ts";
+import type { FunctionScope } from "./function-scope.ts";
+import { GlobalScope } from "./global-scope.ts";
+import { Lexer, type Key } from "./lexer.ts";
+import { MetadataScope } from "./metadata-scope.ts";
+
+/** The state of reading one module. The grammar is in the `parse-*` files, as functions of it. */
+export class Parser extends Lexer {
+  readonly module: Module;
+  readonly context: Context;
+  readonly globals: GlobalScope = new GlobalScope(this);
+  readonly nodes: MetadataScope = new MetadataScope(this);
+  /** Set within a function's body. */
+  locals: FunctionScope | undefined = undefined;
+  readonly keywordTypes = new Map<string, Type>();
+  readonly namedTypes = new Map<Key, Type>();
+  /** The structs that are used but not yet defined, and where. */
+  readonly undefinedTypes = new Map<StructType, { key: Key; offset: number }>();
+  readonly undefinedComdats = new Map<string, number>();
+  readonly attributeGroups = new Map<Key, AttributeSet>();
+  /** Groups are defined last, so each use of one waits here. */
+  readonly groupUses: { holder: { attributes: AttributeSet }; groups: readonly Key[] }[] = [];
+  /** Attribute sets by their text, so that equal ones are shared. */
+  readonly attributeSets = new Map<string, AttributeSet>();
+  /** How variables' locations have been described so far. A module may not mix the two ways. */
+  debugStyle: "records" | "intrinsics" | undefined = undefined;
+
+  constructor(source: Source, module: Module) {
+    super(source);
+    this.module = module;
+    this.context = module.context;
+  }
+}

@@ -1,0 +1,85 @@
+import type { Attributed, AttributeSet } from "../attributes.ts";
+import type { Instruction } from "../instruction.ts";
+import { MetadataNode, ValueMetadata, type MetadataOperand } from "../metadata.ts";
+import type { Module } from "../module.ts";
+import { subtypes, type StructType, type Type } from "../types.ts";
+import { isCompoundConstant, isConstantData, type Value } from "../value.ts";
+import { nodeLayouts } from "../debug-info-fields.ts";
+
+class StructFinder {
+  readonly structs: StructType[] = [];
+  private readonly seen = new Set<object>();
+
+  private isNew(item: object): boolean {
+    return !this.seen.has(item) && Boolean(this.seen.add(item));
+  }
+
+  type(root: Type): void {
+    if (root.kind === "integer" || !this.isNew(root)) return;
+    const stack: Type[] = [root];
+    for (let type = stack.pop(); type; type = stack.pop()) {
+      if (type.kind === "struct" && type.name !== undefined) this.structs.push(type);
+      for (const part of subtypes(type).toReversed()) if (this.isNew(part)) stack.push(part);
+    }
+  }
+
+  value(value: Value): void {
+    if (value.kind === "metadata") this.metadata(value.metadata);
+    else if (isConstantData(value)) this.type(value.type);
+    else if (isCompoundConstant(value) && this.isNew(value)) {
+      this.type(value.type);
+      if (value.kind === "expression" && value.details.sourceType) this.type(value.details.sourceType);
+      for (const use of value.operandUses) this.value(use.value);
+    }
+  }
+
+  metadata(root: MetadataOperand): void {
+    const stack = [root];
+    while (stack.length > 0) {
+      const item = stack.pop();
+      if (item instanceof ValueMetadata) this.value(item.value);
+      if (!(item instanceof MetadataNode) || !this.isNew(item)) continue;
+      const held =
+        nodeLayouts.get(item.kind)?.visitOrder.map((index) => item.operands[index]) ?? item.operands;
+      for (let index = held.length - 1; index >= 0; index--) stack.push(held[index]);
+    }
+  }
+
+  attributes(holder: Attributed): void {
+    this.attributeSet(holder.attributes);
+    for (const set of holder.parameterAttributes) this.attributeSet(set);
+  }
+
+  private attributeSet(set: AttributeSet): void {
+    if (set.isEmpty || !this.isNew(set)) return;
+    for (const value of set.entries.values())
+      if (typeof value === "object" && "kind" in value) this.type(value);
+  }
+
+  instruction(instruction: Instruction): void {
+    this.type(instruction.type);
+    for (const use of instruction.operandUses) this.value(use.value);
+    if (instruction.kind === "getelementptr") this.type(instruction.sourceType);
+    else if (instruction.kind === "alloca") this.type(instruction.allocatedType);
+    else if (instruction.kind === "call" || instruction.kind === "invoke" || instruction.kind === "callbr")
+      this.attributes(instruction);
+    for (const { node } of instruction.attachments) this.metadata(node);
+    for (const record of instruction.debugRecords)
+      for (const mention of record.mentions()) this.value(mention.value);
+  }
+}
+
+/** The identified structs that a module uses, in the order in which LLVM prints them. */
+export function findStructs(module: Module): StructType[] {
+  if (!module.context.hasIdentifiedStructs) return [];
+  const finder = new StructFinder();
+  for (const global of module.globals) {
+    finder.type(global.valueType);
+    if (global.kind === "function") finder.attributes(global);
+    for (const operand of global.operands) finder.value(operand);
+    if (global.kind === "function")
+      for (const instruction of global.instructions) finder.instruction(instruction);
+  }
+  for (const nodes of module.namedMetadata.values()) for (const node of nodes) finder.metadata(node);
+  return finder.structs;
+}

@@ -1,0 +1,18 @@
+function hexEscape(character: string): string {
+  return `\\${character.charCodeAt(0).toString(16).toUpperCase().padStart(2, "0")}`;
+}
+
+export function quoted(bytes: string): string {
+  return `"${bytes.replace(/[^ !#-[\]-~]/g, (character) => (character === "\\" ? "\\\\" : hexEscape(character)))}"`;
+}
+
+const plainName = /^[-a-zA-Z$._][-a-zA-Z$._0-9]*$/;
+
+/** A name as it stands after its sigil. */
+export function identifier(name: string): string {
+  return plainName.test(name) && !name.includes("$") ? name : quoted(name);
+}
+
+export function metadataIdentifier(name: string): string {
+  return plainName.test(name) ? name : name.replace(/^\d|[^-\w$.]/g, hexEscape);
+}

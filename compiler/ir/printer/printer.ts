@@ -1,0 +1,148 @@
+import type { AttributeSet } from "../attributes.ts";
+import type { BasicBlock } from "../basic-block.ts";
+import type { IrFunction } from "../function.ts";
+import type { GlobalValue } from "../globals.ts";
+import { visitNodes } from "../metadata-graph.ts";
+import type { MetadataNode } from "../metadata.ts";
+import type { Module } from "../module.ts";
+import type { StructType, Type } from "../types.ts";
+import { isConstant, isGlobal, isInstruction, type LocalValue, type Value } from "../value.ts";
+import { findStructs } from "./find-structs.ts";
+import { identifier, quoted } from "./names.ts";
+import { attributeSetText } from "./print-attributes.ts";
+import { constantText } from "./print-constant.ts";
+import { metadataText } from "./print-metadata.ts";
+import { TypePrinter } from "./print-type.ts";
+
+function numberLocals(owner: IrFunction): Map<Value, number> {
+  const numbers = new Map<Value, number>();
+  for (const argument of owner.args) if (argument.name === "") numbers.set(argument, numbers.size);
+  for (let block: BasicBlock | undefined = owner.blocks.first; block; block = block.next) {
+    if (block.name === "") numbers.set(block, numbers.size);
+    for (let at = block.instructions.first; at; at = at.next) {
+      if (at.name === "" && at.type.kind !== "void") numbers.set(at, numbers.size);
+    }
+  }
+  return numbers;
+}
+
+function ownerOf(value: LocalValue): IrFunction | undefined {
+  if (isInstruction(value)) return value.block?.owner;
+  return value.kind === "block" ? value.owner : value.parent;
+}
+
+/** Gives a module's values, types, attribute groups and nodes their text. It is stale once the module changes. */
+export class Printer {
+  readonly module: Module;
+  readonly types = new TypePrinter((type) => this.structNumber(type));
+  /** Each group's number, by its text within `attributes #N = { … }`. */
+  readonly attributeGroups = new Map<string, number>();
+  readonly nodeNumbers = new Map<MetadataNode, number>();
+  private foundStructs: StructType[] | undefined;
+  private structNumbers: Map<StructType, number> | undefined;
+  private readonly globalNumbers = new Map<GlobalValue, number>();
+  private readonly constantTexts = new Map<Value, string>();
+  private readonly attributeTexts = new Map<AttributeSet, string>();
+  private readonly groupNumbers = new Map<AttributeSet, number>();
+  private numberedFunction: IrFunction | undefined;
+  private localNumbers = new Map<Value, number>();
+
+  constructor(module: Module) {
+    this.module = module;
+    for (const global of module.globals) {
+      if (global.name === "") this.globalNumbers.set(global, this.globalNumbers.size);
+      if (!global.attributes.isEmpty) this.attributeGroup(global.attributes);
+      if (global.kind !== "function") for (const { node } of global.attachments) this.nodeNumber(node);
+    }
+    for (const nodes of module.namedMetadata.values()) for (const node of nodes) this.nodeNumber(node);
+  }
+
+  get structs(): StructType[] {
+    return (this.foundStructs ??= findStructs(this.module));
+  }
+
+  type(type: Type): string {
+    return this.types.text(type);
+  }
+
+  /** A value as an operand, without its type. */
+  value(value: Value): string {
+    if (isConstant(value)) {
+      let text = this.constantTexts.get(value);
+      if (text === undefined) {
+        text = isGlobal(value) ? this.globalName(value) : constantText(this, value);
+        this.constantTexts.set(value, text);
+      }
+      return text;
+    }
+    if (value.kind === "metadata") return metadataText(this, value.metadata);
+    if (value.kind === "asm")
+      return `${["asm", ...value.options, quoted(value.text)].join(" ")}, ${quoted(value.constraints)}`;
+    if (value.name !== "") return `%${identifier(value.name)}`;
+    const number = this.localNumber(value);
+    return number === undefined ? "<badref>" : `%${number}`;
+  }
+
+  typed(value: Value): string {
+    return `${this.types.text(value.type)} ${this.value(value)}`;
+  }
+
+  typedList(values: readonly Value[]): string {
+    return values.map((value) => this.typed(value)).join(", ");
+  }
+
+  /** The attributes after a space, or nothing. */
+  attributes(set: AttributeSet): string {
+    if (set.isEmpty) return "";
+    let text = this.attributeTexts.get(set);
+    if (text === undefined) this.attributeTexts.set(set, (text = ` ${attributeSetText(set, this.types)}`));
+    return text;
+  }
+
+  /** ` #N`, or nothing. */
+  attributeGroup(set: AttributeSet): string {
+    if (set.isEmpty) return "";
+    let number = this.groupNumbers.get(set);
+    if (number === undefined) {
+      const text = attributeSetText(set, this.types, true);
+      number = this.attributeGroups.get(text) ?? this.attributeGroups.size;
+      this.attributeGroups.set(text, number);
+      this.groupNumbers.set(set, number);
+    }
+    return ` #${number}`;
+  }
+
+  /** Numbers a node, and all that it holds, at its first mention. One that is printed in place has none. */
+  nodeNumber(root: MetadataNode): number | undefined {
+    const numbers = this.nodeNumbers;
+    const known = numbers.get(root);
+    if (known !== undefined) return known;
+    visitNodes(root, (node) => {
+      if (node.kind === "DIExpression" || node.kind === "DIArgList" || numbers.has(node)) return false;
+      numbers.set(node, numbers.size);
+      return true;
+    });
+    return numbers.get(root);
+  }
+
+  localNumber(value: LocalValue): number | undefined {
+    const known = this.localNumbers.get(value);
+    if (known !== undefined) return known;
+    const owner = ownerOf(value);
+    if (!owner || owner === this.numberedFunction) return undefined;
+    this.numberedFunction = owner;
+    this.localNumbers = numberLocals(owner);
+    return this.localNumbers.get(value);
+  }
+
+  private globalName(global: GlobalValue): string {
+    return `@${global.name ? identifier(global.name) : (this.globalNumbers.get(global) ?? "<badref>")}`;
+  }
+
+  private structNumber(type: StructType): number {
+    this.structNumbers ??= new Map(
+      this.structs.filter(({ name }) => !name).map((struct, number) => [struct, number]),
+    );
+    return this.structNumbers.get(type) ?? -1;
+  }
+}
