@@ -68,6 +68,10 @@ export class DominanceFrontiers<Node> {
     return edges;
   }
 
+  of(node: Node): Node[] {
+    return [...new Set(this.frontierEdges(node).map((edge) => this.targets[edge]))];
+  }
+
   /**
    * Where values defined in `definitions` meet, and so need phis; on a post-dominator tree, the branches
    * that those nodes depend on. Nodes that `isWanted` refuses are left out. The order is the tree's pre-order.

@@ -5,6 +5,8 @@ export type Edges<Node> = (node: Node) => readonly Node[];
 export interface Visitor<Node> {
   /** `parent` is the node that the search came from. */
   enter?(node: Node, parent: Node | undefined): void;
+  /** Called for every edge, before its target is entered. */
+  cross?(from: Node, to: Node): void;
   leave?(node: Node): void;
 }
 
@@ -17,6 +19,7 @@ export function depthFirstSearch<Node>(
 ): void {
   const path: { node: Node; targets: readonly Node[]; next: number }[] = [];
   const visit = (node: Node, parent: Node | undefined): void => {
+    if (parent !== undefined) visitor.cross?.(parent, node);
     if (seen.has(node)) return;
     seen.add(node);
     visitor.enter?.(node, parent);

@@ -1,0 +1,99 @@
+import {
+  blockOfUse,
+  dominatorsOf,
+  isAvailableAtStart,
+  loopsOf,
+  type Dominators,
+} from "../../analysis/control-flow.ts";
+import type { Loop, LoopForest } from "../../analysis/loop-forest.ts";
+import type { BasicBlock } from "../../ir/basic-block.ts";
+import { poison } from "../../ir/constants.ts";
+import { debugRecordsOf } from "../../ir/debug-record.ts";
+import type { IrFunction } from "../../ir/function.ts";
+import type { Instruction } from "../../ir/instruction.ts";
+import { Phi } from "../../ir/instructions/control.ts";
+import type { Use } from "../../ir/value.ts";
+import { SsaUpdater } from "../utils/ssa-updater.ts";
+
+class LoopCloser {
+  private readonly dominators: Dominators;
+  private readonly loops: LoopForest<BasicBlock>;
+  private readonly exits = new Map<Loop<BasicBlock>, BasicBlock[]>();
+
+  constructor(fn: IrFunction) {
+    this.dominators = dominatorsOf(fn);
+    this.loops = loopsOf(this.dominators);
+  }
+
+  closeAll(): void {
+    for (const loop of this.loops.innerToOuter()) {
+      const pending = this.blocksDominatingExits(loop).flatMap((block) => [...block]);
+      for (let value = pending.pop(); value; value = pending.pop()) pending.push(...this.close(value));
+    }
+  }
+
+  private exitsOf(loop: Loop<BasicBlock>): BasicBlock[] {
+    if (!this.exits.has(loop)) this.exits.set(loop, loop.exitBlocks());
+    return this.exits.get(loop)!;
+  }
+
+  /** Only their values can be used outside. Those of subloops have been dealt with. */
+  private blocksDominatingExits(loop: Loop<BasicBlock>): BasicBlock[] {
+    const blocks = new Set<BasicBlock>();
+    for (const exit of this.exitsOf(loop).toReversed()) {
+      let above = this.dominators.immediateDominator(exit);
+      for (
+        ;
+        above && loop.blocks.has(above) && !blocks.has(above);
+        above = this.dominators.immediateDominator(above)
+      )
+        blocks.add(above);
+    }
+    return [...blocks].filter((block) => this.loops.loopOf(block) === loop);
+  }
+
+  private usesOutside(value: Instruction, loop: Loop<BasicBlock>): Use[] {
+    const outside = value.uses.filter((use) => !loop.blocks.has(blockOfUse(use)));
+    for (const use of outside)
+      if (!this.dominators.isReachable((use.user as Instruction).parent)) use.set(poison(value.type));
+    return outside.filter((use) => use.value === value);
+  }
+
+  /** Returns the new phis that lie in other loops, which may now have to be closed over them. */
+  private close(value: Instruction): Phi[] {
+    const loop = this.loops.loopOf(value.parent);
+    const uses = loop && value.type.kind !== "token" ? this.usesOutside(value, loop) : [];
+    if (!loop || uses.length === 0) return [];
+
+    const updater = new SsaUpdater(value.type, value.name);
+    const exitPhis = new Map<BasicBlock, Phi>();
+    for (const exit of this.exitsOf(loop).filter((block) =>
+      isAvailableAtStart(this.dominators, value, block),
+    )) {
+      const phi = exit.prepend(new Phi(value.type));
+      phi.setName(`${value.name}.lcssa`);
+      phi.debugLocation = value.debugLocation;
+      for (const from of exit.predecessors) phi.addIncoming(value, from);
+      uses.push(...phi.operandUses.filter((use) => !loop.blocks.has(blockOfUse(use))));
+      exitPhis.set(exit, phi);
+      updater.define(exit, phi);
+    }
+
+    const only = exitPhis.size === 1 ? [...exitPhis.values()][0] : undefined;
+    for (const use of uses) use.set(only ?? updater.valueAtEnd(blockOfUse(use)));
+    for (const record of debugRecordsOf(value)) {
+      const block = record.owner!.parent;
+      const phi =
+        exitPhis.get(block) ?? (only && this.dominators.dominates(only.parent, block) ? only : undefined);
+      if (phi) record.replaceValue(value, phi);
+    }
+    for (const phi of exitPhis.values()) if (!phi.hasUses) phi.replaceAndErase(value);
+    return [...exitPhis.values(), ...updater.insertedPhis].filter(
+      ({ block }) => block && !this.loops.loopOf(block)?.blocks.has(loop.header),
+    );
+  }
+}
+
+export default function formLoopClosedSsa(fn: IrFunction): void {
+  new LoopCloser(fn).closeAll();
+}

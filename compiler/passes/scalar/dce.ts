@@ -1,0 +1,6 @@
+import type { IrFunction } from "../../ir/function.ts";
+import { eraseDeadInstructions } from "../utils/dead-code.ts";
+
+export default function eliminateDeadCode(fn: IrFunction): void {
+  eraseDeadInstructions(fn.instructions.reverse());
+}

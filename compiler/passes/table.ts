@@ -1,0 +1,15 @@
+import { addressSpacePasses } from "./address-spaces/passes.ts";
+import { checkPasses } from "./checks/passes.ts";
+import { controlFlowPasses } from "./control-flow/passes.ts";
+import { modulePasses } from "./module/passes.ts";
+import type { Pass } from "./pass.ts";
+import { scalarPasses } from "./scalar/passes.ts";
+
+/** Every pass of `opt`. Each folder lists its own. */
+export const optPasses: readonly Pass[] = [
+  ...addressSpacePasses,
+  ...checkPasses,
+  ...controlFlowPasses,
+  ...modulePasses,
+  ...scalarPasses,
+];

@@ -1,0 +1,112 @@
+import { isLifetimeMarker, mayHaveSideEffects, willReturn } from "../../analysis/effects.ts";
+import { stripPointerCasts } from "../../analysis/pointers.ts";
+import { allocationKinds } from "../../ir/attributes.ts";
+import { isNullValue, isUndefOrPoison, poison } from "../../ir/constants.ts";
+import type { Instruction } from "../../ir/instruction.ts";
+import type { CallInstruction } from "../../ir/instructions/calls.ts";
+import type { Phi } from "../../ir/instructions/control.ts";
+import { isInstruction, type Value } from "../../ir/value.ts";
+import { salvageDebugInfo } from "./debug-salvage.ts";
+
+/** They claim an effect only so that they are not moved or merged. */
+const removableIntrinsics = new Set([
+  "llvm.stacksave",
+  "llvm.launder.invariant.group",
+  "llvm.allow.runtime.check",
+  "llvm.allow.ubsan.check",
+  "llvm.ptrauth.auth",
+  "llvm.ptrauth.resign",
+  "llvm.wasm.trunc.signed",
+  "llvm.wasm.trunc.unsigned",
+]);
+
+function hasAllocationKind(call: CallInstruction, kind: (typeof allocationKinds)[number]): boolean {
+  const kinds = call.attributes.get("allockind") ?? call.calledFunction?.attributes.get("allockind") ?? 0;
+  return (kinds & (1 << allocationKinds.indexOf(kind))) !== 0;
+}
+
+function isRemovableAllocation(call: CallInstruction): boolean {
+  const isBuiltin = !call.hasAttribute("nobuiltin") || call.attributes.has("builtin");
+  const callee = call.calledFunction;
+  const isOperatorNew =
+    callee !== undefined &&
+    !callee.hasLocalLinkage &&
+    /^_Zn[wa][jm](St11align_val_t)?(RKSt9nothrow_t)?$/.test(callee.name);
+  return (isBuiltin && isOperatorNew) || hasAllocationKind(call, "alloc");
+}
+
+function freesNothing(call: CallInstruction): boolean {
+  if (!hasAllocationKind(call, "free")) return false;
+  const freed = call.args.find((_, index) => call.attributesOfArgument(index).has("allocptr"));
+  return freed !== undefined && (isNullValue(freed) || isUndefOrPoison(freed));
+}
+
+function isRemovableIntrinsic(call: CallInstruction, intrinsic: string): boolean {
+  const last = call.args.at(-1);
+  if (!last) return removableIntrinsics.has(intrinsic);
+  if (isLifetimeMarker(call))
+    return isUndefOrPoison(last) || (last.kind === "alloca" && last.users.every(isLifetimeMarker));
+  if (intrinsic === "llvm.assume" || intrinsic === "llvm.experimental.guard") {
+    const saysMore = intrinsic === "llvm.assume" && call.bundles.some(({ tag }) => tag !== "ignore");
+    return !saysMore && call.operand(0).kind === "int" && !isNullValue(call.operand(0));
+  }
+  if (intrinsic.startsWith("llvm.experimental.constrained."))
+    return last.kind === "metadata" && last.metadata !== "fpexcept.strict";
+  return removableIntrinsics.has(intrinsic);
+}
+
+/** Whether it could be erased if nothing used its result. */
+export function isRemovableIfUnused(instruction: Instruction): boolean {
+  if (instruction.isTerminator || instruction.isExceptionPad) return false;
+  if (!mayHaveSideEffects(instruction)) return true;
+  if (instruction.kind === "load") {
+    const source = stripPointerCasts(instruction.pointer);
+    return !instruction.volatile && source.kind === "variable" && source.isConstant;
+  }
+  if (instruction.kind !== "call") return false;
+  if (instruction.intrinsic) return isRemovableIntrinsic(instruction, instruction.intrinsic);
+  return isRemovableAllocation(instruction) || (willReturn(instruction) && freesNothing(instruction));
+}
+
+export function isTriviallyDead(value: Value): boolean {
+  return isInstruction(value) && value.block !== undefined && !value.hasUses && isRemovableIfUnused(value);
+}
+
+/**
+ * Erases those of the values that are dead, and then the operands that die with them, keeping what it can of
+ * their debug info. Returns whether there were any.
+ */
+export function eraseDeadInstructions(
+  candidates: Iterable<Value>,
+  beforeErasing?: (dead: Instruction) => void,
+): boolean {
+  const pending = [...candidates];
+  let changed = false;
+  for (let value = pending.pop(); value; value = pending.pop()) {
+    if (!isInstruction(value) || !isTriviallyDead(value)) continue;
+    salvageDebugInfo(value);
+    beforeErasing?.(value);
+    for (const operand of value.operands) pending.push(operand);
+    value.erase();
+    changed = true;
+  }
+  return changed;
+}
+
+/** Erases a phi that feeds nothing but a chain of instructions without effects, which may lead back to it. */
+export function eraseDeadPhi(phi: Phi): boolean {
+  const chain = new Set<Instruction>([phi]);
+  for (const link of chain) {
+    const { users } = link;
+    if (mayHaveSideEffects(link) || !isRemovableIfUnused(link) || users.some((user) => user !== users[0]))
+      return false;
+    if (users.length === 0) return eraseDeadInstructions([link]);
+    const next = users[0] as Instruction;
+    if (chain.has(next)) {
+      next.replaceAllUsesWith(poison(next.type));
+      return eraseDeadInstructions([next]);
+    }
+    chain.add(next);
+  }
+  return false;
+}

@@ -1,0 +1,98 @@
+// Which allocas can live in registers, and what becomes of their uses.
+import { intrinsicOf, isLifetimeMarker } from "../../analysis/effects.ts";
+import { constantInt, isNullValue, isUndefOrPoison, nullValue, poison } from "../../ir/constants.ts";
+import { declareIntrinsic } from "../../ir/declarations.ts";
+import type { Instruction } from "../../ir/instruction.ts";
+import { CallInstruction } from "../../ir/instructions/calls.ts";
+import { Store, type Alloca, type Load } from "../../ir/instructions/memory.ts";
+import { IntegerCompare } from "../../ir/instructions/operations.ts";
+import type { Type } from "../../ir/types.ts";
+import { isInstruction, type Value } from "../../ir/value.ts";
+
+/** A use that only tells the optimiser something. */
+function isMarker(user: Value): boolean {
+  return isLifetimeMarker(user) || intrinsicOf(user) === "llvm.assume";
+}
+
+function isMarkerUse(user: Value): boolean {
+  if (isMarker(user) || intrinsicOf(user) === "llvm.fake.use") return true;
+  const samePlace =
+    user.kind === "getelementptr"
+      ? user.indices.every(isNullValue)
+      : user.kind === "bitcast" || user.kind === "addrspacecast";
+  return samePlace && user.users.every(isMarker);
+}
+
+/** Whether it is only loaded and stored, as one type. */
+export function isPromotable(alloca: Alloca): boolean {
+  let accessed: Type | undefined;
+  return alloca.users.every((user) => {
+    if (user.kind !== "load" && user.kind !== "store") return isMarkerUse(user);
+    if (user.volatile || (user.kind === "store" && user.value === alloca)) return false;
+    const { type } = user.kind === "load" ? user : user.value;
+    return type === (accessed ??= type);
+  });
+}
+
+/** Turns what an `llvm.assume` says about a value into bundles that say nothing. */
+export function forgetAssumptionsAbout(value: Value, assume: CallInstruction): void {
+  const bundles = assume.bundles.map((bundle) =>
+    bundle.inputs.includes(value)
+      ? {
+          tag: "ignore",
+          inputs: bundle.inputs.map((input) => (input === value ? poison(value.type) : input)),
+        }
+      : bundle,
+  );
+  const replacement = new CallInstruction("call", assume.functionType, assume.callee, assume.args, {
+    bundles,
+  }).insertBefore(assume);
+  replacement.debugLocation = assume.debugLocation;
+  assume.erase();
+}
+
+/** Leaves a promotable alloca with its loads and stores alone. */
+export function dropMarkerUses(pointer: Instruction): void {
+  for (const user of pointer.users) {
+    if (!isInstruction(user) || !user.block || user.kind === "load" || user.kind === "store") continue;
+    if (user.kind === "call" && user.intrinsic === "llvm.assume") forgetAssumptionsAbout(pointer, user);
+    else {
+      dropMarkerUses(user);
+      user.erase();
+    }
+  }
+}
+
+/** True only of values that are available everywhere in their function. */
+export function isNeverPoison(value: Value): boolean {
+  switch (value.kind) {
+    case "argument":
+      return value.attributes.has("noundef") || value.attributes.has("dereferenceable");
+    case "aggregate":
+      return value.operands.every(isNeverPoison);
+    default:
+      return !isInstruction(value) && value.kind !== "poison" && value.kind !== "expression";
+  }
+}
+
+function isNeverNull(pointer: Value): boolean {
+  if (pointer.kind === "argument") return pointer.attributes.has("nonnull");
+  return pointer.kind === "alloca" || (pointer.kind === "variable" && pointer.linkage !== "extern_weak");
+}
+
+/** Replaces a load with the value that it reads, keeping what its `!noundef` and `!nonnull` promised. */
+export function replaceLoad(load: Load, loaded: Value): void {
+  const { context } = load;
+  const value = loaded === load ? poison(load.type) : loaded;
+  if (load.getMetadata("noundef")) {
+    // Storing through poison is LLVM's way to say `unreachable` without ending the block.
+    if (isUndefOrPoison(value))
+      new Store(constantInt(context.i1, true), poison(context.ptr), 1).insertBefore(load);
+    else if (load.getMetadata("nonnull") && !isNeverNull(value)) {
+      const assume = declareIntrinsic(load.module, "llvm.assume", []);
+      const test = new IntegerCompare("ne", value, nullValue(value.type)).insertBefore(load);
+      new CallInstruction("call", assume.valueType, assume, [test]).insertBefore(load);
+    }
+  }
+  load.replaceAndErase(value);
+}

@@ -1,0 +1,103 @@
+// The debug records of a variable that moves from an alloca into registers.
+import { allocationSize } from "../../analysis/speculation.ts";
+import { poison } from "../../ir/constants.ts";
+import { debugNode, field, nodeField, numberField } from "../../ir/debug-info.ts";
+import { DebugRecord, debugRecordsOf } from "../../ir/debug-record.ts";
+import type { Phi } from "../../ir/instructions/control.ts";
+import type { Alloca, Store } from "../../ir/instructions/memory.ts";
+import { ValueMetadata, type MetadataNode } from "../../ir/metadata.ts";
+import type { Value } from "../../ir/value.ts";
+import { fragmentOf, startsWithDeref } from "./debug-expressions.ts";
+
+/** The size in bits of a variable's type, looking through typedefs and qualifiers. */
+export function variableSize(variable: MetadataNode): number | undefined {
+  let type = nodeField(variable, "type");
+  const seen = new Set<MetadataNode>();
+  while (type?.kind === "DIDerivedType" && !numberField(type, "size") && !seen.has(type)) {
+    seen.add(type);
+    type = nodeField(type, "baseType");
+  }
+  return (type && numberField(type, "size")) || undefined;
+}
+
+/** Keeps the variables that live in one alloca described as its stores disappear. */
+export class PromotedVariables {
+  private readonly alloca: Alloca;
+  private readonly declarations: DebugRecord[];
+  /** Records of assignment tracking, by the ID that links them to a store. */
+  private readonly assignments: DebugRecord[];
+
+  constructor(alloca: Alloca) {
+    const records = debugRecordsOf(alloca);
+    this.alloca = alloca;
+    this.declarations = records.filter((record) => record.kind === "declare");
+    this.assignments = records.filter((record) => record.kind === "assign");
+  }
+
+  /** Call it before erasing a store to the alloca. */
+  noteStore(store: Store): void {
+    for (const declaration of this.declarations) {
+      const holdsAddress = startsWithDeref(declaration.expression);
+      const known = holdsAddress
+        ? declaration.expression.operands.length === 1
+        : this.covers(store.value, declaration);
+      valueRecord(declaration, known ? store.value : poison(store.value.type)).insertBefore(store);
+    }
+    if (this.assignments.length === 0) return;
+    const id = store.getMetadata("DIAssignID");
+    const linked = this.assignments.filter((record) => record.operands[3] === id);
+    for (const record of this.trackedVariables()) {
+      if (!linked.some(({ variable }) => variable === record.variable))
+        valueRecord(record, store.value).insertBefore(store);
+    }
+  }
+
+  /** Call it for each phi that merges the alloca's values. */
+  notePhi(phi: Phi): void {
+    const point = phi.parent.firstInsertionPoint;
+    for (const record of [...this.declarations, ...this.trackedVariables()]) {
+      if (point && this.covers(phi, record)) valueRecord(record, phi).insertAt(point, 0);
+    }
+  }
+
+  /** Call it before erasing the alloca: what spoke of its memory goes, and assignments keep only their values. */
+  finish(): void {
+    const id = this.alloca.getMetadata("DIAssignID");
+    for (const record of debugRecordsOf(this.alloca)) {
+      if (record.kind === "assign" && record.operands[3] !== id) demoteAssignment(record);
+      else if (record.kind !== "value" || startsWithDeref(record.expression)) record.erase();
+    }
+  }
+
+  /** One record for each variable whose assignments to this alloca are tracked. */
+  private trackedVariables(): DebugRecord[] {
+    const id = this.alloca.getMetadata("DIAssignID");
+    return this.assignments.filter((record) => record.operands[3] === id);
+  }
+
+  private covers(value: Value, record: DebugRecord): boolean {
+    const layout = this.alloca.module.dataLayout;
+    const allocated = allocationSize(this.alloca, layout) ?? Infinity;
+    return (
+      layout.allocSize(value.type) * 8 >=
+      (fragmentOf(record.expression)?.size ?? variableSize(record.variable) ?? allocated * 8)
+    );
+  }
+}
+
+function demoteAssignment(record: DebugRecord): void {
+  const address = record.operands[4];
+  if (address instanceof ValueMetadata) address.release();
+  record.kind = "value";
+  record.operands = record.operands.slice(0, 3);
+}
+
+/** A `#dbg_value` for the variable of another record. It is at line 0, as it belongs to no statement. */
+function valueRecord({ variable, expression, debugLocation }: DebugRecord, value: Value): DebugRecord {
+  const place = { scope: field(debugLocation, "scope"), inlinedAt: field(debugLocation, "inlinedAt") };
+  return new DebugRecord(
+    "value",
+    [new ValueMetadata(value), variable, expression],
+    debugNode(value.context, "DILocation", place),
+  );
+}

@@ -1,0 +1,132 @@
+// Reading a module for a target and writing the result, as every command of the compiler does.
+import { encodeText, toBytes, toByteString, type ByteString } from "../../support/bytes.ts";
+import type { OptionValues } from "../../support/options.ts";
+import { Source } from "../../support/source.ts";
+import { describeSystemError } from "../../support/system-error.ts";
+import { readToolFile, writeToolFile } from "../../support/tool-files.ts";
+import type { ToolContext } from "../../support/tool.ts";
+import { DataLayout, DataLayoutError } from "../ir/data-layout.ts";
+import type { Module } from "../ir/module.ts";
+import { parseModule, type ParseOptions } from "../ir/parser/parse-module.ts";
+import { findProblems } from "../passes/checks/verify.ts";
+import { UnsupportedError } from "../passes/pass.ts";
+import { defaultDataLayout } from "../targets/default-data-layout.ts";
+import { TargetInfo } from "../targets/target-info.ts";
+import { normaliseTriple, parseTriple } from "../targets/triple.ts";
+import { InputError, type Progress } from "./failures.ts";
+import type { moduleOptions } from "./module-options.ts";
+
+type Values = OptionValues<typeof moduleOptions>;
+
+export interface ModuleRequest {
+  readonly path: string;
+  readonly values: Values;
+  readonly typedPointers?: ParseOptions["typedPointers"];
+}
+
+const bitcodeMagic = /^(BC\xc0\xde|\xde\xc0\x17\x0b)/;
+
+function inputError(context: ToolContext, message: string): InputError {
+  return new InputError(encodeText(`${context.name}: ${message}\n`));
+}
+
+async function readSource(context: ToolContext, path: string): Promise<Source> {
+  try {
+    return new Source(
+      path === "-" ? "<stdin>" : encodeText(path),
+      toByteString(await readToolFile(context, path)),
+    );
+  } catch (error) {
+    throw inputError(context, `${path}: error: Could not open input file: ${describeSystemError(error)}`);
+  }
+}
+
+function checkDataLayout(context: ToolContext, text: string): void {
+  try {
+    DataLayout.parse(text);
+  } catch (error) {
+    throw error instanceof DataLayoutError
+      ? inputError(context, `<unknown>:0: error: ${error.message}`)
+      : error;
+  }
+}
+
+function inferDataLayout(context: ToolContext, triple: string): string {
+  const layout = triple && defaultDataLayout(parseTriple(triple));
+  if (layout === undefined)
+    context.stderr.write(`${context.name}: warning: failed to infer data layout from target triple\n`);
+  return layout ?? "";
+}
+
+function chooseTarget(context: ToolContext, triple: string, values: Values): TargetInfo {
+  const [architecture] = triple.split("-");
+  const chosen =
+    triple && values.march
+      ? triple.replace(architecture, values.march.replace("x86-64", "x86_64").replace(/^x86$/, "i386"))
+      : triple;
+  const target = new TargetInfo(chosen, {
+    cpu: values.mcpu,
+    features: values.mattr,
+    relocationModel: values["relocation-model"],
+    codeModel: values["code-model"],
+  });
+  if (target.isKnown || architecture === "" || architecture === "unknown") return target;
+  if (target.triple.architecture === "unknown")
+    throw inputError(context, `unrecognized architecture '${chosen.split("-")[0]}' provided.`);
+  const reason = `unable to get target for '${triple}', see --version and --triple.`;
+  context.stderr.write(
+    `${context.name}: WARNING: failed to create target machine for '${triple}': ${reason}\n`,
+  );
+  return target;
+}
+
+/** A function keeps the processor that it names, and gains the features after its own. */
+function applyProcessor(module: Module, { mcpu, mattr }: Values): void {
+  for (const fn of module.functions) {
+    if (mcpu && fn.attributes.getString("target-cpu") === undefined)
+      fn.attributes = fn.attributes.withString("target-cpu", mcpu);
+    if (mattr.length === 0) continue;
+    const features = [fn.attributes.getString("target-features"), ...mattr].filter(Boolean);
+    fn.attributes = fn.attributes.withString("target-features", features.join());
+  }
+}
+
+/** Reads and verifies a module, and gives it what the command line says about its target. */
+export async function readModule(
+  context: ToolContext,
+  request: ModuleRequest,
+  progress: Progress,
+): Promise<{ module: Module; target: TargetInfo }> {
+  const { path, values, typedPointers } = request;
+  checkDataLayout(context, values["data-layout"]);
+  const source = (progress.source = await readSource(context, path));
+  if (bitcodeMagic.test(source.text))
+    throw new UnsupportedError("the input is bitcode; turn it into text with llvm-dis");
+
+  const forcedTriple = values.mtriple && normaliseTriple(values.mtriple);
+  const module = parseModule(source, {
+    typedPointers,
+    target(writtenTriple, writtenLayout) {
+      const triple = forcedTriple || writtenTriple;
+      return {
+        triple,
+        dataLayout: values["data-layout"] || writtenLayout || inferDataLayout(context, triple),
+      };
+    },
+  });
+
+  const problems = values["disable-verify"] ? "" : findProblems(module);
+  if (problems)
+    throw new InputError(problems + inputError(context, `${path}: error: input module is broken!`).message);
+  const target = chooseTarget(context, module.triple, values);
+  if (target.triple.architecture !== "unknown") applyProcessor(module, values);
+  return { module, target };
+}
+
+export function writeOutput(context: ToolContext, path: string, text: ByteString): void {
+  try {
+    writeToolFile(context, path, toBytes(text));
+  } catch (error) {
+    throw inputError(context, `${path}: error: Could not open output file: ${describeSystemError(error)}`);
+  }
+}

@@ -1,0 +1,93 @@
+import { readFileSync } from "node:fs";
+import { toBytes } from "../../support/bytes.ts";
+import {
+  renderOptionHelp,
+  UsageError,
+  type OptionValues,
+  type ParsedArguments,
+} from "../../support/options.ts";
+import { packagePath } from "../../support/package-path.ts";
+import type { Tool } from "../../support/tool.ts";
+import { printUnit } from "../passes/checks/print.ts";
+import type { Pass } from "../passes/pass.ts";
+import { parseArguments } from "./arguments.ts";
+import { compilerTool } from "./failures.ts";
+import { readModule, writeOutput, type ModuleRequest } from "./module-files.ts";
+import { optionsWith, type optOptions } from "./opt-options.ts";
+import { PassRunner, type Instrumentation } from "./pass-runner.ts";
+import { parsePipeline, PipelineError, type Stage } from "./pipeline.ts";
+
+export interface OptFlavour {
+  readonly overview: string;
+  readonly passes: readonly Pass[];
+  readonly typedPointers?: ModuleRequest["typedPointers"];
+}
+
+function listPasses(passes: readonly Pass[]): string {
+  const line = ({ name, parameters, summary }: Pass): string =>
+    `  ${name}${parameters ? `<${Object.keys(parameters).join(";")}>` : ""}\n      ${summary}\n`;
+  const ofLevel = (level: Pass["level"]): string =>
+    passes
+      .filter((pass) => pass.level === level)
+      .sort((a, b) => (a.name < b.name ? -1 : 1))
+      .map(line)
+      .join("");
+  return `Module passes:\n${ofLevel("module")}Function passes:\n${ofLevel("function")}`;
+}
+
+function describeVersion(): string {
+  const { version } = JSON.parse(readFileSync(packagePath("package.json"), "utf8")) as { version: string };
+  return `tslit ${version}, for the IR of LLVM version 22\n`;
+}
+
+/** The passes that options name, in their order, and then those of `-passes`. */
+function chooseStages(
+  tool: string,
+  { given, values }: ParsedArguments<typeof optOptions>,
+  passes: readonly Pass[],
+): Stage[] {
+  const flagged = given.flatMap((option) =>
+    passes.filter((pass) => pass.flag === option).map((pass) => pass.name),
+  );
+  try {
+    return [...flagged, values.passes].flatMap((text) => parsePipeline(text, passes));
+  } catch (error) {
+    throw error instanceof PipelineError ? new UsageError(`${tool}: ${error.message}\n`) : error;
+  }
+}
+
+function instrumentationOf(values: OptionValues<typeof optOptions>): Instrumentation {
+  return {
+    verify: values["verify-each"] ? "after each pass" : values["disable-verify"] ? "never" : "at the end",
+    printBefore: values["print-before-all"],
+    printAfter: values["print-after-all"],
+    time: values["time-passes"],
+  };
+}
+
+/** A command that reads a module, runs the chosen passes and prints the result. */
+export function createOptTool({ overview, passes, typedPointers }: OptFlavour): Tool {
+  const table = optionsWith(passes);
+  return compilerTool(async (context, progress) => {
+    const { name, stdout, stderr } = context;
+    const parsed = parseArguments(context, table);
+    const { values, positionals } = parsed;
+    if (values.help)
+      return stdout.write(
+        `OVERVIEW: ${overview}\n\nUSAGE: ${name} [options] [input.ll]\n\nOPTIONS:\n${renderOptionHelp(table)}`,
+      );
+    if (values.version) return stdout.write(describeVersion());
+    if (values["print-passes"]) return stdout.write(listPasses(passes));
+
+    const stages = chooseStages(name, parsed, passes);
+    const { module, target } = await readModule(
+      context,
+      { path: positionals[0] ?? "-", values, typedPointers },
+      progress,
+    );
+    const report = (text: string): void => stderr.write(toBytes(text));
+    const shared = { module, target, options: values, given: new Set<string>(parsed.given), report };
+    await new PassRunner(shared, instrumentationOf(values), progress).run(stages);
+    if (!values["disable-output"]) writeOutput(context, values.o, printUnit(module));
+  });
+}

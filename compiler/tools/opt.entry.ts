@@ -1,0 +1,7 @@
+import type { Tool } from "../../support/tool.ts";
+import { optPasses } from "../passes/table.ts";
+import { createOptTool } from "./opt-driver.ts";
+
+const opt: Tool = createOptTool({ overview: "Runs passes over LLVM IR in text form", passes: optPasses });
+
+export default opt;
