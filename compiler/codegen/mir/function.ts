@@ -1,0 +1,173 @@
+import type { BasicBlock } from "../../ir/basic-block.ts";
+import type { IrFunction } from "../../ir/function.ts";
+import { LinkedList } from "../../ir/linked-list.ts";
+import { Frame } from "./frame.ts";
+import type { MachineInstruction } from "./instruction.ts";
+import { LowLevelType } from "./low-level-type.ts";
+import { Trait, type FunctionInfo, type Machine, type OpcodeDescription } from "./machine.ts";
+import { VirtualRegister, type PhysicalRegister, type RegisterClass } from "./registers.ts";
+import type { Fields } from "./yaml-fields.ts";
+
+export class MachineBlock {
+  readonly kind = "machine-block";
+  readonly parent: MachineFunction;
+  number: number;
+  readonly irBlock: BasicBlock | undefined;
+  readonly instructions = new LinkedList<MachineInstruction>();
+  successors: MachineBlock[] = [];
+  predecessors: MachineBlock[] = [];
+  /** Out of 2^31, for the successors whose chance is known. */
+  readonly probabilities = new Map<MachineBlock, number>();
+  liveIns: PhysicalRegister[] = [];
+  /** The live lanes of those live-ins that are not live as a whole. */
+  readonly liveLanes = new Map<PhysicalRegister, bigint>();
+  /** What MIR lists in parentheses after the name, such as `align 4`. */
+  attributes: readonly string[] = [];
+  previous: MachineBlock | undefined = undefined;
+  next: MachineBlock | undefined = undefined;
+
+  constructor(parent: MachineFunction, number: number, irBlock?: BasicBlock) {
+    this.parent = parent;
+    this.number = number;
+    this.irBlock = irBlock;
+  }
+
+  /** Inserts or moves an instruction to just before `next`, or to the end. */
+  insert(instruction: MachineInstruction, next?: MachineInstruction): MachineInstruction {
+    instruction.remove();
+    this.instructions.link(instruction, next);
+    instruction.block = this;
+    for (const operand of instruction.operands) instruction.claim(operand);
+    return instruction;
+  }
+
+  get firstNonPhi(): MachineInstruction | undefined {
+    let at = this.instructions.first;
+    while (at?.isPhi) at = at.next;
+    return at;
+  }
+
+  get firstTerminator(): MachineInstruction | undefined {
+    let first: MachineInstruction | undefined;
+    for (let at = this.instructions.last; at && this.parent.has(at, Trait.terminator); at = at.previous)
+      first = at;
+    return first;
+  }
+
+  /** Whether control can run off its end into the next block. */
+  get fallsThrough(): boolean {
+    const { last } = this.instructions;
+    return !last || !this.parent.has(last, Trait.barrier);
+  }
+
+  addSuccessor(successor: MachineBlock): void {
+    if (this.successors.includes(successor)) return;
+    this.successors.push(successor);
+    successor.predecessors.push(this);
+  }
+
+  removeSuccessor(successor: MachineBlock): void {
+    this.successors = this.successors.filter((other) => other !== successor);
+    successor.predecessors = successor.predecessors.filter((other) => other !== this);
+    this.probabilities.delete(successor);
+  }
+
+  addLiveIn(register: PhysicalRegister): void {
+    if (!this.liveIns.includes(register)) this.liveIns.push(register);
+  }
+
+  /** Moves `first` and all after it, with the successors, to a new block that follows. No edge joins the two. */
+  splitAt(first: MachineInstruction | undefined): MachineBlock {
+    const rest = this.parent.addBlock(undefined, this.next);
+    for (let at = first, next = at?.next; at; at = next, next = at?.next) rest.insert(at);
+    for (const successor of this.successors) {
+      this.removeSuccessor(successor);
+      rest.addSuccessor(successor);
+      successor.replacePhiBlock(this, rest);
+    }
+    return rest;
+  }
+
+  replacePhiBlock(old: MachineBlock, block: MachineBlock): void {
+    for (let phi = this.instructions.first; phi?.isPhi; phi = phi.next) {
+      phi.operands = phi.operands.map((operand) =>
+        operand.kind === "block" && operand.block === old ? { kind: "block", block } : operand,
+      );
+    }
+  }
+}
+
+export class MachineFunction {
+  readonly ir: IrFunction;
+  readonly machine: Machine;
+  readonly blocks = new LinkedList<MachineBlock>();
+  readonly virtualRegisters: VirtualRegister[] = [];
+  readonly frame = new Frame();
+  /** The registers that hold arguments, each with the virtual register that it is copied to, if any. */
+  readonly liveIns = new Map<PhysicalRegister, VirtualRegister | undefined>();
+  alignment = 1;
+  legalized = false;
+  regBankSelected = false;
+  selected = false;
+  tracksRegLiveness = true;
+  isSSA = true;
+  /** Fields that MIR text gave and that no pass looks at, kept to be printed. */
+  carried: Fields = {};
+  readonly info: FunctionInfo | undefined;
+  private blockCount = 0;
+
+  constructor(ir: IrFunction, machine: Machine) {
+    this.ir = ir;
+    this.machine = machine;
+    this.info = machine.createInfo?.(this);
+  }
+
+  get name(): string {
+    return this.ir.name;
+  }
+
+  get entry(): MachineBlock {
+    if (!this.blocks.first) throw new Error(`machine function ${this.name} has no blocks`);
+    return this.blocks.first;
+  }
+
+  /** A snapshot of every instruction, in order. */
+  get instructions(): MachineInstruction[] {
+    const all: MachineInstruction[] = [];
+    for (let block = this.blocks.first; block; block = block.next) {
+      for (let at = block.instructions.first; at; at = at.next) all.push(at);
+    }
+    return all;
+  }
+
+  /** A new block before `next`, or at the end. */
+  addBlock(irBlock?: BasicBlock, next?: MachineBlock): MachineBlock {
+    const block = new MachineBlock(this, this.blockCount++, irBlock);
+    this.blocks.link(block, next);
+    return block;
+  }
+
+  renumberBlocks(): void {
+    this.blockCount = 0;
+    for (const block of this.blocks) block.number = this.blockCount++;
+  }
+
+  newRegister(shape?: LowLevelType | RegisterClass): VirtualRegister {
+    const register = new VirtualRegister(this.virtualRegisters.length);
+    if (shape instanceof LowLevelType) register.type = shape;
+    else register.registerClass = shape;
+    this.virtualRegisters.push(register);
+    return register;
+  }
+
+  describe(opcode: string): OpcodeDescription {
+    const description = this.machine.describe(opcode);
+    if (!description) throw new Error(`the target has no instruction ${opcode}`);
+    return description;
+  }
+
+  /** Whether the instruction has any of these `Trait` bits. */
+  has(instruction: MachineInstruction, traits: number): boolean {
+    return (this.describe(instruction.opcode).traits & traits) !== 0;
+  }
+}

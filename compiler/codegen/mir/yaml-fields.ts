@@ -1,0 +1,51 @@
+// The YAML side of MIR, as targets see it.
+import type { StackObject } from "./frame.ts";
+import type { Register } from "./registers.ts";
+
+/** A value with its default, which `-simplify-mir` leaves out. */
+export class Defaulted {
+  readonly value: FieldValue;
+  readonly isDefault: boolean;
+
+  constructor(value: FieldValue, isDefault: boolean) {
+    this.value = value;
+    this.isDefault = isDefault;
+  }
+}
+
+/** A mapping or a sequence that is written on one line, in braces or brackets. */
+export class Flow {
+  readonly content: Fields | readonly FieldValue[];
+
+  constructor(content: Fields | readonly FieldValue[]) {
+    this.content = content;
+  }
+}
+
+export type FieldValue = string | number | boolean | Fields | readonly FieldValue[] | Flow | Defaulted;
+
+/** A mapping to write, in order. An undefined field is left out. */
+export interface Fields {
+  readonly [key: string]: FieldValue | undefined;
+}
+
+export function defaulted<Value extends string | number | boolean>(
+  value: Value,
+  byDefault: Value,
+): Defaulted {
+  return new Defaulted(value, value === byDefault);
+}
+
+/** Reads one node of a MIR document. A value of the wrong kind, or a key that nobody reads, is a located error. */
+export interface FieldReader {
+  field(key: string): FieldReader | undefined;
+  required(key: string): FieldReader;
+  items(): FieldReader[];
+  string(): string;
+  number(): number;
+  boolean(): boolean;
+  /** A physical register, or also a virtual one if that is allowed. */
+  register(allowVirtual?: boolean): Register;
+  stackObject(): StackObject;
+  fail(message: string): never;
+}
