@@ -1,7 +1,7 @@
 // Bundles the commands, the library and every `*.entry.ts` into one flat `dist/` folder.
 import { chmodSync, rmSync } from "node:fs";
 import { basename } from "node:path";
-import { build, type BuildOptions } from "esbuild";
+import { build, type BuildOptions, type Plugin } from "esbuild";
 import glob from "fast-glob";
 
 // Node starts CommonJS sooner than ES modules, and FileCheck is started once per check in a bash script.
@@ -14,6 +14,17 @@ const shared: BuildOptions = {
   target: "node20",
   packages: "external",
   logLevel: "warning",
+};
+
+/** CommonJS output cannot be split, so what it loads on demand is left to the module build. */
+const entriesStayOutside: Plugin = {
+  name: "entries-stay-outside",
+  setup(builder) {
+    builder.onResolve({ filter: /\.entry\.ts$/ }, ({ path }) => ({
+      path: `./${basename(path, ".entry.ts")}.js`,
+      external: true,
+    }));
+  },
 };
 
 function entryPoints(paths: string[]): Record<string, string> {
@@ -31,6 +42,7 @@ await Promise.all([
     ...shared,
     entryPoints: entryPoints(glob.sync(commonJsCommand)),
     format: "cjs",
+    plugins: [entriesStayOutside],
     outExtension: { ".js": ".cjs" },
   }),
 ]);
