@@ -5,8 +5,9 @@ import {
   usageError,
   type ParsedCommandLine,
 } from "../../support/argparse.ts";
-import { renderOptionHelp, type OptionValues } from "../../support/options.ts";
+import { renderOptionHelp, type OptionValues, type UsageError } from "../../support/options.ts";
 import type { ToolContext } from "../../support/tool.ts";
+import { splitWords } from "../process/quote.ts";
 import type { RunOptions } from "../run/options.ts";
 import { optionGroups, tslitOptions } from "./option-table.ts";
 
@@ -23,7 +24,25 @@ export function renderHelp(): string {
 
 /** Throws a `UsageError`. */
 export function readCommandLine({ args, cwd, env }: ToolContext): CommandLine {
-  return parseCommandLine(syntax, expandResponseFiles(syntax, args, cwd), env);
+  // These come last, so that they can override the options that a build system has fixed.
+  const overrides = splitWords(env.LIT_OPTS ?? "");
+  if (!overrides) throw commandLineError("LIT_OPTS ends inside quotes or after a backslash");
+  return parseCommandLine(syntax, expandResponseFiles(syntax, [...args, ...overrides], cwd), env);
+}
+
+export function commandLineError(message: string): UsageError {
+  return usageError(syntax, message);
+}
+
+function valgrindCommand(values: CommandLine["values"]): string[] | undefined {
+  if (!values.vg) return undefined;
+  return [
+    ..."valgrind -q --run-libc-freeres=no --tool=memcheck --trace-children=yes --error-exitcode=123".split(
+      " ",
+    ),
+    `--leak-check=${values["vg-leak"] ? "full" : "no"}`,
+    ...values["vg-arg"],
+  ];
 }
 
 function paramsOf(assignments: readonly string[]): Record<string, string> {
@@ -53,6 +72,8 @@ export function runOptionsOf(commandLine: CommandLine, context: ToolContext): Ru
   const { values, positionals } = commandLine;
   const { cwd, env, stdout, stderr } = context;
   if (positionals.length === 0) throw usageError(syntax, "the following arguments are required: TEST_PATH");
+  if (values["time-tests"] && values["skip-test-time-recording"])
+    throw usageError(syntax, "argument --time-tests: not allowed with argument --skip-test-time-recording");
   const isQuiet = lastOf(commandLine, "quiet", "diagnostic-level") === "quiet";
   return {
     paths: positionals,
@@ -71,6 +92,10 @@ export function runOptionsOf(commandLine: CommandLine, context: ToolContext): Ru
     bundledTools: values["bundled-tools"],
     externalUtilities: values["external-utilities"],
     noExecute: values["no-execute"],
+    updateTests: values["update-tests"],
+    perTestCoverage: values["per-test-coverage"],
+    gtestSharding: lastOf(commandLine, "gtest-sharding", "no-gtest-sharding") !== "no-gtest-sharding",
+    valgrind: valgrindCommand(values),
     maxRetriesPerTest: values["max-retries-per-test"],
     maxFailures: values["max-failures"],
     maxTime: values["max-time"],

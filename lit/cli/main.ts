@@ -4,12 +4,13 @@ import { packagePath } from "../../support/package-path.ts";
 import { describeSystemError, isSystemError } from "../../support/system-error.ts";
 import type { ToolContext } from "../../support/tool.ts";
 import { ConfigurationError } from "../config/session.ts";
-import { litVersion } from "../report/json.ts";
+import { litVersion } from "../report/format.ts";
 import { RunError } from "../run/run-error.ts";
 import { runTests } from "../run/run-tests.ts";
+import { underBazel } from "./bazel.ts";
 import { readCommandLine, renderHelp, runOptionsOf, type CommandLine } from "./command-line.ts";
 import { Interrupts } from "./interrupts.ts";
-import { reportersOf } from "./reporters.ts";
+import { reportingOf } from "./reporters.ts";
 
 const testsFailed = 1;
 const couldNotRun = 2;
@@ -20,16 +21,27 @@ function renderVersion(): string {
 }
 
 async function run(commandLine: CommandLine, context: ToolContext): Promise<number> {
+  const { values } = commandLine;
+  if (values.incremental)
+    context.stdout.write("WARNING: --incremental is deprecated. Failing tests now always run first.\n");
+  const options = underBazel(runOptionsOf(commandLine, context), context.env);
+  if (values["show-suites"] || values["show-tests"] || values["show-used-features"])
+    return (await import("./listing.ts")).showListing(values, options, context);
+
   const interrupts = new Interrupts();
-  const { passed, warningCount } = await runTests({
-    ...runOptionsOf(commandLine, context),
-    reporters: [interrupts, ...reportersOf(commandLine, context)],
-    signal: interrupts.signal,
-  });
+  const { reporters, stdout } = reportingOf(commandLine, context);
+  const { passed, warningCount } = values.merge
+    ? await (await import("../run/merge.ts")).mergeResults({ ...options, reporters })
+    : await runTests({
+        ...options,
+        stdout,
+        reporters: [interrupts, ...reporters],
+        signal: interrupts.signal,
+      });
   if (warningCount > 0) context.stderr.write(`\n${warningCount} warning(s) in tests\n`);
   if (interrupts.exitCode !== undefined) return interrupts.exitCode;
   if (passed) return 0;
-  if (!commandLine.values["ignore-fail"]) return testsFailed;
+  if (!values["ignore-fail"]) return testsFailed;
   context.stderr.write("\nExiting with status 0 instead of 1 because '--ignore-fail' was specified.\n");
   return 0;
 }

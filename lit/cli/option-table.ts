@@ -1,5 +1,6 @@
 import { choice, nonNegativeInteger, positiveInteger } from "../../support/argparse.ts";
 import { OptionValueError, repeated, single, toggle, type Option } from "../../support/options.ts";
+import { reporterNames, type ReporterRequest } from "../report/table.ts";
 import type { NamePattern } from "../run/options.ts";
 import { PythonPattern } from "../script/python/pattern.ts";
 import { ScriptError } from "../script/script-error.ts";
@@ -9,7 +10,7 @@ const each = (text: string): string[] => [text];
 const semicolonList = (text: string): string[] => text.split(";");
 const detail = choice("off", "failed", "all");
 
-function namePattern(text: string): NamePattern {
+export function namePattern(text: string): NamePattern {
   try {
     const pattern = PythonPattern.of(`(?i)${text}`);
     return (name) => pattern.occursIn(name);
@@ -24,6 +25,15 @@ function count(
   details: { aliases?: string[]; variable?: string } = {},
 ): Option<number | undefined> {
   return single(help, positiveInteger, undefined, { ...details, valueName: "n" });
+}
+
+function file(help: string, aliases?: string[]): Option<string | undefined> {
+  return single(help, asWritten, undefined, { aliases, valueName: "file" });
+}
+
+function reporterRequest(text: string): ReporterRequest {
+  const [name, ...path] = text.split("=");
+  return { name: choice(...reporterNames)(name), file: path.join("=") || undefined };
 }
 
 const general = {
@@ -70,10 +80,22 @@ const output = {
   "show-pass": toggle("List the tests that passed"),
   "show-flakypass": toggle("List the tests that passed when retried"),
   "show-xfail": toggle("List the tests that failed as expected"),
-  output: single("Write the results as lit's JSON", asWritten, undefined, {
-    aliases: ["o"],
-    valueName: "file",
-  }),
+  "time-tests": toggle("Show the slowest tests and a histogram of the times"),
+};
+
+const reports = {
+  reporter: repeated(
+    `Write a report to FILE or to standard output: ${reporterNames.join(", ")}`,
+    (text) => [reporterRequest(text)],
+    { valueName: "name[=file]" },
+  ),
+  output: file("Write the results as lit's JSON", ["o"]),
+  "xunit-xml-output": file("Write the results as JUnit XML"),
+  "resultdb-output": file("Write the results as ResultDB's JSON"),
+  "time-trace-output": file("Write the tests' times as a Chrome trace"),
+  "report-failures-only": toggle("Leave tests that did not fail out of the reports"),
+  "use-unique-output-file-name": toggle("Put a random part in each report's name, to overwrite no other"),
+  merge: toggle("Run nothing: join the files that shards wrote with --reporter=results, and report on them"),
 };
 
 const execution = {
@@ -95,7 +117,13 @@ const execution = {
   "max-time": single("Stop the run after this long", positiveInteger, undefined, { valueName: "seconds" }),
   "ignore-fail": toggle("Exit with 0 even if tests fail"),
   "skip-test-time-recording": toggle("Do not write .lit_test_times.txt"),
-  debug: toggle("Say how configurations are found and loaded"),
+  "update-tests": toggle("Try to update failing tests to what the tools now do"),
+  "per-test-coverage": toggle("Give each RUN line an LLVM_PROFILE_FILE of its own"),
+  "gtest-sharding": toggle("Split each GoogleTest program into shards that run side by side (default)"),
+  "no-gtest-sharding": toggle("Run each GoogleTest program whole"),
+  vg: toggle("Run bash scripts and GoogleTest programs under valgrind"),
+  "vg-leak": toggle("With --vg, look for leaks too"),
+  "vg-arg": repeated("Give valgrind an argument", each, { valueName: "argument" }),
 };
 
 const selection = {
@@ -117,6 +145,7 @@ const selection = {
     { valueName: "lexical|random|smart" },
   ),
   shuffle: toggle("The same as --order=random"),
+  incremental: toggle("No effect: past failures run first anyway", { aliases: ["i"] }),
   xfail: single("Expect these tests to fail", semicolonList, undefined, {
     valueName: "a;b",
     variable: "LIT_XFAIL",
@@ -130,7 +159,21 @@ const selection = {
   "run-shard": count("Run this part, counting from 1", { variable: "LIT_RUN_SHARD" }),
 };
 
-/** By the headings of `--help` and the reference. */
-export const optionGroups = { General: general, Output: output, Execution: execution, Selection: selection };
+const inspection = {
+  "show-suites": toggle("List the suites, with their features and substitutions, and run nothing"),
+  "show-tests": toggle("List the tests, and run nothing"),
+  "show-used-features": toggle("List the features that the tests' conditions name, and run nothing"),
+  debug: toggle("Say how configurations are found and loaded"),
+};
 
-export const tslitOptions = { ...general, ...output, ...execution, ...selection };
+/** By the headings of `--help` and the reference. */
+export const optionGroups = {
+  General: general,
+  Output: output,
+  Reports: reports,
+  Execution: execution,
+  Selection: selection,
+  Inspection: inspection,
+};
+
+export const tslitOptions = { ...general, ...output, ...reports, ...execution, ...selection, ...inspection };

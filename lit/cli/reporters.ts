@@ -1,11 +1,11 @@
-import { resolve } from "node:path";
-import type { ToolContext } from "../../support/tool.ts";
+import { join, parse, resolve } from "node:path";
+import type { Output, ToolContext } from "../../support/tool.ts";
 import type { Reporter } from "../report/events.ts";
 import { fileReporter } from "../report/file-reporter.ts";
-import { renderJson } from "../report/json.ts";
+import type { ReporterName, ReporterRequest } from "../report/table.ts";
 import { TextReporter, type Detail, type TextOptions } from "../report/text.ts";
 import { resultCodes } from "../run/result.ts";
-import type { CommandLine } from "./command-line.ts";
+import { commandLineError, type CommandLine } from "./command-line.ts";
 
 const details: readonly Detail[] = ["off", "failed", "all"];
 
@@ -47,15 +47,85 @@ function textOptionsOf({ occurrences, values, given }: CommandLine, cwd: string)
     logs: verbosity.logs,
     progressBar,
     terseSummary,
+    histogram: values["time-tests"],
     listedCodes: resultCodes.filter((code) => given.some((name) => name === `show-${code.toLowerCase()}`)),
     relativeTo: values["relative-paths"] ? cwd : undefined,
   };
 }
 
-export function reportersOf(commandLine: CommandLine, context: ToolContext): Reporter[] {
-  const { output } = commandLine.values;
-  return [
-    new TextReporter(context, textOptionsOf(commandLine, context.cwd)),
-    ...(output === undefined ? [] : [fileReporter(resolve(context.cwd, output), renderJson)]),
+function requestsOf({ values }: CommandLine, env: ToolContext["env"]): ReporterRequest[] {
+  const files: [ReporterName, string | undefined][] = [
+    ["json", values.output],
+    ["junit", values["xunit-xml-output"]],
+    ["resultdb", values["resultdb-output"]],
+    ["time-trace", values["time-trace-output"]],
   ];
+  const requests = [...values.reporter, ...files.flatMap(([name, file]) => (file ? [{ name, file }] : []))];
+  const named = values["use-unique-output-file-name"] ? requests.map(withUniqueName) : requests;
+  return env.XML_OUTPUT_FILE ? [...named, { name: "junit", file: env.XML_OUTPUT_FILE }] : named;
+}
+
+function withUniqueName({ name, file }: ReporterRequest): ReporterRequest {
+  if (file === undefined) return { name };
+  const { dir, name: stem, ext } = parse(file);
+  return { name, file: join(dir, `${stem}.${crypto.randomUUID().slice(-12)}${ext}`) };
+}
+
+/** Keeps GitHub from reading a test's words as a workflow command, by a character that cannot be seen. */
+function withoutCommands(output: Output): Output {
+  return {
+    write: (data) =>
+      output.write(
+        Buffer.from(data)
+          .toString()
+          .replace(/^\s*:(?=:)|##(?=\[)/gm, "$&\u200b"),
+      ),
+    columns: output.columns,
+  };
+}
+
+/** Throws a `UsageError` if two reports would be mixed or one would overwrite another. */
+function checkDestinations(requests: readonly ReporterRequest[], cwd: string): void {
+  const taken = new Map<string, ReporterName>();
+  for (const { name, file } of requests) {
+    const place = file === undefined ? "standard output" : `'${resolve(cwd, file)}'`;
+    const other = taken.get(place) ?? name;
+    const canShare = other === name || (file === undefined && sharesConsole(name) && sharesConsole(other));
+    if (!canShare && file !== "/dev/null")
+      throw commandLineError(`the reporters ${other} and ${name} cannot both write to ${place}`);
+    taken.set(place, name);
+  }
+}
+
+function sharesConsole(name: ReporterName): boolean {
+  return name === "text" || name === "github";
+}
+
+/** The reporters that the command line asks for, and the stream for whatever else would go to standard output. */
+export function reportingOf(
+  commandLine: CommandLine,
+  context: ToolContext,
+): { reporters: Reporter[]; stdout: Output } {
+  const { cwd, env } = context;
+  const requests = requestsOf(commandLine, env);
+  checkDestinations(requests, cwd);
+  const hasGitHub = requests.some(({ name }) => name === "github");
+  const isTaken = requests.some(({ name, file }) => file === undefined && !sharesConsole(name));
+  const [stdout, stderr] = [isTaken ? context.stderr : context.stdout, context.stderr].map((output) =>
+    hasGitHub ? withoutCommands(output) : output,
+  );
+
+  const reporters: Reporter[] = isTaken
+    ? []
+    : [new TextReporter({ stdout, stderr, env }, textOptionsOf(commandLine, cwd))];
+  for (const { name, file } of requests) {
+    if (name === "text" && file === undefined) continue;
+    const failuresOnly = commandLine.values["report-failures-only"] && name !== "results";
+    reporters.push(fileReporter(name, { path: file && resolve(cwd, file), failuresOnly }, context));
+  }
+  if (hasGitHub && env.GITHUB_STEP_SUMMARY)
+    reporters.push(
+      fileReporter("markdown", { path: resolve(cwd, env.GITHUB_STEP_SUMMARY), append: true }, context),
+    );
+  return { reporters, stdout };
 }

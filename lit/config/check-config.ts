@@ -11,6 +11,11 @@ function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
+function isReporter(value: unknown): boolean {
+  const events = ["onRunStart", "onTestResult", "onRunEnd"];
+  return isRecord(value) && events.some((event) => typeof value[event] === "function");
+}
+
 function optional(check: Check): Check {
   return (value, name) => (value === undefined ? undefined : check(value, name));
 }
@@ -64,6 +69,10 @@ const suiteChecks: Record<keyof SuiteConfig, Check> = {
   timeout: is("a number of seconds", (value) => Number.isFinite(value) && Number(value) >= 0),
   parallelismGroups: recordOf(() =>
     is("at least 1", (value) => Number.isInteger(value) && Number(value) >= 1),
+  ),
+  reporters: is(
+    "a list of objects with onRunStart, onTestResult or onRunEnd",
+    (value) => Array.isArray(value) && value.every(isReporter),
   ),
   folders: recordOf(() => settings(folderChecks)),
   ...folderChecks,

@@ -1,4 +1,5 @@
 import type { Tool } from "../../support/tool.ts";
+import type { Reporter } from "../report/events.ts";
 
 /** An existing command's entry point, which uses `process` and `console`. */
 type Main = () => unknown;
@@ -48,6 +49,8 @@ export interface SuiteConfig extends FolderConfig {
   readonly timeout?: number;
   /** How many tests of each group may run at once. */
   readonly parallelismGroups?: Readonly<Record<string, number>>;
+  /** Consumers of the run's events, beside those that the command line asks for. */
+  readonly reporters?: readonly Reporter[];
   /** Settings for folders, by their path from `root`. */
   readonly folders?: Readonly<Record<string, FolderConfig>>;
 }

@@ -10,6 +10,12 @@ interface ConfigReply {
   readonly settings: RunSettings;
 }
 
+/** What the run has decided since the configurations were loaded. */
+export interface PythonJobSettings {
+  readonly timeout: number;
+  readonly environment: Readonly<Record<string, string>>;
+}
+
 /** Loads `lit.cfg.py` and its relatives. Python starts when the first one is met. */
 export class PythonSuites {
   /** In order of preference. */
@@ -38,6 +44,11 @@ export class PythonSuites {
       outerScope: this.adopt(reply, helper, []),
       locate: (relativePath) => relativePath,
     };
+  }
+
+  /** Only for a run with tests that Python found. */
+  startJobs(settings: PythonJobSettings): Promise<string> {
+    return (this.helper as PythonHelper).request("start_jobs", "", settings);
   }
 
   close(): void {

@@ -1,4 +1,5 @@
 import type { Output } from "../../support/tool.ts";
+import type { Reporter } from "../report/events.ts";
 
 /** What the command line tells the configurations. */
 export interface ConfigOptions {
@@ -20,6 +21,14 @@ export interface ConfigOptions {
   readonly noExecute?: boolean;
   /** For configurations that set no number of their own. */
   readonly maxRetriesPerTest?: number;
+  readonly updateTests?: boolean;
+  readonly perTestCoverage?: boolean;
+  /** Whether a GoogleTest program is split into shards. True by default. */
+  readonly gtestSharding?: boolean;
+  /** The command under which bash scripts and GoogleTest programs run. */
+  readonly valgrind?: readonly string[];
+  /** A folder that takes the place of the suites' own for `%t`. */
+  readonly tempRoot?: string;
 }
 
 /** What configurations set for the whole run. */
@@ -28,6 +37,10 @@ export interface RunSettings {
   timeout: number;
   /** How many tests of each group may run at once. */
   parallelismGroups: Record<string, number>;
+  /** Whether each RUN line gets a profile of its own. */
+  perTestCoverage: boolean;
+  /** The configurations' own. */
+  reporters: readonly Reporter[];
 }
 
 /** The run cannot start. The reason has been printed. */
@@ -47,17 +60,25 @@ export type MessageKind = (typeof messageKinds)[number];
 /** The state that a run's configurations share: the options, the settings so far and the messages. */
 export class Session {
   readonly options: ConfigOptions & Required<Pick<ConfigOptions, "cwd" | "env" | "programName" | "params">>;
-  readonly settings: RunSettings = { timeout: 0, parallelismGroups: {} };
+  readonly settings: RunSettings = {
+    timeout: 0,
+    parallelismGroups: {},
+    perTestCoverage: false,
+    reporters: [],
+  };
   errorCount = 0;
   warningCount = 0;
 
   constructor(options: ConfigOptions) {
     const { cwd = process.cwd(), env = process.env, programName = "tslit", params = {} } = options;
     this.options = { ...options, cwd, env, programName, params };
+    this.settings.perTestCoverage = options.perTestCoverage ?? false;
   }
 
   /** Takes in what one configuration asks of the whole run. */
-  adopt({ timeout, parallelismGroups }: Partial<RunSettings>): void {
+  adopt({ timeout, parallelismGroups, perTestCoverage, reporters = [] }: Partial<RunSettings>): void {
+    this.settings.reporters = [...this.settings.reporters, ...reporters];
+    this.settings.perTestCoverage = perTestCoverage ?? this.settings.perTestCoverage;
     this.settings.timeout = timeout ?? this.settings.timeout;
     Object.assign(this.settings.parallelismGroups, parallelismGroups);
   }

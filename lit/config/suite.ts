@@ -8,6 +8,8 @@ export interface Suite {
   readonly sourceRoot: string;
   /** Where they run and keep their temporary files. */
   readonly execRoot: string;
+  /** Where they keep their temporary files instead. */
+  readonly tempRoot?: string;
 }
 
 export interface Substitution {
@@ -68,6 +70,18 @@ export interface Test {
   readonly config: TestConfig;
   /** With `/` between the parts. */
   readonly pathInSuite: string;
+  readonly python?: PythonTest;
+}
+
+/** What is known of a test that a format written in Python has found. */
+export interface PythonTest {
+  /** Python's number for the test, if its format must run it too. */
+  readonly id?: number;
+  /** Its file, where that is not its path in the suite. */
+  readonly filePath?: string;
+  readonly parallelismGroup?: string;
+  /** Its result will be that of many cases. See `Part`. */
+  readonly hasParts?: boolean;
 }
 
 export function testName({ suite, pathInSuite }: Test): string {

@@ -1,8 +1,9 @@
 import { existsSync, realpathSync } from "node:fs";
 import { basename, dirname, join, relative, resolve } from "node:path";
+import type { PythonJobSettings } from "../config/python-suites.ts";
 import type { LoadedSuite } from "../config/scope.ts";
 import { ConfigurationError, Session, type ConfigOptions, type RunSettings } from "../config/session.ts";
-import { pathUnder, type Test } from "../config/suite.ts";
+import { pathUnder, type Suite, type Test, type TestConfig } from "../config/suite.ts";
 import { unconfiguredSuite } from "../config/unconfigured-suite.ts";
 import { repr } from "../script/python/repr.ts";
 import { isFolder } from "./folders.ts";
@@ -11,7 +12,11 @@ import { Walk } from "./walk.ts";
 
 export interface Discovery extends RunSettings {
   readonly tests: Test[];
+  /** Each suite's configuration, before any local one. */
+  readonly rootConfigs: ReadonlyMap<Suite, TestConfig>;
   readonly warningCount: number;
+  /** Readies Python to run the tests of its formats, and gives the socket at which workers ask for that. */
+  startPythonJobs(settings: PythonJobSettings): Promise<string>;
   /** Ends the Python that evaluated the configurations. Call it after the run: they may hold what tests use. */
   close(): void;
 }
@@ -21,20 +26,27 @@ export async function discover(paths: readonly string[], options: ConfigOptions)
   const session = new Session(options);
   const suites = new Suites(session);
   try {
-    const tests = await findTests(paths, session, suites);
+    const { tests, rootConfigs } = await findTests(paths, session, suites);
     if (session.errorCount > 0) {
       const message = `${session.errorCount} errors, exiting.`;
       options.stderr.write(`${message}\n`);
       throw new ConfigurationError(message);
     }
-    return { ...session.settings, tests, warningCount: session.warningCount, close: () => suites.close() };
+    return {
+      ...session.settings,
+      tests,
+      rootConfigs,
+      warningCount: session.warningCount,
+      startPythonJobs: (settings) => suites.python.startJobs(settings),
+      close: () => suites.close(),
+    };
   } catch (error) {
     suites.close();
     throw error;
   }
 }
 
-async function findTests(inputs: readonly string[], session: Session, suites: Suites): Promise<Test[]> {
+async function findTests(inputs: readonly string[], session: Session, suites: Suites): Promise<Walk> {
   const walk = new Walk(session, suites);
   const collect = async (input: string, loaded?: LoadedSuite, pathInSuite?: string): Promise<void> => {
     const before = walk.tests.length;
@@ -70,7 +82,7 @@ async function findTests(inputs: readonly string[], session: Session, suites: Su
     for (const { input, path } of unconfigured) await collect(input, loaded, relative(root, path));
     if (walk.tests.some(({ suite }) => suite === loaded.suite)) session.report("note", loaded.note);
   }
-  return walk.tests;
+  return walk;
 }
 
 function describeInput(input: string, { suite }: LoadedSuite, pathInSuite = ""): string {

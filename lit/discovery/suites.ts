@@ -11,7 +11,7 @@ const typeScriptNames = ["ts", "mts", "js", "mjs"].map((extension) => `tslit.con
 /** Finds the configurations that start suites, and loads each once. */
 export class Suites {
   private readonly session: Session;
-  private readonly python: PythonSuites;
+  readonly python: PythonSuites;
   private readonly configNames: readonly string[];
   private readonly loaded = new Map<string, LoadedSuite>();
 

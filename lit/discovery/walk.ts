@@ -18,6 +18,7 @@ function parentOf(pathInSuite: string): string {
 /** Collects the tests under paths of suites, and of the suites nested in them. */
 export class Walk {
   readonly tests: Test[] = [];
+  readonly rootConfigs = new Map<Suite, TestConfig>();
   private readonly session: Session;
   private readonly suites: Suites;
   private readonly scopes = new Map<LoadedSuite, Map<string, Scope>>();
@@ -30,12 +31,14 @@ export class Walk {
   }
 
   async collect(loaded: LoadedSuite, pathInSuite: string): Promise<void> {
+    this.rootConfigs.set(loaded.suite, loaded.outerScope.config);
     const path = pathUnder(loaded.suite.sourceRoot, pathInSuite);
     if (isFolder(path)) {
       const listing = this.list(path, realpathSync.native(path));
       if (listing) await this.searchFolder(loaded, pathInSuite, listing);
     } else if (existsSync(path)) {
-      const { config } = await this.scopeOf(loaded, parentOf(pathInSuite));
+      const { config, finder } = await this.scopeOf(loaded, parentOf(pathInSuite));
+      if (finder) return this.addAll(await finder(config.standaloneTests ? "itself" : "file", pathInSuite));
       // Where nothing says which files are tests, naming one does.
       const anyFile = !config.format || !config.suffixes || config.standaloneTests;
       if (anyFile || isTestFile(posix.dirname(path), posix.basename(path), config)) {
@@ -74,7 +77,7 @@ export class Walk {
   }
 
   private async searchFolder(loaded: LoadedSuite, pathInSuite: string, listing: Listing): Promise<void> {
-    const { config } = await this.scopeOf(loaded, pathInSuite, listing);
+    const { config, finder } = await this.scopeOf(loaded, pathInSuite, listing);
     if (config.standaloneTests) {
       if (config.suffixes?.length || config.excludes.length) {
         this.session.report(
@@ -84,7 +87,8 @@ export class Walk {
       }
       return;
     }
-    if (config.format) this.addFiles(loaded.suite, config, pathInSuite, listing);
+    if (finder) this.addAll(await finder("folder", pathInSuite));
+    else if (config.format) this.addFiles(loaded.suite, config, pathInSuite, listing);
 
     this.ancestors.push({ loaded, realPath: listing.realPath });
     for (const { name, realPath } of listing.folders) {
@@ -96,6 +100,10 @@ export class Walk {
       if (inner) await this.searchSubfolder(loaded, pathUnder(pathInSuite, name), inner);
     }
     this.ancestors.pop();
+  }
+
+  private addAll(tests: readonly Test[]): void {
+    for (const test of tests) this.tests.push(test);
   }
 
   private addFiles(suite: Suite, config: TestConfig, pathInSuite: string, { path, files }: Listing): void {

@@ -16,6 +16,9 @@ export interface RunSummary {
   /** In seconds. */
   readonly elapsed: number;
   readonly stopped?: StopReason;
+  readonly shard?: { readonly index: number; readonly count: number };
+  /** The names of the tests that all shards together are to run, and of those that this run finished. */
+  readonly tally: { readonly wanted: readonly string[]; readonly finished: readonly string[] };
 }
 
 /** A consumer of a run's events. */
@@ -24,6 +27,6 @@ export interface Reporter {
   readonly wantsEveryOutput?: boolean;
   onRunStart?(start: RunStart): void;
   onTestResult?(result: TestResult): void;
-  /** Called for an interrupted run too. */
+  /** Called for an interrupted run too, and alone for a run whose filter or shard leaves no test. */
   onRunEnd?(summary: RunSummary): void | Promise<void>;
 }

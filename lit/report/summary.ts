@@ -1,7 +1,15 @@
 import { relative } from "node:path";
-import { isFailure, resultCodes, resultKinds, type ResultCode, type TestResult } from "../run/result.ts";
+import {
+  isFailure,
+  kindOf,
+  resultCodes,
+  type ResultCode,
+  type StandardCode,
+  type TestResult,
+} from "../run/result.ts";
 import type { RunSummary } from "./events.ts";
 import { compareText, fixed } from "./format.ts";
+import { renderHistogram } from "./histogram.ts";
 
 export interface SummaryOptions {
   /** Leaves out the time, and the counts of tests that did not fail. */
@@ -10,25 +18,42 @@ export interface SummaryOptions {
   readonly listedCodes?: readonly ResultCode[];
   /** Lists tests by their paths from this folder, not by name. */
   readonly relativeTo?: string;
+  /** Starts with the slowest tests and a histogram of all the times. */
+  readonly histogram?: boolean;
 }
 
-interface Group {
-  readonly code: ResultCode;
+/** The results that have one code. */
+export interface Group extends Pick<TestResult, "code" | "customKind"> {
   readonly results: readonly TestResult[];
 }
 
 export const rule = "*".repeat(20);
 
-function renderList({ code, results }: Group, relativeTo: string | undefined): string {
+/** In the order of lit's summary. */
+export function groupByCode(results: readonly TestResult[]): Group[] {
+  const groups = new Map<ResultCode, Group & { results: TestResult[] }>();
+  for (const result of results) {
+    const { code, customKind } = result;
+    const group = groups.get(code) ?? { code, customKind, results: [] };
+    groups.set(code, group);
+    group.results.push(result);
+  }
+  const rank = ({ code, customKind }: Group): number =>
+    customKind?.rank ?? resultCodes.indexOf(code as StandardCode);
+  return [...groups.values()].sort((a, b) => rank(a) - rank(b));
+}
+
+function renderList(group: Group, relativeTo: string | undefined): string {
+  const { results } = group;
   const lines = results
     .map(({ test }) => test)
     .sort((a, b) => compareText(a.name, b.name))
     .map((test) => `  ${relativeTo === undefined ? test.name : relative(relativeTo, test.sourcePath)}\n`);
-  return `${rule}\n${resultKinds[code].label} Tests (${results.length}):\n${lines.join("")}\n`;
+  return `${rule}\n${kindOf(group).label} Tests (${results.length}):\n${lines.join("")}\n`;
 }
 
 function renderCounts(groups: readonly Group[], total: number): string {
-  const rows = groups.map(({ code, results }) => ({ label: resultKinds[code].label, count: results.length }));
+  const rows = groups.map((group) => ({ label: kindOf(group).label, count: group.results.length }));
   const labelWidth = Math.max(...rows.map(({ label }) => label.length));
   const countWidth = Math.max(...rows.map(({ count }) => String(count).length));
   return rows
@@ -41,11 +66,10 @@ function renderCounts(groups: readonly Group[], total: number): string {
 
 /** The lists of tests and the counts with which lit ends. */
 export function renderSummary({ results, elapsed }: RunSummary, options: SummaryOptions): string {
-  const groups = resultCodes
-    .map((code) => ({ code, results: results.filter((result) => result.code === code) }))
-    .filter((group) => group.results.length > 0);
+  const groups = groupByCode(results);
   const listed = groups.filter((group) => isFailure(group) || options.listedCodes?.includes(group.code));
   return (
+    (options.histogram ? renderHistogram(results) : "") +
     listed.map((group) => renderList(group, options.relativeTo)).join("") +
     (options.terseSummary ? "" : `\nTesting Time: ${fixed(elapsed, 2)}s\n`) +
     `\nTotal Discovered Tests: ${results.length}\n` +

@@ -1,6 +1,7 @@
 import type { ToolContext } from "../../support/tool.ts";
 import { isFailure, type TestResult } from "../run/result.ts";
 import type { Reporter, RunStart, RunSummary, StopReason } from "./events.ts";
+import { renderMetrics } from "./metrics.ts";
 import { PlainProgress, TerminalProgress, type Progress } from "./progress.ts";
 import { renderSummary, rule, type SummaryOptions } from "./summary.ts";
 
@@ -64,13 +65,14 @@ export class TextReporter implements Reporter {
     this.hasFailed ||= isFailure(result);
     if (covers(this.options.resultLines ?? "all", result)) {
       this.progress?.clear();
-      this.console.stdout.write(this.renderResult(result));
+      this.console.stdout.write(this.renderResult(result) + renderMetrics(result));
       if (covers(this.options.logs ?? "off", result)) this.showHints(result);
     }
     this.progress?.update(this.completed / this.total, result.test.name, this.hasFailed);
   }
 
   onRunEnd(summary: RunSummary): void {
+    if (this.total === 0) return;
     const { stdout, stderr } = this.console;
     this.progress?.clear();
     if (summary.stopped) stderr.write(`${stopMessages[summary.stopped]}, skipping remaining tests\n`);

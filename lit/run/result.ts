@@ -18,9 +18,42 @@ export const resultKinds = {
   XPASS: { label: "Unexpectedly Passed", isFailure: true },
 } as const satisfies Record<string, ResultKind>;
 
-export type ResultCode = keyof typeof resultKinds;
+export type StandardCode = keyof typeof resultKinds;
 
-export const resultCodes = Object.keys(resultKinds) as ResultCode[];
+/** A test format written in Python may add codes of its own. */
+export type ResultCode = StandardCode | (string & {});
+
+export const resultCodes = Object.keys(resultKinds) as StandardCode[];
+
+/** A line of a file, and what is to be said about it. */
+export interface Annotation {
+  /** An error is the line that failed, a warning is a likely mistake, and a note is the cause of a skip. */
+  readonly severity: "error" | "warning" | "note";
+  /** Absolute. */
+  readonly path: string;
+  readonly line: number;
+  readonly column?: number;
+  readonly message: string;
+}
+
+/** Something that a test measured. */
+export interface Metric {
+  readonly value: unknown;
+  /** The value as the console shows it. */
+  readonly text: string;
+}
+
+/** A result that a test reports beside its own, such as one benchmark of several. */
+export interface MicroResult extends Pick<Verdict, "code" | "customKind" | "output" | "metrics"> {
+  readonly name: string;
+  readonly elapsed?: number;
+}
+
+/** One case of a test that is only a way to run many, as a shard of a GoogleTest program is. */
+export interface Part extends Pick<Verdict, "code" | "output" | "annotations"> {
+  readonly pathInSuite: string;
+  readonly elapsed: number;
+}
 
 /** How a test came out. Plain data, so that it can cross from a worker. */
 export interface Verdict {
@@ -32,6 +65,16 @@ export interface Verdict {
   readonly allowedAttempts?: number;
   /** Advice about a failure, which is no part of lit's log. */
   readonly hints?: readonly string[];
+  /** The first error among these is where the test failed. */
+  readonly annotations?: readonly Annotation[];
+  /** The failure in plain text, for reports to show before the log. */
+  readonly explanation?: string;
+  /** For a code that is not standard. The summary lists such codes last, by rank. */
+  readonly customKind?: ResultKind & { readonly rank: number };
+  readonly metrics?: Readonly<Record<string, Metric>>;
+  readonly microResults?: readonly MicroResult[];
+  /** These stand for the test in the run's summary and reports. */
+  readonly parts?: readonly Part[];
 }
 
 export interface Timing {
@@ -57,6 +100,15 @@ export interface TestResult extends Verdict {
   readonly timing?: Timing;
 }
 
-export function isFailure({ code }: Pick<Verdict, "code">): boolean {
-  return resultKinds[code].isFailure;
+export function kindOf({ code, customKind }: Pick<Verdict, "code" | "customKind">): ResultKind {
+  return customKind ?? resultKinds[code as StandardCode];
+}
+
+export function isFailure(result: Pick<Verdict, "code" | "customKind">): boolean {
+  return kindOf(result).isFailure;
+}
+
+/** Whether the test's commands were never run. */
+export function isSkip({ code }: Pick<Verdict, "code">): boolean {
+  return code === "EXCLUDED" || code === "SKIPPED" || code === "UNSUPPORTED";
 }

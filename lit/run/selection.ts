@@ -23,7 +23,7 @@ export function candidatesOf(tests: readonly Test[], history: History): Candidat
         name: testName(test),
         suiteName: test.suite.name,
         pathInSuite: test.pathInSuite,
-        sourcePath: sourcePath(test),
+        sourcePath: test.python?.filePath ?? sourcePath(test),
       },
       previous: history.previous(test),
     }))

@@ -1,3 +1,5 @@
+import { join } from "node:path";
+import type { Suite } from "../config/suite.ts";
 import type { ExecutionSettings, FatalCall, TestJob, TestJobResult, TestSetup } from "../worker/test-job.ts";
 import { fatalCallOf, resultOfLostTest } from "./lost-test.ts";
 import type { RunOptions } from "./options.ts";
@@ -38,28 +40,31 @@ export function testBatch(
   const suites = numbered(selected.map(({ test }) => test.suite));
   const configs = numbered(selected.map(({ test }) => test.config));
   const groups = new Map(Object.entries(parts.parallelismGroups).map(([name, limit]) => [name, { limit }]));
-  const groupOf = (name: string | undefined): { limit: number } | undefined => groups.get(name ?? "");
-  const hasGroups = [...configs.keys()].some((config) => groupOf(config.parallelismGroup));
+  const groupOf = ({ test }: Candidate): { limit: number } | undefined =>
+    groups.get(test.python?.parallelismGroup ?? test.config.parallelismGroup ?? "");
   const expectedToFail = expectationOverride(options);
   const fatalCalls = new Map<number, FatalCall[]>();
+  const withTempRoot = (suite: Suite, index: number): Suite =>
+    options.tempRoot === undefined ? suite : { ...suite, tempRoot: join(options.tempRoot, `suite-${index}`) };
   return {
-    setup: { settings, suites: [...suites.keys()], configs: [...configs.keys()] },
+    setup: { settings, suites: [...suites.keys()].map(withTempRoot), configs: [...configs.keys()] },
     count: selected.length,
     workers,
     signal,
     timeLimit: settings.timeout && settings.timeout + graceSeconds,
-    lockstep: hasGroups || options.maxFailures !== undefined,
+    lockstep: selected.some(groupOf) || options.maxFailures !== undefined,
     job(index) {
-      const { suite, config, pathInSuite } = selected[index].test;
+      const { suite, config, pathInSuite, python } = selected[index].test;
       return {
         suite: suites.get(suite) as number,
         config: configs.get(config) as number,
         pathInSuite,
+        pythonId: python?.id,
         expectedToFail: expectedToFail(selected[index]),
         fatalCalls: fatalCalls.get(index),
       };
     },
-    groupOf: (index) => groupOf(selected[index].test.config.parallelismGroup),
+    groupOf: (index) => groupOf(selected[index]),
     onResult: (index, result) => onResult(selected[index], result),
     shouldRetry(index, loss) {
       const call = fatalCallOf(loss);

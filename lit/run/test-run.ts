@@ -1,12 +1,14 @@
 import type { Session } from "../config/session.ts";
 import type { Discovery } from "../discovery/index.ts";
-import type { Reporter, RunSummary, StopReason } from "../report/events.ts";
+import { Broadcast } from "../report/broadcast.ts";
+import type { RunSummary, StopReason } from "../report/events.ts";
 import type { ExecutionSettings, TestJob, TestJobResult, TestSetup } from "../worker/test-job.ts";
 import { History } from "./history.ts";
 import type { RunOptions } from "./options.ts";
+import { expandParts } from "./parts.ts";
 import type { WorkerPool } from "./pool.ts";
 import { isFailure, type TestResult } from "./result.ts";
-import { RunError } from "./run-error.ts";
+import { noTestsDiscovered, RunError } from "./run-error.ts";
 import { applyFilters, candidatesOf, inOrder, takeShard, type Candidate } from "./selection.ts";
 import { TemporaryFolder } from "./temporary-folder.ts";
 import { testBatch } from "./test-batch.ts";
@@ -21,38 +23,42 @@ export class TestRun {
   private readonly discovery: Discovery;
   private readonly options: RunOptions;
   private readonly session: Session;
-  private readonly reporters: readonly Reporter[];
+  private readonly reporter: Broadcast;
   private readonly history = new History();
   private readonly candidates: readonly Candidate[];
   private readonly results = new Map<Candidate, TestResult>();
   private readonly stopper = new AbortController();
+  /** The tests that pass the filters, of all shards. */
+  private wanted: readonly Candidate[] = [];
   private failures = 0;
 
   constructor(discovery: Discovery, options: RunOptions, session: Session) {
     this.discovery = discovery;
     this.options = options;
     this.session = session;
-    this.reporters = options.reporters ?? [];
+    this.reporter = new Broadcast([...(options.reporters ?? []), ...discovery.reporters]);
     this.candidates = candidatesOf(discovery.tests, this.history);
   }
 
-  /** Uses the pool up. Reporters hear nothing of a run that has no test. */
+  /** Uses the pool up. */
   async run(pool: TestPool, mostWorkers: number): Promise<RunSummary> {
     const timeout = this.chooseTimeout();
     const selected = this.select();
-    if (selected.length === 0) return this.summarize(selected, 0);
+    if (selected.length === 0) return this.conclude(selected, 0);
 
     const workers = Math.min(mostWorkers, selected.length);
     const tests = selected.map(({ identity }) => identity);
     const start = process.uptime();
-    for (const reporter of this.reporters)
-      reporter.onRunStart?.({ tests, discovered: this.candidates.length, workers });
+    this.reporter.onRunStart({ tests, discovered: this.candidates.length, workers });
     await this.execute(pool, selected, workers, timeout);
+    return this.conclude(selected, process.uptime() - start);
+  }
 
-    const summary = this.summarize(selected, process.uptime() - start);
+  private async conclude(selected: readonly Candidate[], elapsed: number): Promise<RunSummary> {
+    const summary = this.summarize(selected, elapsed);
     if (this.options.recordTimes ?? true)
       this.history.save((path) => this.session.report("warning", `Could not save test time: ${path}`));
-    for (const reporter of this.reporters) await reporter.onRunEnd?.(summary);
+    await this.reporter.onRunEnd(summary);
     return summary;
   }
 
@@ -72,9 +78,10 @@ export class TestRun {
   private select(): readonly Candidate[] {
     const { shard, order, maxTests, allowEmptyRuns } = this.options;
     const { stderr } = this.session.options;
-    if (this.candidates.length === 0) throw new RunError("did not discover any tests for provided path(s)");
+    if (this.candidates.length === 0) throw noTestsDiscovered();
 
     let chosen = applyFilters(this.candidates, this.options);
+    this.wanted = chosen;
     if (chosen.length === 0) {
       const problem = `filter did not match any tests (of ${this.candidates.length} discovered).  `;
       if (!allowEmptyRuns) throw new RunError(`${problem}Use '--allow-empty-runs' to suppress this error.`);
@@ -104,14 +111,20 @@ export class TestRun {
             session.report("warning", `Failed to delete temp directory '${path}'`),
           )
         : undefined;
+    const environment = temporary?.environment ?? {};
+    const needsPython = selected.some(({ test }) => test.python?.id !== undefined);
     const settings: ExecutionSettings = {
       timeout,
       isolate: options.isolate ?? false,
       externalUtilities: options.externalUtilities ?? false,
       noExecute: options.noExecute ?? false,
       excludeExpectedFailures: options.excludeExpectedFailures ?? false,
-      wantsEveryOutput: this.reporters.some((reporter) => reporter.wantsEveryOutput),
-      environment: temporary?.environment ?? {},
+      wantsEveryOutput: this.reporter.wantsEveryOutput,
+      updateTests: options.updateTests ?? false,
+      perTestCoverage: this.discovery.perTestCoverage,
+      valgrind: options.valgrind,
+      pythonSocket: needsPython ? await this.discovery.startPythonJobs({ timeout, environment }) : undefined,
+      environment,
     };
     const { parallelismGroups } = this.discovery;
     const { signal } = this.stopper;
@@ -148,20 +161,27 @@ export class TestRun {
     const result: TestResult = { test: candidate.identity, ...outcome };
     this.results.set(candidate, result);
     this.history.record(candidate.test, result);
-    for (const reporter of this.reporters) reporter.onTestResult?.(result);
+    this.reporter.onTestResult(result);
     if (isFailure(result) && ++this.failures === this.options.maxFailures) this.stop("max-failures");
   };
 
   private summarize(selected: readonly Candidate[], elapsed: number): RunSummary {
     const chosen = new Set(selected);
-    const results = inOrder(this.candidates, this.options.order).map(
-      (candidate): TestResult =>
-        this.results.get(candidate) ?? {
-          test: candidate.identity,
-          code: chosen.has(candidate) ? "SKIPPED" : "EXCLUDED",
-          output: "",
-        },
-    );
-    return { results, elapsed, stopped: this.stopper.signal.reason as StopReason | undefined };
+    const results = inOrder(this.candidates, this.options.order).flatMap((candidate): TestResult[] => {
+      const result = this.results.get(candidate);
+      if (result) return expandParts(result);
+      const code = chosen.has(candidate) ? "SKIPPED" : "EXCLUDED";
+      const isUncounted = code === "EXCLUDED" && candidate.test.python?.hasParts;
+      return isUncounted ? [] : [{ test: candidate.identity, code, output: "" }];
+    });
+    const namesOf = (candidates: Iterable<Candidate>): string[] =>
+      Array.from(candidates, ({ identity }) => identity.name);
+    return {
+      results,
+      elapsed,
+      stopped: this.stopper.signal.reason as StopReason | undefined,
+      shard: this.options.shard,
+      tally: { wanted: namesOf(this.wanted), finished: namesOf(this.results.keys()) },
+    };
   }
 }

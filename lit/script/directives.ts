@@ -33,7 +33,7 @@ export interface Definition {
   readonly value: string;
 }
 
-const keywords = /RUN:|XFAIL:|REQUIRES:|UNSUPPORTED:|ALLOW_RETRIES:|END\.|DEFINE:|REDEFINE:/g;
+export const keywords = /RUN:|XFAIL:|REQUIRES:|UNSUPPORTED:|ALLOW_RETRIES:|END\.|DEFINE:|REDEFINE:/g;
 
 /** Throws a `ScriptError` when the file cannot be read or a directive is malformed. */
 export function readDirectives(path: string, options?: { requireRun: boolean }): Directives {

@@ -13,7 +13,9 @@ export interface TestPaths {
 export function pathsOf(test: Test): TestPaths {
   const path = execPath(test);
   const cwd = dirname(path);
-  return { source: sourcePath(test), cwd, tempBase: pathUnder(cwd, `Output/${basename(path)}`) };
+  const { tempRoot } = test.suite;
+  const home = tempRoot === undefined ? cwd : dirname(pathUnder(tempRoot, test.pathInSuite));
+  return { source: sourcePath(test), cwd, tempBase: pathUnder(home, `Output/${basename(path)}`) };
 }
 
 type PathSubstitution = readonly [key: string, value: (paths: TestPaths) => string];

@@ -96,9 +96,9 @@ function holds({ expression, text, line }: Condition, features: readonly string[
   return evaluate(expression ?? withContext(() => parseExpression(text), locate), features);
 }
 
-function findReasonToSkip(
-  { conditions }: Directives,
-  { features, limitToFeatures }: TestConfig,
+export function findReasonToSkip(
+  { conditions }: Pick<Directives, "conditions">,
+  { features, limitToFeatures }: Pick<TestConfig, "features" | "limitToFeatures">,
 ): Decided | undefined {
   const skip = (reason: string, causes: readonly Condition[]): Decided =>
     decided("UNSUPPORTED", `${reason}: ${causes.map(({ text }) => text).join(", ")}`, causes);
@@ -119,7 +119,7 @@ function findReasonToSkip(
   );
 }
 
-function expandSteps(
+export function expandSteps(
   preamble: readonly string[],
   steps: readonly Step[],
   config: TestConfig,

@@ -59,10 +59,11 @@ export class Substituter {
   private readonly paths: TestPaths;
   private rules: readonly Rule[];
 
-  constructor(config: TestConfig, paths: TestPaths) {
+  /** Without `paths`, only the configuration's substitutions apply. */
+  constructor(config: TestConfig, paths?: TestPaths) {
     this.config = config;
-    this.paths = paths;
-    this.rules = rulesOf(config);
+    this.paths = paths ?? { source: "", cwd: "", tempBase: "" };
+    this.rules = paths ? rulesOf(config) : rulesOf(config).slice(0, -pathRules.length);
   }
 
   expand(command: string): string {

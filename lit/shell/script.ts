@@ -13,8 +13,8 @@ export interface ScriptLine {
 export interface BashOptions {
   /** Where the script is written, if bash has to run it. */
   readonly scriptPath: string;
-  /** By default, the bash on PATH. */
-  readonly program?: string;
+  /** A command that bash runs under, such as valgrind. With one, bash runs even a plain script. */
+  readonly wrapper?: readonly string[];
 }
 
 export interface ScriptOptions {

@@ -1,13 +1,15 @@
 import { existsSync, mkdirSync } from "node:fs";
-import { dirname } from "node:path";
+import { basename, dirname } from "node:path";
 import { toolSettingsFor } from "../config/configured-tools.ts";
-import { testName, type Test } from "../config/suite.ts";
-import { isFailure, type ResultCode, type Verdict } from "../run/result.ts";
+import { sourcePath, testName, type Test } from "../config/suite.ts";
+import { quote } from "../process/quote.ts";
+import { isFailure, type Annotation, type ResultCode, type Verdict } from "../run/result.ts";
 import { prepareTest, type Runnable } from "../script/prepare.ts";
 import { renderTranscript, runScript, type ScriptOptions, type ScriptResult } from "../shell/index.ts";
+import { annotateCauses, annotateFailedLine } from "./annotations.ts";
 import { renderLog } from "./log.ts";
 import type { JobControl } from "./serve.ts";
-import type { ExecutionSettings, TestJob } from "./test-job.ts";
+import type { ExecutionSettings, FatalCall, TestJob } from "./test-job.ts";
 import { ToolCrashes } from "./tool-crashes.ts";
 
 async function runWithin(timeout: number, script: Runnable, options: ScriptOptions): Promise<ScriptResult> {
@@ -61,22 +63,55 @@ async function scriptOptions(
       configured: tools.configured && crashes.watch(tools.configured),
       externalUtilities: settings.externalUtilities,
     },
-    bash: script.external ? { scriptPath: `${script.tempBase}.script` } : undefined,
+    bash: script.external
+      ? { scriptPath: `${script.tempBase}.script`, wrapper: settings.valgrind }
+      : undefined,
   };
+}
+
+function annotated(annotations: readonly Annotation[]): Pick<Verdict, "annotations"> {
+  return annotations.length > 0 ? { annotations } : {};
+}
+
+/** Gives each line a coverage profile of its own. */
+function withProfiles(script: Runnable, { pathInSuite }: Test): Runnable {
+  const stem = basename(pathInSuite).replace(/\.[^.]*$/, "");
+  const lines = script.lines.map((line, index) => {
+    const setting = `export LLVM_PROFILE_FILE=${quote(`${stem}${index}.profraw`)}`;
+    return { ...line, command: line.command.trim() ? `${setting}; ${line.command}` : setting };
+  });
+  return { ...script, lines };
 }
 
 /** Takes a test from its text to its verdict. */
 export async function executeTest(
   test: Test,
-  { expectedToFail, fatalCalls = [] }: TestJob,
+  { expectedToFail, fatalCalls }: TestJob,
   settings: ExecutionSettings,
   control: JobControl,
 ): Promise<Verdict> {
-  const { noExecute, excludeExpectedFailures, timeout } = settings;
+  const { noExecute, excludeExpectedFailures } = settings;
   const script = prepareTest(test, { expectedToFail, excludeExpectedFailures, noExecute });
-  if (script.kind === "decided") return { code: script.code, output: script.message };
+  if (script.kind === "decided")
+    return {
+      code: script.code,
+      output: script.message,
+      ...annotated(annotateCauses(sourcePath(test), script)),
+    };
   if (noExecute) return { code: finalCode("PASS", false, script.expectedToFail), output: "" };
+  return runPrepared(test, script, settings, control, fatalCalls);
+}
 
+/** Runs a test's commands, as often as it may be retried. */
+export async function runPrepared(
+  test: Test,
+  prepared: Runnable,
+  settings: ExecutionSettings,
+  control: JobControl,
+  fatalCalls: readonly FatalCall[] = [],
+): Promise<Verdict> {
+  const { timeout } = settings;
+  const script = settings.perTestCoverage ? withProfiles(prepared, test) : prepared;
   const tempFolder = dirname(script.tempBase);
   if (!existsSync(tempFolder)) mkdirSync(tempFolder, { recursive: true });
   const crashes = new ToolCrashes(fatalCalls, control);
@@ -101,5 +136,6 @@ export async function executeTest(
     output: hasFailed || settings.wantsEveryOutput ? logOf(result, timeout) : "",
     ...(wasRetried && { earlierOutputs, allowedAttempts: script.allowedRetries + 1 }),
     ...(hasFailed && result.hints.length > 0 && { hints: result.hints }),
+    ...(hasFailed && annotated(annotateFailedLine(sourcePath(test), result))),
   };
 }

@@ -10,6 +10,12 @@ export interface ExecutionSettings {
   readonly noExecute: boolean;
   readonly excludeExpectedFailures: boolean;
   readonly wantsEveryOutput: boolean;
+  readonly updateTests: boolean;
+  readonly perTestCoverage: boolean;
+  /** The command under which bash runs. */
+  readonly valgrind?: readonly string[];
+  /** Where to ask for a Python helper, if some test's format is written in Python. */
+  readonly pythonSocket?: string;
   /** Added to each configuration's environment. */
   readonly environment: Readonly<Record<string, string>>;
 }
@@ -32,6 +38,8 @@ export interface TestJob {
   readonly suite: number;
   readonly config: number;
   readonly pathInSuite: string;
+  /** See `PythonTest`. */
+  readonly pythonId?: number;
   /** Overrides the test's XFAIL lines. */
   readonly expectedToFail?: boolean;
   readonly fatalCalls?: readonly FatalCall[];

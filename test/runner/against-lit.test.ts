@@ -34,7 +34,9 @@ async function observe(runner: typeof run, args: string[]) {
     stdout: stdout.replace(/Time: [\d.]+s/, "Time: Ns"),
     // lit's notes name a line of its own source, and its usage lists every option.
     stderr: stderr.replace(/^usage: .*\n( .*\n)*/, "").replace(/^(ts)?lit: (\S+:\d+: )?/gm, ""),
-    json: json.replace(/"elapsed": [\d.e-]+/g, '"elapsed": N'),
+    json: json
+      .replace(/ *"earlier_outputs": \[\n(.*\n)*? *\],\n/g, "")
+      .replace(/"elapsed": [\d.e-]+/g, '"elapsed": N'),
   };
 }
 

@@ -51,10 +51,7 @@ export function runInBash(
     );
 
     const program =
-      bash.program ??
-      findProgram("bash", env.PATH, cwd) ??
-      findProgram("bash", "/bin:/usr/bin", cwd) ??
-      "/bin/sh";
+      findProgram("bash", env.PATH, cwd) ?? findProgram("bash", "/bin:/usr/bin", cwd) ?? "/bin/sh";
     const state = {
       cwd,
       env: { ...env, PATH: `${folder}${delimiter}${env.PATH ?? "/usr/bin:/bin"}` },
@@ -63,7 +60,13 @@ export function runInBash(
     const results: CommandResult[] = [];
     const stopServing = await serveTools(folder, names, execution);
     try {
-      await runSequence(sequenceOf([program, bash.scriptPath]), state, scriptStreams, execution, results);
+      await runSequence(
+        sequenceOf([...(bash.wrapper ?? []), program, bash.scriptPath]),
+        state,
+        scriptStreams,
+        execution,
+        results,
+      );
     } finally {
       stopServing();
     }

@@ -42,7 +42,7 @@ export async function runAsBash(
   bash: BashOptions,
 ): Promise<ScriptResult> {
   const lines = written.map(withFilesReadByBash);
-  const script = parsePlainScript(lines, options.env);
+  const script = bash.wrapper ? undefined : parsePlainScript(lines, options.env);
   if (!script) return (await import("./external.ts")).runInBash(lines, options, bash);
 
   const result = await interpret(script, { ...options, env: environmentUnderBash(options) }, "bash");

@@ -1,0 +1,78 @@
+// lit's own layout, to the byte: scripts read it line by line.
+import { isFailure, isSkip, type TestResult } from "../../run/result.ts";
+import type { RunSummary } from "../events.ts";
+import { comparePaths, compareText, fixed } from "../format.ts";
+import { logOfEveryAttempt } from "../logs.ts";
+
+const entities: Record<string, string> = {
+  "&": "&amp;",
+  "<": "&lt;",
+  ">": "&gt;",
+  "\n": "&#10;",
+  "\r": "&#13;",
+  "\t": "&#9;",
+};
+
+/** XML 1.0 has no way to write these. */
+function withoutForbidden(text: string): string {
+  return text.replace(/[\0-\x08\v\f\x0e-\x1f\ufffe\uffff]/g, "");
+}
+
+function quoted(text: string): string {
+  const escaped = withoutForbidden(text).replace(/[&<>\n\r\t]/g, (character) => entities[character]);
+  return escaped.includes('"') && !escaped.includes("'")
+    ? `'${escaped}'`
+    : `"${escaped.replaceAll('"', "&quot;")}"`;
+}
+
+function textElement(name: string, text: string): string {
+  return `  <${name}><![CDATA[${withoutForbidden(text).replaceAll("]]>", "]]]]><![CDATA[>")}]]></${name}>\n`;
+}
+
+function skipMessage({ code, output }: TestResult): string {
+  if (code === "EXCLUDED") return "Test not selected (--filter, --max-tests)";
+  if (code === "SKIPPED") return "User interrupt";
+  const missing = /^Test requires the following unavailable features: (.*)/.exec(output)?.[1];
+  return missing ? `Missing required feature(s): ${missing}` : "Unsupported configuration";
+}
+
+function renderContent(result: TestResult): string {
+  const warnings = (result.annotations ?? [])
+    .filter(({ severity }) => severity === "warning")
+    .map(({ path, line, message }) => `${path}:${line}: warning: ${message}\n`);
+  const remarks = warnings.length > 0 ? textElement("system-err", warnings.join("")) : "";
+  if (isFailure(result)) return textElement("failure", logOfEveryAttempt(result)) + remarks;
+  if (isSkip(result)) return `  <skipped message=${quoted(skipMessage(result))}/>\n${remarks}`;
+  return (result.earlierOutputs ? textElement("system-out", logOfEveryAttempt(result)) : "") + remarks;
+}
+
+function renderCase(result: TestResult, suiteName: string): string {
+  const folders = result.test.pathInSuite.split("/");
+  const name = folders.pop() as string;
+  const className = `${suiteName}.${folders.join("/").replaceAll(".", "_") || suiteName}`;
+  const time = fixed(result.timing?.elapsed ?? 0, 2);
+  const content = renderContent(result);
+  const rest = content ? `>\n${content}</testcase>` : "/>";
+  return `<testcase classname=${quoted(className)} name=${quoted(name)} time="${time}"${rest}\n`;
+}
+
+function renderSuite(results: TestResult[]): string {
+  const name = results[0].test.suiteName.replaceAll(".", "-");
+  const time = results.reduce((sum, { timing }) => sum + (timing?.elapsed ?? 0), 0);
+  const counts = `tests="${results.length}" failures="${results.filter(isFailure).length}" skipped="${results.filter(isSkip).length}"`;
+  const cases = results
+    .sort((a, b) => comparePaths(a.test.pathInSuite, b.test.pathInSuite))
+    .map((result) => renderCase(result, name));
+  return `<testsuite name=${quoted(name)} ${counts} time="${fixed(time, 2)}">\n${cases.join("")}</testsuite>\n`;
+}
+
+export function renderJunit({ results, elapsed }: RunSummary): string {
+  const bySuite = new Map<string, TestResult[]>();
+  for (const result of results) {
+    if (!bySuite.get(result.test.suiteName)?.push(result)) bySuite.set(result.test.suiteName, [result]);
+  }
+  const suites = [...bySuite]
+    .sort(([a], [b]) => compareText(a, b))
+    .map(([, members]) => renderSuite(members));
+  return `<?xml version="1.0" encoding="UTF-8"?>\n<testsuites time="${fixed(elapsed, 2)}">\n${suites.join("")}</testsuites>\n`;
+}

@@ -1,0 +1,47 @@
+// A summary in GitHub's Markdown. Users' text goes into HTML elements, in which Markdown has no meaning.
+import { isFailure, kindOf, type TestResult } from "../../run/result.ts";
+import type { RunSummary } from "../events.ts";
+import { fixed } from "../format.ts";
+import { escapeHtml } from "../html/escape.ts";
+import { cut, logOfEveryAttempt } from "../logs.ts";
+import { groupByCode } from "../summary.ts";
+
+const longestLog = 8000;
+/** GitHub refuses a summary of more than 1 MiB. */
+const mostBytes = 900_000;
+
+/** A blank line would end the HTML, and what follows would be Markdown again. */
+function inline(text: string): string {
+  return escapeHtml(text).replaceAll("\n", "&#10;");
+}
+
+function renderDetails(result: TestResult): string {
+  const texts = [result.explanation, logOfEveryAttempt(result)].flatMap((text) =>
+    text ? `<pre>${inline(cut(text, longestLog))}</pre>` : [],
+  );
+  const title = `${inline(result.code)}: <code>${inline(result.test.name)}</code>`;
+  return `<details><summary>${title}</summary>${texts.join("")}</details>\n\n`;
+}
+
+export function renderMarkdown({ results, elapsed, stopped, shard }: RunSummary): string {
+  const failures = results.filter(isFailure);
+  const verdict =
+    failures.length > 0 ? `${failures.length} of ${results.length} tests failed` : "No test failed";
+  const rows = groupByCode(results).map(
+    (group) =>
+      `<tr><td>${inline(kindOf(group).label)}</td><td align="right">${group.results.length}</td></tr>`,
+  );
+  let text = `## ${verdict}${shard ? ` in shard ${shard.index} of ${shard.count}` : ""}\n\n`;
+  if (stopped) text += "The run stopped early. Tests that did not run are counted as skipped.\n\n";
+  text += `<table>${rows.join("")}</table>\n\nTesting time: ${fixed(elapsed, 2)}s\n\n`;
+
+  const shown = [...failures, ...results.filter((result) => !isFailure(result) && result.earlierOutputs)];
+  let bytes = 0;
+  for (const [index, result] of shown.entries()) {
+    const details = renderDetails(result);
+    bytes += Buffer.byteLength(details);
+    if (bytes > mostBytes) return `${text}Truncated: ${shown.length - index} more are left out.\n`;
+    text += details;
+  }
+  return text;
+}

@@ -1,0 +1,28 @@
+// What the page's script is given.
+
+export type Tone = "passed" | "failed" | "skipped";
+
+export interface Section {
+  readonly title: string;
+  readonly text: string;
+}
+
+export interface Row {
+  readonly name: string;
+  readonly code: string;
+  readonly seconds?: number;
+  readonly sections: readonly Section[];
+}
+
+export interface PageData {
+  readonly heading: string;
+  readonly remark: string;
+  readonly groups: readonly {
+    readonly code: string;
+    readonly label: string;
+    readonly count: number;
+    readonly tone: Tone;
+  }[];
+  /** Failures first. */
+  readonly rows: readonly Row[];
+}

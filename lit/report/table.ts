@@ -1,0 +1,34 @@
+import type { ToolContext } from "../../support/tool.ts";
+import type { RunSummary } from "./events.ts";
+
+export type Render = (summary: RunSummary, context: Pick<ToolContext, "cwd" | "env">) => string;
+
+export interface ReportFormat {
+  /** Whether it shows the logs of tests that did not fail. */
+  readonly wantsEveryOutput?: boolean;
+  load(): Promise<Render>;
+}
+
+/** The reports that are written when a run ends. Each is loaded only when it is asked for. */
+export const reportFormats = {
+  text: { load: async () => (await import("./formats/text.ts")).renderText },
+  junit: { load: async () => (await import("./formats/junit.ts")).renderJunit },
+  tap: { load: async () => (await import("./formats/tap.ts")).renderTap },
+  json: { wantsEveryOutput: true, load: async () => (await import("./formats/json.ts")).renderJson },
+  resultdb: { wantsEveryOutput: true, load: async () => (await import("./formats/json.ts")).renderResultDb },
+  "time-trace": { load: async () => (await import("./formats/json.ts")).renderTimeTrace },
+  github: { load: async () => (await import("./formats/github.ts")).renderAnnotations },
+  markdown: { load: async () => (await import("./formats/markdown.ts")).renderMarkdown },
+  html: { load: async () => (await import("./html/page.ts")).renderPage },
+  results: { wantsEveryOutput: true, load: async () => (await import("./formats/results.ts")).renderResults },
+} satisfies Record<string, ReportFormat>;
+
+export type ReporterName = keyof typeof reportFormats;
+
+export const reporterNames = Object.keys(reportFormats) as ReporterName[];
+
+export interface ReporterRequest {
+  readonly name: ReporterName;
+  /** Standard output by default. */
+  readonly file?: string;
+}

@@ -1,0 +1,31 @@
+import type { Annotation } from "../run/result.ts";
+import type { Decided } from "../script/prepare.ts";
+import type { ScriptResult } from "../shell/index.ts";
+
+/** Points at the lines that kept a test from running. */
+export function annotateCauses(path: string, { code, causes, message }: Decided): Annotation[] {
+  return causes.map(({ line, text }) =>
+    code === "UNRESOLVED"
+      ? { severity: "error", path, line, message: text }
+      : { severity: "note", path, line, message },
+  );
+}
+
+/** bash announces each line on stderr before it runs it. */
+function lastAnnouncedLine({ streams }: ScriptResult): number | undefined {
+  const announcement = [...(streams?.stderr.toString().matchAll(/ # RUN: at line (\d+)$/gm) ?? [])].at(-1);
+  return announcement && Number(announcement[1]);
+}
+
+/** Points at the RUN line at which a script stopped. */
+export function annotateFailedLine(path: string, result: ScriptResult): Annotation[] {
+  const { unparsable, lines, timedOut, exitCode } = result;
+  const line = (unparsable ?? lines.at(-1)?.line)?.lineNumber ?? lastAnnouncedLine(result);
+  if (line === undefined || (exitCode === 0 && !timedOut)) return [];
+  const failed = lines.at(-1)?.commands.findLast((command) => command.exitCode !== 0);
+  const ending = timedOut ? "reached the time limit" : `failed with exit status ${exitCode}`;
+  const message = unparsable
+    ? "This RUN line cannot be parsed"
+    : `${failed?.words[0] ?? "This RUN line"} ${ending}`;
+  return [{ severity: "error", path, line, message }];
+}
