@@ -63,7 +63,7 @@ function castPointer(value: Value): Value | undefined {
 }
 
 /** The argument that a call promises to return. */
-function returnedArgument(value: Value): Value | undefined {
+export function returnedArgument(value: Value): Value | undefined {
   return isCall(value)
     ? value.args.find((_, index) => value.attributesOfArgument(index).has("returned"))
     : undefined;

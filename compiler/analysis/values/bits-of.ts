@@ -1,0 +1,292 @@
+import { asConstantInt } from "../../ir/constants.ts";
+import type { Phi } from "../../ir/instructions/control.ts";
+import type { Select } from "../../ir/instructions/operations.ts";
+import { Flag } from "../../ir/opcodes.ts";
+import { addressSpaceOf, elementCount, haveSameShape, scalarType } from "../../ir/types.ts";
+import type { Value } from "../../ir/value.ts";
+import { asAddress, offsetOf, type Address } from "../pointers.ts";
+import { declaredAlignment } from "../speculation.ts";
+import {
+  assumedBundles,
+  assumedConditions,
+  edgeCondition,
+  partsOf,
+  relationsIn,
+  type Condition,
+  type Relation,
+} from "./conditions.ts";
+import { highMask, isPowerOfTwo, leadingOnes, lowMask } from "./integers.ts";
+import { hasKnownBitsRule, knownBitsOfOperation } from "./known-bits-arithmetic.ts";
+import { KnownBits } from "./known-bits.ts";
+import { isLiteralValue, pattern } from "./pattern.ts";
+import { isNeverPoison, isNeverUndef } from "./poison.ts";
+import { deeper, depthLimit, functionOf, widthOf, type Query } from "./query.ts";
+import { declaredRanges, vscaleRange } from "./range-of.ts";
+import { Range } from "./range.ts";
+import { sourcesOf } from "./sources.ts";
+import { operatorOf, termOf, type Term } from "./term.ts";
+
+const combined = pattern("r@and|or|xor|shl|lshr|ashr(x, C)");
+const masked = pattern("and(x, _)");
+const widened = pattern("or(x, _)");
+const address = pattern("ptrtoint(x)");
+
+/** What `left == constant` says of a value that `left` is made from. */
+function bitsFromEquality(value: Value, left: Value, constant: bigint, bits: number): KnownBits | undefined {
+  const { r, C } = combined(left, { x: value }) ?? {};
+  if (!r || !C)
+    return masked(left, { x: value })
+      ? new KnownBits(bits, 0n, constant)
+      : widened(left, { x: value }) && new KnownBits(bits, ~constant);
+  const equal = KnownBits.constant(bits, constant);
+  const operator = operatorOf(r);
+  if (operator === "xor") return KnownBits.constant(bits, constant ^ C.value);
+  if (operator === "and" || operator === "or")
+    return equal.moved((mask) => mask & (operator === "and" ? C.value : ~C.value));
+  return C.value < bits
+    ? equal.moved((mask) => (operator === "shl" ? mask >> C.value : mask << C.value))
+    : undefined;
+}
+
+function bitsFromRelation(
+  value: Value,
+  { predicate, left, right }: Relation,
+  bits: number,
+  query: Query,
+): KnownBits | undefined {
+  const constant = isLiteralValue(right, "0") ? 0n : asConstantInt(right)?.value;
+  if (constant === undefined || widthOf(left.type, query) !== bits) return undefined;
+  if (left === value || address(left, { x: value }))
+    return KnownBits.ofRange(Range.allowedBy(predicate, Range.single(bits, constant)));
+  if (predicate === "eq") return bitsFromEquality(value, left, constant, bits);
+  const { r, C } = combined(left, { x: value }) ?? {};
+  return predicate === "ne" && constant === 0n && r?.kind === "and" && C && isPowerOfTwo(C.value)
+    ? new KnownBits(bits, 0n, C.value)
+    : undefined;
+}
+
+function bitsFromConditions(value: Value, conditions: readonly Condition[], query: Query): KnownBits {
+  const bits = widthOf(value.type, query);
+  let known = new KnownBits(bits);
+  for (const condition of conditions) {
+    if (condition.value === value || (condition.value.kind === "trunc" && condition.value.value === value))
+      known = known.both(new KnownBits(bits, BigInt(!condition.holds), BigInt(condition.holds)));
+  }
+  for (const relation of relationsIn(conditions))
+    known = bitsFromRelation(value, relation, bits, query)?.both(known) ?? known;
+  return known;
+}
+
+function selectBits({ condition, whenTrue, whenFalse }: Select, query: Query): KnownBits {
+  const arm = (value: Value, holds: boolean): KnownBits => {
+    const known = knownBitsOf(value, query);
+    const implied =
+      condition.kind === "icmp" && !asConstantInt(value)
+        ? bitsFromConditions(value, [{ value: condition, holds }], query)
+        : undefined;
+    return implied && !implied.isUnknown && !implied.both(known).hasConflict && isNeverUndef(value, query)
+      ? implied.both(known)
+      : known;
+  };
+  return arm(whenTrue, true).either(arm(whenFalse, false));
+}
+
+/** A phi of a first value and of an operation on itself. */
+export function recurrenceOf(
+  phi: Phi,
+): { start: Value; update: Term; step: Value; startQuery: (query: Query) => Query } | undefined {
+  for (const side of phi.operandCount === 2 ? [0, 1] : []) {
+    const update = termOf(phi.operand(side));
+    const position = update?.operands.length === 2 ? update.operands.indexOf(phi) : -1;
+    if (!update || position < 0 || (position === 1 && !["add", "mul", "and", "or"].includes(update.operator)))
+      continue;
+    const point = phi.incomingBlocks[1 - side].instructions.last;
+    return {
+      start: phi.operand(1 - side),
+      update,
+      step: update.operands[1 - position],
+      startQuery: (query) => ({ ...query, point }),
+    };
+  }
+  return undefined;
+}
+
+/** The bits of a recurrence's first value that no step can change. */
+function recurrenceBits(phi: Phi, query: Query): KnownBits | undefined {
+  const recurrence = recurrenceOf(phi);
+  if (!recurrence) return undefined;
+  const { operator, flags } = recurrence.update;
+  const start = knownBitsOf(recurrence.start, recurrence.startQuery(query));
+  const { bits } = start;
+  const leading = highMask(bits, start.leadingZeros);
+  if (operator === "shl") return new KnownBits(bits, lowMask(start.trailingZeros));
+  if (operator === "lshr" || operator === "udiv" || operator === "urem") return new KnownBits(bits, leading);
+  if (operator === "ashr") return new KnownBits(bits, leading, highMask(bits, leadingOnes(start.one, bits)));
+  if (!["add", "sub", "mul", "and", "or"].includes(operator)) return undefined;
+  const step = knownBitsOf(recurrence.step, { ...query, point: undefined });
+  const known = new KnownBits(bits, lowMask(Math.min(start.trailingZeros, step.trailingZeros)));
+  const rises = operator === "sub" ? step.isNegative : step.isNonNegative;
+  const falls = operator === "sub" ? step.isNonNegative : operator === "add" && step.isNegative;
+  return flags & Flag.nsw && (start.isNonNegative ? rises : start.isNegative && falls)
+    ? known.withSign(start.isNegative)
+    : known;
+}
+
+function addressBits(address: Address, bits: number, query: Query): KnownBits | undefined {
+  const offset = offsetOf(address, query.layout);
+  if (!offset || query.layout.indexBits(addressSpaceOf(address.pointer.type)) !== bits) return undefined;
+  let known = knownBitsOf(address.pointer, query);
+  if (known.isUnknown) return known;
+  for (const [index, scale] of offset.scales)
+    known = known.plus(
+      knownBitsOfOperation(
+        "mul",
+        [knownBitsOf(index, query).resized(bits, true), KnownBits.constant(bits, scale)],
+        0,
+        bits,
+      ),
+    );
+  return known.plus(KnownBits.constant(bits, offset.constant));
+}
+
+const oddNeighbours = pattern(
+  "and|or|xor(x, add(x, y))",
+  "and|or|xor(x, sub(x, y))",
+  "and|or|xor(x, sub(y, x))",
+);
+
+/** What follows from one value being in both operands. */
+function relatedOperandBits(
+  value: Value,
+  { operator, operands, flags }: Term,
+  bits: number,
+  query: Query,
+): KnownBits | undefined {
+  if (operator === "mul" && operands[0] === operands[1] && isNeverUndef(operands[0], query)) {
+    const square = new KnownBits(bits, 2n);
+    return flags & Flag.nsw ? square.withSign(false) : square;
+  }
+  const odd = oddNeighbours(value)?.y;
+  if (!odd || !(knownBitsOf(odd, query).one & 1n)) return undefined;
+  return operator === "and" ? new KnownBits(bits, 1n) : new KnownBits(bits, 0n, 1n);
+}
+
+function bitcastBits(source: Value, value: Value, bits: number, query: Query): KnownBits | undefined {
+  if (scalarType(source.type).kind === "float") return undefined;
+  if (haveSameShape(source.type, value.type)) return knownBitsOf(source, query);
+  const part = widthOf(source.type, query);
+  if (value.type.kind === "vector" || elementCount(source.type) > 16) return undefined;
+  let known = new KnownBits(bits);
+  for (let lane = 0; lane * part < bits; lane++) {
+    const at = BigInt(query.layout.bigEndian ? bits - (lane + 1) * part : lane * part);
+    const { zero, one } = knownBitsOf(source, { ...query, lane });
+    known = known.both(new KnownBits(bits, zero << at, one << at));
+  }
+  return known;
+}
+
+function operationBits(value: Value, bits: number, query: Query): KnownBits | undefined {
+  const term = termOf(value);
+  if (!term)
+    return value.kind === "alias" && !value.isInterposable ? knownBitsOf(value.target, query) : undefined;
+  const { operator, operands, flags } = term;
+  const [first] = operands;
+  if (hasKnownBitsRule(operator)) {
+    const known = knownBitsOfOperation(
+      operator,
+      operands.map((operand) => knownBitsOf(operand, query)),
+      flags,
+      bits,
+    );
+    return relatedOperandBits(value, term, bits, query)?.both(known) ?? known;
+  }
+  switch (operator) {
+    case "select":
+      return selectBits(value as Select, query);
+    case "phi":
+      return recurrenceBits(value as Phi, query);
+    case "getelementptr":
+      return addressBits(asAddress(value)!, bits, query);
+    case "bitcast":
+      return bitcastBits(first, value, bits, query);
+    case "freeze":
+      return isNeverPoison(first, query) ? knownBitsOf(first, query) : undefined;
+    case "llvm.vscale":
+      return KnownBits.ofRange(vscaleRange(functionOf(query), bits));
+    case "llvm.vector.reduce.and":
+    case "llvm.vector.reduce.or":
+      return knownBitsOf(first, { ...query, lane: undefined });
+    case "extractvalue": {
+      const { arithmetic, operands: inputs } =
+        (value.kind === "extractvalue" && value.indices[0] === 0 && checkedArithmetic(first)) || {};
+      return arithmetic && inputs
+        ? knownBitsOfOperation(
+            arithmetic,
+            inputs.map((input) => knownBitsOf(input, query)),
+            0,
+            bits,
+          )
+        : undefined;
+    }
+    default:
+      return undefined;
+  }
+}
+
+/** A call such as `llvm.sadd.with.overflow`. */
+export function checkedArithmetic(
+  value: Value,
+): { arithmetic: string; signed: boolean; operands: Value[] } | undefined {
+  const parts =
+    value.kind === "call" ? /^llvm\.([su])(add|sub|mul)\.with\.overflow$/.exec(operatorOf(value)) : null;
+  return parts && value.kind === "call"
+    ? { arithmetic: parts[2], signed: parts[1] === "s", operands: value.args }
+    : undefined;
+}
+
+function sourceBits(value: Value, bits: number, query: Query): KnownBits | undefined {
+  let common: KnownBits | undefined;
+  for (const [source, from] of sourcesOf(value, query) ?? []) {
+    let known = knownBitsOf(source, from);
+    const edge =
+      value.kind === "phi" && from.point ? edgeCondition(from.point.parent, value.parent) : undefined;
+    if (edge && source.kind !== "int") known = known.both(bitsFromConditions(source, partsOf(edge), from));
+    common = common?.either(known) ?? known;
+    if (common.isUnknown) return new KnownBits(bits);
+  }
+  return common;
+}
+
+function alignmentOf(pointer: Value, query: Query): bigint {
+  const assumed = assumedBundles("align", pointer, query).map(([align, offset]) =>
+    align.kind === "int" && !offset && isPowerOfTwo(align.value) ? align.value : 1n,
+  );
+  return assumed.reduce(
+    (most, align) => (align > most ? align : most),
+    BigInt(declaredAlignment(pointer, query.layout)),
+  );
+}
+
+/** The known bits of an integer or a pointer, or those that all the lanes of a vector share. */
+export function knownBitsOf(value: Value, query: Query): KnownBits {
+  if (value.kind === "int") return KnownBits.constant(value.type.bits, value.value);
+  const bits = widthOf(value.type, query);
+  if (value.kind === "null") return KnownBits.constant(bits, 0n);
+
+  const facts = [
+    sourceBits(value, bits, query),
+    declaredRanges(value)
+      ?.map((range) => KnownBits.ofRange(range))
+      .reduce((a, b) => a.either(b)),
+  ];
+  if (query.depth < depthLimit) {
+    const assumed = assumedConditions(value, query);
+    facts.push(
+      operationBits(value, bits, deeper(query)),
+      assumed.length > 0 ? bitsFromConditions(value, assumed, query) : undefined,
+    );
+  }
+  if (value.type.kind === "pointer") facts.push(new KnownBits(bits, alignmentOf(value, query) - 1n));
+  const known = facts.reduce((all, fact) => (all && fact ? all.both(fact) : (all ?? fact)));
+  return !known || known.hasConflict ? new KnownBits(bits) : known;
+}
