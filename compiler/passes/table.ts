@@ -4,6 +4,7 @@ import { controlFlowPasses } from "./control-flow/passes.ts";
 import { modulePasses } from "./module/passes.ts";
 import type { Pass } from "./pass.ts";
 import { scalarPasses } from "./scalar/passes.ts";
+import { sroaPasses } from "./sroa/passes.ts";
 
 /** Every pass of `opt`. Each folder lists its own. */
 export const optPasses: readonly Pass[] = [
@@ -12,4 +13,5 @@ export const optPasses: readonly Pass[] = [
   ...controlFlowPasses,
   ...modulePasses,
   ...scalarPasses,
+  ...sroaPasses,
 ];

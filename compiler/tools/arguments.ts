@@ -1,5 +1,7 @@
+import { readFileSync } from "node:fs";
 import { parseLlvmArguments } from "../../support/llvm-arguments.ts";
 import { UsageError, type OptionTable, type ParsedArguments } from "../../support/options.ts";
+import { packagePath } from "../../support/package-path.ts";
 import type { ToolContext } from "../../support/tool.ts";
 import { UnsupportedError } from "../passes/pass.ts";
 import { llvmHas } from "./llvm-names.ts";
@@ -23,4 +25,9 @@ export function parseArguments<Table extends OptionTable>(
   throw new UsageError(
     `${name}: Too many positional arguments specified!\nCan specify at most 1 positional arguments: See: ${name} --help\n`,
   );
+}
+
+export function describeVersion(): string {
+  const { version } = JSON.parse(readFileSync(packagePath("package.json"), "utf8")) as { version: string };
+  return `tslit ${version}, for the IR of LLVM version 22\n`;
 }

@@ -26,11 +26,11 @@ export interface ModuleRequest {
 
 const bitcodeMagic = /^(BC\xc0\xde|\xde\xc0\x17\x0b)/;
 
-function inputError(context: ToolContext, message: string): InputError {
+export function inputError(context: ToolContext, message: string): InputError {
   return new InputError(encodeText(`${context.name}: ${message}\n`));
 }
 
-async function readSource(context: ToolContext, path: string): Promise<Source> {
+async function readText(context: ToolContext, path: string): Promise<Source> {
   try {
     return new Source(
       path === "-" ? "<stdin>" : encodeText(path),
@@ -39,6 +39,13 @@ async function readSource(context: ToolContext, path: string): Promise<Source> {
   } catch (error) {
     throw inputError(context, `${path}: error: Could not open input file: ${describeSystemError(error)}`);
   }
+}
+
+export async function readSource(context: ToolContext, path: string, progress: Progress): Promise<Source> {
+  const source = (progress.source = await readText(context, path));
+  if (bitcodeMagic.test(source.text))
+    throw new UnsupportedError("the input is bitcode; turn it into text with llvm-dis");
+  return source;
 }
 
 function checkDataLayout(context: ToolContext, text: string): void {
@@ -81,7 +88,7 @@ function chooseTarget(context: ToolContext, triple: string, values: Values): Tar
 }
 
 /** A function keeps the processor that it names, and gains the features after its own. */
-function applyProcessor(module: Module, { mcpu, mattr }: Values): void {
+export function applyProcessor(module: Module, { mcpu, mattr }: Pick<Values, "mcpu" | "mattr">): void {
   for (const fn of module.functions) {
     if (mcpu && fn.attributes.getString("target-cpu") === undefined)
       fn.attributes = fn.attributes.withString("target-cpu", mcpu);
@@ -99,9 +106,7 @@ export async function readModule(
 ): Promise<{ module: Module; target: TargetInfo }> {
   const { path, values, typedPointers } = request;
   checkDataLayout(context, values["data-layout"]);
-  const source = (progress.source = await readSource(context, path));
-  if (bitcodeMagic.test(source.text))
-    throw new UnsupportedError("the input is bitcode; turn it into text with llvm-dis");
+  const source = await readSource(context, path, progress);
 
   const forcedTriple = values.mtriple && normaliseTriple(values.mtriple);
   const module = parseModule(source, {

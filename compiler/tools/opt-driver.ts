@@ -1,4 +1,3 @@
-import { readFileSync } from "node:fs";
 import { toBytes } from "../../support/bytes.ts";
 import {
   renderOptionHelp,
@@ -6,11 +5,11 @@ import {
   type OptionValues,
   type ParsedArguments,
 } from "../../support/options.ts";
-import { packagePath } from "../../support/package-path.ts";
+
 import type { Tool } from "../../support/tool.ts";
 import { printUnit } from "../passes/checks/print.ts";
 import type { Pass } from "../passes/pass.ts";
-import { parseArguments } from "./arguments.ts";
+import { describeVersion, parseArguments } from "./arguments.ts";
 import { compilerTool } from "./failures.ts";
 import { readModule, writeOutput, type ModuleRequest } from "./module-files.ts";
 import { optionsWith, type optOptions } from "./opt-options.ts";
@@ -33,11 +32,6 @@ function listPasses(passes: readonly Pass[]): string {
       .map(line)
       .join("");
   return `Module passes:\n${ofLevel("module")}Function passes:\n${ofLevel("function")}`;
-}
-
-function describeVersion(): string {
-  const { version } = JSON.parse(readFileSync(packagePath("package.json"), "utf8")) as { version: string };
-  return `tslit ${version}, for the IR of LLVM version 22\n`;
 }
 
 /** The passes that options name, in their order, and then those of `-passes`. */

@@ -13,9 +13,11 @@ import type { IrFunction } from "../../ir/function.ts";
 import type { Instruction } from "../../ir/instruction.ts";
 import { Phi } from "../../ir/instructions/control.ts";
 import type { Alloca, Load, Store } from "../../ir/instructions/memory.ts";
+import type { MetadataNode } from "../../ir/metadata.ts";
 import { Flag } from "../../ir/opcodes.ts";
 import { scalarType } from "../../ir/types.ts";
 import type { Value } from "../../ir/value.ts";
+import { mergedLocation } from "./merge-locations.ts";
 import { dropMarkerUses, isNeverPoison, replaceLoad } from "./promotable.ts";
 import { PromotedVariables } from "./promoted-variables.ts";
 import { simplifiedPhi } from "./simplify-phi.ts";
@@ -28,7 +30,11 @@ interface Slot {
   readonly stores: readonly Store[];
   /** What it holds at the point that renaming has reached. */
   current: Value;
+  /** Where the source stored that. */
+  location?: MetadataNode;
 }
+
+type Snapshot = [slot: Slot, current: Value, location: MetadataNode | undefined];
 
 function slotFor(alloca: Alloca): Slot {
   dropMarkerUses(alloca);
@@ -75,6 +81,7 @@ function promoteWithinBlock(slot: Slot): boolean {
 function applyAccess(slot: Slot, access: Load | Store): void {
   if (access.kind === "load") return replaceLoad(access, slot.current);
   slot.current = access.value;
+  slot.location = access.debugLocation;
   eraseStore(slot, access);
 }
 
@@ -147,27 +154,33 @@ class PhiConstruction {
 
   /** Values are changed on the way down the search and put back on the way up, so no edge copies them all. */
   private rename(): void {
-    const undo: [Slot, Value][][] = [];
+    const undo: Snapshot[][] = [];
     const enter = (block: BasicBlock): void => {
-      const earlier: [Slot, Value][] = [];
+      const earlier: Snapshot[] = [];
       for (const instruction of block) this.renameInstruction(instruction, earlier);
       undo.push(earlier);
     };
     const cross = (from: BasicBlock, to: BasicBlock): void => {
-      for (const phi of this.newPhisOf(to)) phi.addIncoming(this.phis.get(phi)!.current, from);
+      for (const phi of this.newPhisOf(to)) {
+        const { current, location } = this.phis.get(phi)!;
+        phi.debugLocation =
+          phi.operandCount > 0 ? mergedLocation(phi.context, phi.debugLocation, location) : location;
+        phi.addIncoming(current, from);
+      }
     };
     const leave = (): void => {
-      for (const [slot, value] of undo.pop()!.reverse()) slot.current = value;
+      for (const [slot, current, location] of undo.pop()!.reverse())
+        Object.assign(slot, { current, location });
     };
     depthFirstSearch(this.fn.entry, groupedSuccessors, { enter, cross, leave });
   }
 
-  private renameInstruction(instruction: Instruction, earlier: [Slot, Value][]): void {
+  private renameInstruction(instruction: Instruction, earlier: Snapshot[]): void {
     if (instruction.kind !== "phi" && instruction.kind !== "load" && instruction.kind !== "store") return;
     const slot =
       instruction.kind === "phi" ? this.phis.get(instruction) : this.slots.get(instruction.pointer);
     if (!slot) return;
-    if (instruction.kind !== "load") earlier.push([slot, slot.current]);
+    if (instruction.kind !== "load") earlier.push([slot, slot.current, slot.location]);
     if (instruction.kind !== "phi") return applyAccess(slot, instruction);
     slot.current = instruction;
     slot.variables.notePhi(instruction);

@@ -85,7 +85,7 @@ export class PromotedVariables {
   }
 }
 
-function demoteAssignment(record: DebugRecord): void {
+export function demoteAssignment(record: DebugRecord): void {
   const address = record.operands[4];
   if (address instanceof ValueMetadata) address.release();
   record.kind = "value";
