@@ -2,8 +2,6 @@
 
 import sys
 
-# Configurations reach this after a bare `import lit`.
-import lit.formats  # noqa: F401
 from tslit.server import serve
 
 try:

@@ -1,36 +1,44 @@
 import { spawn, type ChildProcess } from "node:child_process";
 import type { Socket } from "node:net";
-import { toBytes, type ByteString } from "../../support/bytes.ts";
+import { toBytes } from "../../support/bytes.ts";
 import { packagePath } from "../../support/package-path.ts";
 import { describeSystemError } from "../../support/system-error.ts";
-import { defaultEnvironment } from "./defaults.ts";
+import { PythonConnection, type Notice } from "../python/connection.ts";
+import { toolNames } from "../tools/host.ts";
+import { bundledCompilers } from "../tools/settings.ts";
+import { baseConfig, defaultEnvironment } from "./defaults.ts";
 import { findPython } from "./find-python.ts";
-import { ConfigurationError, type MessageKind, type Session } from "./session.ts";
+import { ConfigurationError, type Session } from "./session.ts";
 
-type HelperEvent =
-  | { event: "reply"; value: unknown }
-  | { event: "print"; stream: "stdout" | "stderr"; data: ByteString }
-  | { event: "report"; kind: MessageKind; message: string; location?: string }
-  | { event: "exit"; code: number };
-
-interface PendingRequest {
-  readonly path: string;
-  resolve(value: unknown): void;
-  reject(error: Error): void;
+/** What python/lit/LitConfig.py is made from. */
+function optionsForPython(session: Session): object {
+  const { options } = session;
+  const { externalUtilities, bundledTools } = options;
+  const passedOn =
+    `programName params extraPath configPrefix diagnosticLevel debug noExecute maxRetriesPerTest
+    valgrind perTestCoverage gtestSharding updateTests order shard`.split(/\s+/);
+  return {
+    ...Object.fromEntries(Object.entries(options).filter(([name]) => passedOn.includes(name))),
+    environment: defaultEnvironment(session),
+    ownTools: [
+      ...(externalUtilities ? [] : ["not"]),
+      ...toolNames({ externalUtilities, bundled: bundledTools ? bundledCompilers : [] }),
+    ],
+  };
 }
 
 /** The Python process that evaluates a run's configurations, one request at a time. */
 export class PythonHelper {
   private readonly session: Session;
   private readonly child: ChildProcess;
-  private readonly channel: Socket;
-  private pending: PendingRequest | undefined;
-  private unfinishedLine = "";
+  private readonly connection: PythonConnection;
+  /** The file or folder of the request that is under way. */
+  private subject: string | undefined;
   private failure: string | undefined;
 
   constructor(session: Session) {
     this.session = session;
-    const { cwd, env, stdout: _stdout, stderr: _stderr, ...options } = session.options;
+    const { cwd, env } = session.options;
     const python = findPython(session);
     this.child = spawn(python, [packagePath("python/helper.py")], {
       cwd,
@@ -44,67 +52,48 @@ export class PythonHelper {
       );
     });
     this.child.on("close", (code, signal) => this.stop(`Python ended with ${signal ?? `exit code ${code}`}`));
-    this.channel = this.child.stdio[3] as Socket;
-    // The reason for a broken channel comes with the process's own events.
-    this.channel.on("error", () => {});
-    this.channel.setEncoding("latin1").on("data", (chunk: string) => this.receive(chunk));
-    this.send({ ...options, environment: defaultEnvironment(session) });
+    this.connection = new PythonConnection(this.child.stdio[3] as Socket, {
+      onNotice: (notice) => this.heed(notice),
+      onCall: async (call) =>
+        (await import("../python/services.ts")).answer(call, { config: baseConfig(session) }),
+    });
+    this.connection.send(optionsForPython(session));
   }
 
-  /** Calls a method of `Loader` in python/tslit/server.py on a configuration file. */
+  /** Calls a method of `Loader` in python/tslit/loader.py on a file or a folder. */
   async request<Reply>(method: string, path: string, parameters: object = {}): Promise<Reply> {
+    if (this.failure) return this.session.fail(this.failure, path);
     this.child.ref();
-    this.channel.ref();
+    this.subject = path;
     try {
-      return await new Promise<Reply>((resolve, reject) => {
-        this.pending = { path, resolve, reject };
-        if (this.failure) this.stop(this.failure);
-        else this.send({ method, path, ...parameters });
-      });
+      return await this.connection.request<Reply>({ method, path, ...parameters });
     } finally {
-      this.pending = undefined;
+      this.subject = undefined;
       this.child.unref();
-      this.channel.unref();
     }
   }
 
   close(): void {
-    this.channel.destroy();
-  }
-
-  private send(message: object): void {
-    this.channel.write(`${JSON.stringify(message)}\n`);
+    this.connection.close();
   }
 
   private stop(reason: string): void {
-    this.failure ??= reason;
-    if (!this.pending) return;
-    this.session.report("fatal", this.failure, this.pending.path);
-    this.reject(new ConfigurationError(this.failure));
+    if (this.failure) return;
+    this.failure = reason;
+    if (this.subject === undefined) return;
+    this.session.report("fatal", reason, this.subject);
+    this.connection.abandon(new ConfigurationError(reason));
   }
 
-  private reject(error: ConfigurationError): void {
-    this.pending?.reject(error);
-    this.pending = undefined;
-  }
-
-  private receive(chunk: string): void {
-    const lines = chunk.split("\n");
-    lines[0] = this.unfinishedLine + lines[0];
-    this.unfinishedLine = lines.pop() ?? "";
-    for (const line of lines) this.handle(JSON.parse(line) as HelperEvent);
-  }
-
-  private handle(message: HelperEvent): void {
-    switch (message.event) {
-      case "reply":
-        return this.pending?.resolve(message.value);
+  private heed(notice: Notice): void {
+    switch (notice.event) {
       case "print":
-        return this.session.options[message.stream].write(toBytes(message.data));
+        return this.session.options[notice.stream].write(toBytes(notice.data));
       case "report":
-        return this.session.report(message.kind, message.message, message.location);
+        return this.session.report(notice.kind, notice.message, notice.location);
       case "exit":
-        return this.reject(new ConfigurationError(`${this.pending?.path} ended the run`, message.code));
+        this.failure = `${this.subject} ended the run`;
+        return this.connection.abandon(new ConfigurationError(this.failure, notice.code));
     }
   }
 }

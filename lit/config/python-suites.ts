@@ -1,13 +1,15 @@
 import { baseConfig, withBundledCompilers } from "./defaults.ts";
 import { PythonHelper } from "./python-helper.ts";
-import type { LoadedSuite, Scope } from "./scope.ts";
+import type { Finder, Folder, LoadedSuite, Scope } from "./scope.ts";
 import type { RunSettings, Session } from "./session.ts";
-import { pathUnder, type Substitution, type Suite, type TestConfig } from "./suite.ts";
+import { pathUnder, type Substitution, type Suite, type Test, type TestConfig } from "./suite.ts";
 
 interface ConfigReply {
   readonly id: number;
   readonly config: Partial<TestConfig>;
-  readonly settings: RunSettings;
+  /** Whether the format, and not our own walk, must say which tests there are. */
+  readonly findsTests: boolean;
+  readonly settings: Partial<RunSettings>;
 }
 
 /** What the run has decided since the configurations were loaded. */
@@ -41,7 +43,7 @@ export class PythonSuites {
     const reply = await helper.request<ConfigReply & { suite: Suite }>("load_suite", path);
     return {
       suite: reply.suite,
-      outerScope: this.adopt(reply, helper, []),
+      outerScope: this.adopt(reply, reply.suite, helper, []),
       locate: (relativePath) => relativePath,
     };
   }
@@ -56,23 +58,53 @@ export class PythonSuites {
   }
 
   private adopt(
-    { id, config: fields, settings }: ConfigReply,
+    reply: ConfigReply,
+    suite: Suite,
     helper: PythonHelper,
     inherited: readonly Substitution[],
   ): Scope {
-    this.session.adopt(settings);
-    const config = { ...this.base, substitutions: inherited, ...fields };
-    const scope: Scope = {
-      config: this.session.options.bundledTools ? withBundledCompilers(config) : config,
-      enter: async (folder) => {
-        const name = this.localNames.find((candidate) => folder.has(candidate));
-        if (!name) return scope;
-        const reply = await helper.request<ConfigReply>("load_local", pathUnder(folder.path, name), {
-          parent: id,
-        });
-        return this.adopt(reply, helper, config.substitutions);
+    const { id } = reply;
+    this.session.adopt(reply.settings);
+    const fields = { ...this.base, substitutions: inherited, ...reply.config };
+    const config = this.session.options.bundledTools ? withBundledCompilers(fields) : fields;
+    const enterLocal = async (folder: Folder): Promise<Scope | undefined> => {
+      const name = this.localNames.find((candidate) => folder.has(candidate));
+      if (!name) return undefined;
+      const local = await helper.request<ConfigReply>("load_local", pathUnder(folder.path, name), {
+        parent: id,
+      });
+      return this.adopt(local, suite, helper, fields.substitutions);
+    };
+    return {
+      config,
+      finder: reply.findsTests ? finderOf(helper, id, suite, config) : undefined,
+      async enter(folder, pathInSuite) {
+        const scope = (await enterLocal(folder)) ?? this;
+        const testing = testingOwnTools(scope.config, pathInSuite);
+        return testing === scope.config ? scope : { ...scope, config: testing };
       },
     };
-    return scope;
   }
+}
+
+function finderOf(helper: PythonHelper, scope: number, suite: Suite, config: TestConfig): Finder {
+  return async (what, pathInSuite) => {
+    const path = pathUnder(suite.sourceRoot, pathInSuite);
+    const found = await helper.request<Omit<Test, "suite" | "config">[]>("find_tests", path, {
+      scope,
+      what,
+      pathInSuite,
+    });
+    return found.map((test) => ({ ...test, suite, config }));
+  };
+}
+
+/** In a folder that is named after one of our utilities, the program that `lit.llvm` found is what is tested. */
+function testingOwnTools(config: TestConfig, pathInSuite: string): TestConfig {
+  const isTested = (name: string): boolean =>
+    !config.bundledCompilers.some((compiler) => compiler === name) &&
+    `/${pathInSuite}/`.includes(`/${name}/`);
+  const aliases = Object.entries(config.toolAliases);
+  const kept = aliases.filter(([, name]) => !isTested(name));
+  return kept.length === aliases.length ? config : { ...config, toolAliases: Object.fromEntries(kept) };
 }

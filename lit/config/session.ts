@@ -15,6 +15,8 @@ export interface ConfigOptions {
   /** Folders to put first on the tests' PATH. */
   readonly extraPath?: readonly string[];
   readonly bundledTools?: boolean;
+  /** Makes FileCheck, count and split-file the programs on PATH. */
+  readonly externalUtilities?: boolean;
   /** The least severe kind of message to print. */
   readonly diagnosticLevel?: "error" | "warning" | "note";
   readonly debug?: boolean;

@@ -1,4 +1,4 @@
-import { appendFileSync, mkdirSync } from "node:fs";
+import { appendFileSync, existsSync, mkdirSync } from "node:fs";
 import { dirname } from "node:path";
 import { writeFileAtomically } from "../../support/atomic-write.ts";
 import { describeSystemError } from "../../support/system-error.ts";
@@ -19,7 +19,7 @@ export interface ReportOptions {
 
 function save(path: string, text: string, append = false): void {
   try {
-    mkdirSync(dirname(path), { recursive: true });
+    if (!existsSync(dirname(path))) mkdirSync(dirname(path), { recursive: true });
     (append ? appendFileSync : writeFileAtomically)(path, text);
   } catch (error) {
     throw new RunError(`cannot write the report '${path}': ${describeSystemError(error)}`);

@@ -37,8 +37,6 @@ export interface RunOptions extends SelectionOptions, Partial<ConfigOptions> {
   readonly maxFailures?: number;
   /** Gives each test a fresh worker. */
   readonly isolate?: boolean;
-  /** Makes FileCheck, count and split-file the programs on PATH. */
-  readonly externalUtilities?: boolean;
   /** Names, or paths in their suite, of tests that are expected to fail. */
   readonly xfail?: readonly string[];
   /** The same, of tests that are expected to pass whatever they say. */

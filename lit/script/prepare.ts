@@ -119,7 +119,7 @@ export function findReasonToSkip(
   );
 }
 
-export function expandSteps(
+function expandSteps(
   preamble: readonly string[],
   steps: readonly Step[],
   config: TestConfig,

@@ -33,7 +33,9 @@ export function createTestHandler({
     const test = { suite: suites[job.suite], config: configs[job.config], pathInSuite: job.pathInSuite };
     const start = Date.now() / 1000;
     const clock = process.uptime();
-    const verdict = await executeTest(test, job, settings, control).catch(unresolved);
+    const execute =
+      job.pythonId === undefined ? executeTest : (await import("../python/job-helper.ts")).executeInPython;
+    const verdict = await execute(test, job, settings, control).catch(unresolved);
     if (settings.isolate || (test.config.toolModule && hasPendingTimer())) control.retire();
     return { ...verdict, timing: { start, elapsed: process.uptime() - clock, pid: process.pid } };
   };

@@ -21,6 +21,7 @@ class LitConfig:
         self.path: list[str] = options.get("extraPath", [])
         self.config_prefix: str = options.get("configPrefix", "lit")
         self.diagnostic_level: str = options.get("diagnosticLevel", "note")
+        self.quiet = self.diagnostic_level == "error"
         self.debug: bool = options.get("debug", False)
         self.noExecute: bool = options.get("noExecute", False)
         self.maxRetriesPerTest: int | None = options.get("maxRetriesPerTest")
@@ -28,11 +29,16 @@ class LitConfig:
         self.maxIndividualTestTimeIsSupported = util.killProcessAndChildrenIsSupported()
         self.parallelism_groups: dict[str, int | None] = {}
         self.isWindows = os.name == "nt"
-        self.useValgrind = False
-        self.valgrindLeakCheck = False
-        self.valgrindArgs: list[str] = []
-        self.per_test_coverage = False
-        self.update_tests = False
+        self.valgrindArgs: list[str] = options.get("valgrind", [])
+        self.useValgrind = bool(self.valgrindArgs)
+        self.valgrindLeakCheck = "--leak-check=full" in self.valgrindArgs
+        self.per_test_coverage = options.get("perTestCoverage", False)
+        self.order: str = options.get("order", "smart")
+        self.gtest_sharding: bool = options.get("gtestSharding", True)
+        self.own_tools: list[str] = options["ownTools"]
+        self.is_sharded = "shard" in options
+        self.update_tests: bool = options.get("updateTests", False)
+        self.test_updaters: list[Any] = []
         self.bashPath: str | None = None
         self.numErrors = 0
         self.numWarnings = 0
@@ -52,6 +58,16 @@ class LitConfig:
         if seconds < 0:
             self.fatal("The timeout per test must be >= 0 seconds")
         self._timeout = seconds
+
+    @property
+    def per_test_coverage(self) -> bool:
+        return self._per_test_coverage
+
+    @per_test_coverage.setter
+    def per_test_coverage(self, is_on: bool) -> None:
+        if not isinstance(is_on, bool):
+            self.fatal("per_test_coverage must set to a value of type bool.")
+        self._per_test_coverage = is_on
 
     def load_config(self, config: Any, path: str) -> Any:
         self.dbg(f"load_config from {path!r}")
@@ -76,6 +92,10 @@ class LitConfig:
     def getToolsPath(self, dir: str | None, paths: str, tools: Sequence[str]) -> str | None:
         is_given = dir is not None and os.path.isabs(dir) and os.path.isdir(dir)
         return util.whichTools(tools, str(dir) if is_given else paths)
+
+    def diagnostic_level_enabled(self, kind: str) -> bool:
+        levels = ["fatal", "error", "warning", "note"]
+        return self.debug if kind == "debug" else levels.index(kind) <= levels.index(self.diagnostic_level)
 
     def dbg(self, message: Any) -> None:
         if self.debug:

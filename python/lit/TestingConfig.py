@@ -47,10 +47,26 @@ class TestingConfig:
         self.recursiveExpansionLimit = None
         self.pipefail = True
         self.parallelism_group: Any = None
+        # The paths that `lit.llvm` has looked up for tools that tslit has too, with the names of those.
+        self.tool_aliases: dict[str, str] = {}
 
     @staticmethod
     def fromdefaults(litConfig: Any) -> TestingConfig:
-        return TestingConfig(litConfig.default_environment)
+        config = TestingConfig(litConfig.default_environment)
+        if litConfig.useValgrind:
+            config.available_features |= (
+                {"valgrind", "vg_leak"} if litConfig.valgrindLeakCheck else {"valgrind"}
+            )
+        return config
+
+    def clone(self) -> TestingConfig:
+        """One that a local configuration or a test can change as it likes."""
+        import copy
+
+        # Visiting each substitution would be most of the work, and pairs of strings cannot change.
+        pairs = self.substitutions
+        is_plain = all(type(pair) is tuple and type(pair[-1]) is str for pair in pairs)
+        return copy.deepcopy(self, {id(pairs): list(pairs)} if is_plain else None)
 
     @property
     def root(self) -> TestingConfig:
@@ -106,3 +122,6 @@ class TestingConfig:
         for name in ("test_source_root", "test_exec_root"):
             if getattr(self, name) is not None:
                 setattr(self, name, str(getattr(self, name)))
+        retries = litConfig.maxRetriesPerTest
+        if retries is not None and getattr(self, "test_retry_attempts", None) is None:
+            self.test_retry_attempts = retries

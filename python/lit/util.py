@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from typing import Any
+
+from tslit import host
 
 _BOOLEAN_WORDS = {
     **dict.fromkeys(["1", "on", "true", "yes"], True),
@@ -44,9 +46,12 @@ def listdir_files(
     excluded = set(exclude_filenames or ())
     for entry in os.scandir(dirname):
         name = entry.name
-        wanted = name.startswith(beginnings) and name.endswith(endings) and name not in excluded
-        if wanted and not name.startswith(".") and not entry.is_dir():
+        if name.startswith(beginnings) and is_wanted_name(name, endings, excluded) and not entry.is_dir():
             yield name
+
+
+def is_wanted_name(name: str, suffixes: Iterable[str], excluded: Container[str]) -> bool:
+    return name.endswith(tuple(suffixes)) and name not in excluded and not name.startswith(".")
 
 
 def which(command: str, paths: str | None = None) -> str | None:
@@ -74,16 +79,15 @@ def executeCommand(
     command: str | Sequence[str],
     cwd: str | None = None,
     env: Mapping[str, str] | None = None,
-    input: str | None = None,
+    input: str | bytes | None = None,
     timeout: float = 0,
     redirect_stderr: bool = False,
 ) -> tuple[str, str, int]:
     """Runs a program, and returns its output, its errors and its exit code."""
-    import signal
     import subprocess
 
     def text(data: bytes | None) -> str:
-        return (data or b"").decode(errors="replace")
+        return to_string(data or b"")
 
     with subprocess.Popen(
         command,
@@ -92,12 +96,11 @@ def executeCommand(
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT if redirect_stderr else subprocess.PIPE,
-        start_new_session=timeout > 0,
     ) as process:
         try:
-            out, err = process.communicate((input or "").encode(), timeout or None)
+            out, err = process.communicate(to_bytes(input or ""), timeout or None)
         except subprocess.TimeoutExpired:
-            os.killpg(process.pid, signal.SIGKILL)
+            killProcessAndChildren(process.pid)
             out, err = process.communicate()
             message = f"Reached timeout of {timeout} seconds"
             raise ExecuteCommandTimeoutException(message, text(out), text(err), process.returncode) from None
@@ -106,6 +109,27 @@ def executeCommand(
 
 def killProcessAndChildrenIsSupported() -> tuple[bool, str]:
     return True, ""
+
+
+def killProcessAndChildren(pid: int) -> None:
+    if host.is_connected():
+        host.call("kill", pid=pid)
+    else:
+        import signal
+
+        os.kill(pid, signal.SIGKILL)
+
+
+def to_string(value: Any) -> str:
+    return value.decode(errors="replace") if isinstance(value, bytes) else str(value)
+
+
+def to_bytes(value: str | bytes) -> bytes:
+    return value.encode() if isinstance(value, str) else value
+
+
+def mkdir_p(path: str) -> None:
+    os.makedirs(path, exist_ok=True)
 
 
 def isAIXTriple(target_triple: str) -> bool:

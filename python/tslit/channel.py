@@ -5,7 +5,6 @@ from __future__ import annotations
 import io
 import json
 import os
-from collections.abc import Iterator
 from typing import Any
 
 
@@ -15,12 +14,17 @@ class Channel:
         self._reader = os.fdopen(descriptor, "rb")
         self._writer = os.fdopen(os.dup(descriptor), "wb")
 
-    def __iter__(self) -> Iterator[dict[str, Any]]:
-        return map(json.loads, self._reader)
+    def fileno(self) -> int:
+        return self._reader.fileno()
+
+    def receive(self) -> dict[str, Any] | None:
+        """None when tslit has closed its end."""
+        line = self._reader.readline()
+        return json.loads(line) if line else None
 
     def send(self, event: str, **fields: Any) -> None:
         present = {name: value for name, value in fields.items() if value is not None}
-        self._writer.write(json.dumps({"event": event, **present}).encode() + b"\n")
+        self._writer.write(json.dumps({"event": event, **present}, default=str).encode() + b"\n")
         self._writer.flush()
 
     def text_stream(self, name: str, descriptor: int) -> io.TextIOWrapper:

@@ -35,4 +35,22 @@ def describe_exception(error: BaseException) -> tuple[str | None, str]:
         location = f"{report.stack[0].filename}:{report.stack[0].lineno}"
     elif isinstance(error, SyntaxError) and error.filename:
         location = f"{error.filename}:{error.lineno}"
-    return location, "".join(report.format())
+    return location, "".join(report.format()) + _remark_on_missing_api(error)
+
+
+def _remark_on_missing_api(error: BaseException) -> str:
+    import re
+
+    if not isinstance(error, (AttributeError, ImportError)):
+        return ""
+    found = re.match(
+        r"No module named '(?P<module>lit\..*)'"
+        r"|module '(?P<owner>lit\b.*)' has no attribute '(?P<member>\w+)'"
+        r"|cannot import name '(?P<name>\w+)' from '(?P<source>lit\b.*?)'"
+        r"|'(?P<type>LitConfig|LLVMConfig)' object has no attribute '(?P<attribute>\w+)'",
+        str(error),
+    )
+    if not found:
+        return ""
+    parts = found.group("module", "owner", "member", "source", "name", "type", "attribute")
+    return f"tslit does not provide {'.'.join(filter(None, parts))}\n"

@@ -1,13 +1,16 @@
-"""Turns a `config` object into the data that lit/config/suite.ts describes."""
+"""Turns lit's objects into the data that lit/config/suite.ts and lit/run/result.ts describe, and back."""
 
 from __future__ import annotations
 
+import json
 import re
 from collections.abc import Iterable
 from typing import Any
 
 from lit.formats import ShTest
+from lit.Test import STANDARD_CODES, Result, ResultCode, Test, TestSuite
 from lit.TestingConfig import SubstituteCaptures, TestingConfig
+from lit.util import to_string
 
 _FLAG_LETTERS = {re.ASCII: "a", re.IGNORECASE: "i", re.MULTILINE: "m", re.DOTALL: "s", re.VERBOSE: "x"}
 _FORMAT_METHODS = ("execute", "getTestsInDirectory", "getTestsForPath")
@@ -19,8 +22,6 @@ class ExportError(Exception):
 
 def export_config(config: TestingConfig, parent: TestingConfig | None) -> dict[str, Any]:
     """Leaves out substitutions that are the parent's: there are many, and few folders change them."""
-    if callable(config.parallelism_group):
-        raise ExportError("a function as config.parallelism_group is not supported")
     is_unchanged = parent and not parent.unsupported and parent.substitutions == config.substitutions
     # An unsupported folder may well have None for a tool that was not found.
     skips_substitutions = is_unchanged or config.unsupported
@@ -33,13 +34,74 @@ def export_config(config: TestingConfig, parent: TestingConfig | None) -> dict[s
         "environment": {str(name): str(value) for name, value in config.environment.items()},
         "features": _strings(config.available_features),
         "limitToFeatures": _strings(config.limit_to_features),
-        "substitutions": None if skips_substitutions else _export_substitutions(config.substitutions),
+        "substitutions": None if skips_substitutions else export_substitutions(config.substitutions),
         "recursiveExpansionLimit": config.recursiveExpansionLimit,
         "pipefail": bool(config.pipefail),
         "retries": _export_retries(getattr(config, "test_retry_attempts", None)),
-        "parallelismGroup": config.parallelism_group and str(config.parallelism_group),
+        "parallelismGroup": None
+        if callable(config.parallelism_group)
+        else group_name(config.parallelism_group),
+        "toolAliases": config.tool_aliases,
     }
     return {name: value for name, value in fields.items() if value is not None}
+
+
+def group_name(group: Any) -> str | None:
+    return None if group is None else str(group)
+
+
+def is_plain_shell_format(test_format: Any) -> bool:
+    """Whether tslit can find and run the format's tests without it."""
+    return isinstance(test_format, ShTest) and all(
+        getattr(getattr(test_format, name), "__func__", None) is getattr(ShTest, name)
+        for name in _FORMAT_METHODS
+    )
+
+
+def export_suite(suite: TestSuite) -> dict[str, Any]:
+    fields = {"name": suite.config.name, "sourceRoot": suite.source_root, "execRoot": suite.exec_root}
+    return {**fields, "tempRoot": suite.temp_root} if suite.temp_root else fields
+
+
+def export_test(test: Test, with_config: bool = True) -> dict[str, Any]:
+    """For a test whose commands are ready, so that its substitutions are not needed."""
+    exported = {"suite": export_suite(test.suite), "pathInSuite": "/".join(test.path_in_suite)}
+    return {**exported, "config": export_config(test.config, test.config)} if with_config else exported
+
+
+def export_result(result: Result) -> dict[str, Any]:
+    code = result.code
+    exported = {**result.details, "code": code.name, "output": to_string(result.output or "")}
+    if code.name not in STANDARD_CODES:
+        rank = ResultCode.all_codes().index(code)
+        exported["customKind"] = {"label": code.label, "isFailure": bool(code.isFailure), "rank": rank}
+    if result.attempts > 1:
+        exported.setdefault("earlierOutputs", [""] * (result.attempts - 1))
+        exported["allowedAttempts"] = result.max_allowed_attempts or result.attempts
+    if result.metrics:
+        exported["metrics"] = {
+            name: {"value": _finite(metric.todata()), "text": metric.format()}
+            for name, metric in result.metrics.items()
+        }
+    if result.microResults:
+        exported["microResults"] = [
+            {**export_result(micro), "name": name, "elapsed": micro.elapsed}
+            for name, micro in result.microResults.items()
+        ]
+    return exported
+
+
+def import_result(verdict: dict[str, Any]) -> Result:
+    result = Result(STANDARD_CODES[verdict["code"]], verdict["output"])
+    result.attempts += len(verdict.get("earlierOutputs", ()))
+    result.max_allowed_attempts = verdict.get("allowedAttempts")
+    result.details = verdict
+    return result
+
+
+def _finite(value: Any) -> Any:
+    """JSON has no NaN or infinity."""
+    return json.loads(json.dumps(value), parse_constant=lambda _: None)
 
 
 def _strings(values: Iterable[Any]) -> list[str]:
@@ -53,19 +115,17 @@ def _export_retries(retries: Any) -> int | None:
 
 
 def _export_format(test_format: Any) -> dict[str, Any] | None:
-    if test_format is None:
+    if not isinstance(test_format, ShTest):
         return None
-    if not isinstance(test_format, ShTest) or any(hasattr(test_format, name) for name in _FORMAT_METHODS):
-        raise ExportError(f"the test format {type(test_format).__name__} is not supported")
     return {
         "kind": "shell",
-        "external": bool(test_format.execute_external),
-        "extraSubstitutions": _export_substitutions(test_format.extra_substitutions),
-        "preamble": [str(command) for command in test_format.preamble_commands],
+        "external": bool(getattr(test_format, "execute_external", False)),
+        "extraSubstitutions": export_substitutions(getattr(test_format, "extra_substitutions", ())),
+        "preamble": [str(command) for command in getattr(test_format, "preamble_commands", ())],
     }
 
 
-def _export_substitutions(substitutions: Iterable[Any]) -> list[dict[str, Any]]:
+def export_substitutions(substitutions: Iterable[Any]) -> list[dict[str, Any]]:
     return [_export_substitution(substitution) for substitution in substitutions]
 
 

@@ -1,26 +1,7 @@
-"""Test formats. The built-in ones are descriptions: tslit finds and runs their tests itself."""
+"""Test formats. tslit finds and runs the tests of a plain `ShTest` itself, and calls any other's methods."""
 
-from __future__ import annotations
+from lit.formats.base import ExecutableTest, FileBasedTest, TestFormat
+from lit.formats.googletest import GoogleTest
+from lit.formats.shtest import ShTest
 
-from collections.abc import Sequence
-from typing import Any
-
-
-class TestFormat:
-    pass
-
-
-class FileBasedTest(TestFormat):
-    pass
-
-
-class ShTest(FileBasedTest):
-    def __init__(
-        self,
-        execute_external: bool = False,
-        extra_substitutions: Sequence[tuple[str, Any]] = (),
-        preamble_commands: Sequence[str] = (),
-    ) -> None:
-        self.execute_external = execute_external
-        self.extra_substitutions = extra_substitutions or []
-        self.preamble_commands = preamble_commands or []
+__all__ = ["ExecutableTest", "FileBasedTest", "GoogleTest", "ShTest", "TestFormat"]

@@ -1,0 +1,98 @@
+// What `lit.TestRunner` and `lit.util` ask of the shell.
+import { mkdirSync } from "node:fs";
+import { basename, dirname } from "node:path";
+import { toolSettingsFor } from "../config/configured-tools.ts";
+import { testName, type Test, type TestConfig } from "../config/suite.ts";
+import { killProcessTree } from "../process/kill.ts";
+import type { Verdict } from "../run/result.ts";
+import { pathsOf } from "../script/path-substitutions.ts";
+import { ScriptError } from "../script/script-error.ts";
+import { renderTranscript, runScript as runInShell, type ScriptResult } from "../shell/index.ts";
+import { runPrepared } from "../worker/execute.ts";
+import type { JobControl } from "../worker/serve.ts";
+import type { ExecutionSettings } from "../worker/test-job.ts";
+import { splitLabel } from "./labels.ts";
+
+export interface ServiceContext {
+  /** Has what Python's own configuration does not say. */
+  readonly config: TestConfig;
+  /** Absent while configurations are being loaded. */
+  readonly job?: { readonly settings: ExecutionSettings; readonly control: JobControl };
+}
+
+interface ScriptRequest {
+  readonly test: Test;
+  readonly commands: readonly string[];
+  readonly external: boolean;
+  readonly cwd: string;
+  readonly tempBase: string;
+}
+
+function completed(test: Test, { config }: ServiceContext): Test {
+  return { ...test, config: { ...config, ...test.config } };
+}
+
+/** A format may have given the test another place to run in than its path in the suite says. */
+export function tempBase({ test, execPath }: { test: Test; execPath: string }): string {
+  const moved = {
+    ...test,
+    suite: { ...test.suite, execRoot: dirname(execPath) },
+    pathInSuite: basename(execPath),
+  };
+  return pathsOf(test.suite.tempRoot === undefined ? moved : test).tempBase;
+}
+
+export function kill({ pid }: { pid: number }): void {
+  killProcessTree(pid);
+}
+
+function printedBy({ lines }: ScriptResult): { stdout: string; stderr: string } {
+  const commands = lines.flatMap((line) => line.commands);
+  const joined = (stream: "stdout" | "stderr"): string =>
+    Buffer.concat(commands.map((command) => command[stream])).toString();
+  return { stdout: joined("stdout"), stderr: joined("stderr") };
+}
+
+/** Runs commands once. */
+export async function runScript(
+  request: ScriptRequest & { timeout: number; transcribes: boolean },
+  context: ServiceContext,
+): Promise<object> {
+  const { commands, external, cwd, timeout, transcribes } = request;
+  const test = completed(request.test, context);
+  if (external) mkdirSync(dirname(request.tempBase), { recursive: true });
+  const result = await runInShell(commands.map(splitLabel), {
+    cwd,
+    env: { ...test.config.environment, LIT_CURRENT_TESTCASE: testName(test) },
+    pipefail: test.config.pipefail,
+    tools: {
+      ...(await toolSettingsFor(test.config)),
+      externalUtilities: context.job?.settings.externalUtilities,
+    },
+    bash: external ? { scriptPath: `${request.tempBase}.script` } : undefined,
+    signal: timeout > 0 ? AbortSignal.timeout(timeout * 1000) : undefined,
+  });
+  const transcript = renderTranscript(result, { hasTimeout: timeout > 0 });
+  if (result.unparsable) return { unparsable: transcript.stdout.replace(/^# /gm, "").trimEnd() };
+  return {
+    ...(transcribes ? transcript : printedBy(result)),
+    exitCode: result.exitCode,
+    timedOut: result.timedOut,
+  };
+}
+
+/** Runs commands as a test. Python applies XFAIL, and may want the log of a success. */
+export function runTest(
+  request: ScriptRequest & { allowedRetries: number },
+  context: ServiceContext,
+): Promise<Verdict> {
+  if (!context.job) throw new ScriptError("a format can run a test only from its execute()");
+  const { test, commands, ...script } = request;
+  const { settings, control } = context.job;
+  return runPrepared(
+    completed(test, context),
+    { ...script, kind: "runnable", lines: commands.map(splitLabel), expectedToFail: false },
+    { ...settings, wantsEveryOutput: true },
+    control,
+  );
+}
