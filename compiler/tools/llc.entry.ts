@@ -1,0 +1,69 @@
+import { toBytes, type ByteString } from "../../support/bytes.ts";
+import { renderOptionHelp } from "../../support/options.ts";
+import { ToolAbort, type Tool, type ToolContext } from "../../support/tool.ts";
+import { FatalError, type Backend, type Compilation, type LlcValues } from "../codegen/backend.ts";
+import { choosePasses, runPasses, stopsEarly } from "../codegen/pass-driver.ts";
+import { UnsupportedError } from "../passes/pass.ts";
+import { describeVersion, parseArguments } from "./arguments.ts";
+import { compilerTool, InputError, type Progress } from "./failures.ts";
+import { readIr } from "./llc-input.ts";
+import { llcOptions } from "./llc-options.ts";
+import { inputError, readSource, writeOutput } from "./module-files.ts";
+
+function outputPath(input: string, { o, filetype }: LlcValues): string {
+  if (o || input === "-") return o || "-";
+  return `${input.replace(/\.(ll|bc|mir)$/, "")}.${filetype === "null" ? "null" : "s"}`;
+}
+
+async function render(backend: Backend, compilation: Compilation): Promise<ByteString> {
+  if (!stopsEarly(compilation.options)) return backend.emit(compilation);
+  if (!backend.writeMir) throw new UnsupportedError("MIR text for this target");
+  return backend.writeMir(compilation);
+}
+
+async function compile(context: ToolContext, progress: Progress): Promise<void> {
+  const { name, stdout, stderr } = context;
+  const { values: options, given, positionals } = parseArguments(context, llcOptions);
+  if (options.help)
+    return stdout.write(
+      `OVERVIEW: Compiles LLVM IR for NVPTX and AMDGPU\n\nUSAGE: ${name} [options] [input.ll]\n\nOPTIONS:\n${renderOptionHelp(llcOptions)}`,
+    );
+  if (options.version) return stdout.write(describeVersion());
+  if (!/^[0-3]$/.test(options.O)) throw inputError(context, "error: invalid optimization level.");
+  if (options.filetype === "obj") throw new UnsupportedError("object files; assemble the text instead");
+
+  const [path = "-"] = positionals;
+  const source = await readSource(context, path, progress);
+  if ((options.x ?? (path.endsWith(".mir") ? "mir" : "ir")) === "mir")
+    throw new UnsupportedError("MIR input");
+  if (options["run-pass"].length > 0) throw inputError(context, "error: run-pass is for .mir file only.");
+  const { module, target, backend } = await readIr(context, source, options);
+
+  const report = (text: ByteString): void => stderr.write(toBytes(text));
+  const compilation: Compilation = {
+    module,
+    target,
+    options,
+    given: new Set(given),
+    optLevel: Number(options.O),
+    machineFunctions: new Map(),
+    report,
+  };
+  runPasses(await choosePasses(backend, compilation), backend, compilation, progress);
+  const text = await render(backend, compilation);
+  writeOutput(context, outputPath(path, options), options.filetype === "null" ? "" : text);
+}
+
+const llc: Tool = compilerTool(async (context, progress) => {
+  try {
+    await compile(context, progress);
+  } catch (error) {
+    if (!(error instanceof FatalError)) throw error;
+    const message = `LLVM ERROR: ${error.message}\n`;
+    if (!error.aborts) throw new InputError(message);
+    context.stderr.write(toBytes(message));
+    throw new ToolAbort();
+  }
+});
+
+export default llc;
