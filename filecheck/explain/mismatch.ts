@@ -43,7 +43,7 @@ export type MismatchCause =
   | "empty-input"
   | "bad-check";
 
-/** One way in which an input departs from its checks. */
+/** A place where an input departs from its checks. */
 export interface Mismatch {
   readonly cause: MismatchCause;
   /** The cause, in a sentence. */
@@ -52,6 +52,8 @@ export interface Mismatch {
   readonly place?: Place;
   /** The line of the input at fault, unless the fault is that there is none. */
   readonly inputLine?: number;
+  /** The causes of the other differences that the rows show. */
+  readonly notes: readonly string[];
   readonly rows: readonly DiffRow[];
   readonly variables: readonly VariableValue[];
 }

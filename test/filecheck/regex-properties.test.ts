@@ -22,7 +22,7 @@ function branchOf(part: fc.Arbitrary<string>) {
 }
 
 const anyPart = fc.oneof(simplePart, groupOf(branchOf(fc.oneof(simplePart, groupOf(word)))));
-const line = fc.string({ unit: fc.constantFrom(..."aaabbb Ac\n"), maxLength: 14, size: "max" });
+const line = fc.string({ unit: fc.constantFrom(..."aaabbb Ac\n".split("")), maxLength: 14, size: "max" });
 
 /** Every end of a match of the source at `start`, longest first. */
 function endsOf(source: string, text: string, start: number, ignoreCase: boolean) {
@@ -100,7 +100,7 @@ const repeatedRun = fc
 t.equal(agreesWithBruteForce(repeatedRun), undefined, "back-references");
 
 t.test("any source is either refused as invalid or can be matched", async (t) => {
-  const source = fc.string({ unit: fc.constantFrom(..."ab()[]{}|*+?^$\\.,-:=12\xff") });
+  const source = fc.string({ unit: fc.constantFrom(..."ab()[]{}|*+?^$\\.,-:=12\xff".split("")) });
   const property = fc.property(source, line, (regexSource, text) => {
     try {
       const found = new Matcher([{ kind: "capture", regex: parseRegex(regexSource) }]).find(

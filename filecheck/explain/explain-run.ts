@@ -1,0 +1,77 @@
+import { decodeText } from "../../support/bytes.ts";
+import { isFailure, type MatchEvent } from "../match/event.ts";
+import { diagnosticsFor } from "../report/messages.ts";
+import type { Comparison, FileCheckRun } from "../run.ts";
+import type { Problem } from "../setup-error.ts";
+import { CheckFile } from "../syntax/check-file.ts";
+import { choosePrefixes } from "../syntax/prefixes.ts";
+import { align } from "./align.ts";
+import { Diagnoser } from "./differences.ts";
+import { expectationsOf, type Expectation } from "./expectations.ts";
+import { fragmentsOf, mismatchesOf, placeOf } from "./hunks.ts";
+import type { CheckExplanation, Mismatch } from "./mismatch.ts";
+import { Probe, type Bindings } from "./probe.ts";
+
+const mostMismatches = 3;
+const mostFailuresDoubted = 5;
+
+function fromProblem({ message, location }: Problem): Mismatch {
+  const text = decodeText(message.split("\n")[0]).replace(/^(FileCheck )?error: /, "");
+  const bare = { notes: [], rows: [], variables: [] };
+  if (!location && text.endsWith("' is empty."))
+    return { ...bare, cause: "empty-input", message: "the input was empty" };
+  if (!location) return { ...bare, cause: "bad-check", message: text };
+
+  const { source, offset } = location;
+  const place = placeOf(source, offset);
+  const line = { start: source.lineStarts[place.line - 1], end: source.lineEnd(offset) };
+  const word = /^\w+|^./.exec(source.text.slice(offset, line.end))?.[0] ?? "";
+  const fragments = fragmentsOf(source.text, line, [{ start: offset, end: offset + word.length }]);
+  const rows = [{ kind: "expected", checkLine: place.line, fragments } as const];
+  return { ...bare, cause: "bad-check", message: text, place, rows };
+}
+
+/** FileCheck's own account of a failed search. */
+function fromEvent(event: MatchEvent, { input }: Comparison): Mismatch {
+  const [{ message, source, offset }] = diagnosticsFor(event, input, false);
+  return fromProblem({ message, location: { source, offset } });
+}
+
+function definedOnCommandLine({ variables }: CheckFile): Bindings {
+  const all = [...variables.strings.values(), ...variables.numbers.values()];
+  return new Map(all.flatMap((variable) => (variable.value === undefined ? [] : [[variable, { value: variable.value }]])));
+}
+
+function indexOfFailure({ directive: { written } }: MatchEvent, expectations: readonly Expectation[]): number {
+  return expectations.findLastIndex(({ head }) => head.written.offset <= written.offset);
+}
+
+function explainComparison(comparison: Comparison): CheckExplanation {
+  const { input, settings } = comparison;
+  const failures = comparison.events.filter(isFailure);
+  // The run's own check file is used up, and its variables hold their last values.
+  const checks = new CheckFile(comparison.checks.source, choosePrefixes(settings), settings, []);
+  const bindings = definedOnCommandLine(checks);
+  const expectations = expectationsOf(checks);
+  const indexes = failures.slice(0, mostFailuresDoubted).map((event) => indexOfFailure(event, expectations));
+  const probe = new Probe(input, settings);
+  const { steps, isComplete } = align(probe, expectations, indexes, bindings);
+
+  const diagnoser = new Diagnoser(probe, steps);
+  const mismatches = failures[0].outcome.kind === "invalid" ? [fromEvent(failures[0], comparison)] : [];
+  for (const mismatch of mismatchesOf(probe, diagnoser.differences(), diagnoser.claims)) {
+    if (mismatches.length === mostMismatches) return { mismatches, isPartial: true };
+    mismatches.push(mismatch);
+  }
+  if (mismatches.length === 0) mismatches.push(fromEvent(failures[0], comparison));
+  return { mismatches, isPartial: !isComplete };
+}
+
+/** Says why a run failed. There are no mismatches if it passed. */
+export function explainRun({ problems, comparison }: FileCheckRun): CheckExplanation {
+  const explained = comparison?.passed === false ? explainComparison(comparison) : undefined;
+  return {
+    mismatches: [...problems.map(fromProblem), ...(explained?.mismatches ?? [])],
+    isPartial: explained?.isPartial ?? false,
+  };
+}

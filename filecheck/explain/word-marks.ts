@@ -1,0 +1,128 @@
+// Finds the words in which a line departs from the directives that should match it.
+import type { ByteString } from "../../support/bytes.ts";
+import type { Span } from "../../support/diagnostic.ts";
+import { Matcher, parseRegex, RegexSyntaxError } from "../regex/index.ts";
+import { findBlocks } from "../syntax/blocks.ts";
+import type { Directive } from "../syntax/directive.ts";
+import { valueOf, type Bindings } from "./probe.ts";
+
+/** A word or a block of a pattern. Its span is in the check file. */
+interface Element extends Span {
+  /** What it matches, if that is fixed. */
+  readonly text?: ByteString;
+  readonly regex?: ByteString;
+  /** Whether the line may have anything before it. */
+  readonly startsDirective?: boolean;
+}
+
+export interface WordMarks {
+  /** In the check file. */
+  readonly expected: readonly Span[];
+  /** In the line. */
+  readonly actual: readonly Span[];
+}
+
+const token = /[\w\x80-\xff]+|[^]/g;
+const wordByte = /[\w\x80-\xff]/;
+const largestTable = 60_000;
+const byteCost = 0.2;
+
+function wordsIn(text: ByteString, offset: number): Element[] {
+  return [...text.matchAll(token)].map(({ 0: word, index }) => ({
+    start: offset + index,
+    end: offset + index + word.length,
+    text: word,
+  }));
+}
+
+function elementsOf({ written, pattern }: Directive, bindings: Bindings): Element[] {
+  const { offset } = written;
+  const text = written.source.text.slice(offset, written.end).trimEnd();
+  const elements: Element[] = [];
+  let done = 0;
+  for (const { start, end, regex } of written.isLiteral ? [] : findBlocks(text)) {
+    const span = { start: offset + start, end: offset + end };
+    const used = pattern.substitutions.find((block) => block.offset > span.start && block.offset < span.end);
+    elements.push(...wordsIn(text.slice(done, start), offset + done), {
+      ...span,
+      text: used && valueOf(used, bindings),
+      regex: regex ? text.slice(regex.start, regex.end) : "[^ ]*",
+    });
+    done = end;
+  }
+  elements.push(...wordsIn(text.slice(done), offset + done));
+  return elements.map((element, index) => ({ ...element, startsDirective: index === 0 }));
+}
+
+function matcherFor(regex: ByteString): Matcher {
+  try {
+    return new Matcher([{ kind: "regex", regex: parseRegex(regex) }]);
+  } catch (error) {
+    if (!(error instanceof RegexSyntaxError)) throw error;
+    return matcherFor(".*");
+  }
+}
+
+/** Gives the function that tells where a match of the element that starts at a column can end. */
+function endsOf({ text, regex = "" }: Element, line: ByteString): (column: number) => number[] {
+  if (text !== undefined) return (column) => (line.startsWith(text, column) ? [column + text.length] : []);
+  const matcher = matcherFor(regex);
+  const shortest = matcher.find("", 0, 0) ? 0 : 1;
+  return (column) => {
+    const match = matcher.find(line, column, line.length);
+    if (match?.start !== column) return [];
+    return Array.from({ length: match.end - column - shortest + 1 }, (_, extra) => column + shortest + extra);
+  };
+}
+
+interface Cell {
+  readonly cost: number;
+  readonly marks?: { readonly side: keyof WordMarks; readonly span: Span; readonly earlier: Cell["marks"] };
+}
+
+function marking(cell: Cell, cost: number, side: keyof WordMarks, span: Span): Cell {
+  return { cost: cell.cost + cost, marks: { side, span, earlier: cell.marks } };
+}
+
+/** From the cheapest ways to reach each column before an element, gives those after it. */
+function advance(row: Cell[], element: Element, line: ByteString): Cell[] {
+  for (let column = 1; column <= line.length; column++) {
+    const before = row[column - 1];
+    const span = { start: column - 1, end: column };
+    const skipped = element.startsDirective ? before : marking(before, byteCost, "actual", span);
+    if (skipped.cost < row[column].cost) row[column] = skipped;
+  }
+  const skipCost = 0.5 + byteCost * 2 * (element.text?.length ?? 2);
+  const next = row.map((cell) => marking(cell, skipCost, "expected", element));
+  const ends = endsOf(element, line);
+  for (const [column, cell] of row.entries()) {
+    for (const end of ends(column)) if (cell.cost <= next[end].cost) next[end] = cell;
+  }
+  return next;
+}
+
+function wholeWord(line: ByteString, { start, end }: Span): Span {
+  while (wordByte.test(line[start]) && start > 0 && wordByte.test(line[start - 1])) start--;
+  while (wordByte.test(line[end - 1]) && end < line.length && wordByte.test(line[end])) end++;
+  return { start, end };
+}
+
+export function markWords(directives: readonly Directive[], line: ByteString, bindings: Bindings): WordMarks {
+  const elements = directives.flatMap((directive) => elementsOf(directive, bindings));
+  if (elements.length === 0) return { expected: [], actual: [{ start: 0, end: line.length }] };
+  if (elements.length * line.length > largestTable) return { expected: [], actual: [] };
+
+  let row: Cell[] = Array.from({ length: line.length + 1 }, () => ({ cost: 0 }));
+  for (const element of elements) row = advance(row, element, line);
+  const end = row.reduce((best, { cost }, column) => (cost < row[best].cost ? column : best), 0);
+  const marks: Record<keyof WordMarks, Span[]> = { expected: [], actual: [] };
+  for (let mark = row[end].marks; mark; mark = mark.earlier) marks[mark.side].push(mark.span);
+
+  // Text around a match is free, so what stands in place of the first or last word has no mark yet.
+  if (marks.expected.includes(elements[elements.length - 1]) && end < line.length)
+    marks.actual.push({ start: end, end: end + 1 });
+  const firstMatched = elements.find((element) => !marks.expected.includes(element));
+  const start = firstMatched?.text === undefined ? 0 : line.indexOf(firstMatched.text);
+  if (firstMatched !== elements[0] && start > 0) marks.actual.push({ start: start - 1, end: start });
+  return { expected: marks.expected, actual: marks.actual.map((span) => wholeWord(line, span)) };
+}
