@@ -36,3 +36,16 @@ export function nearest(text: string, candidates: Iterable<string>): string | un
   }
   return best;
 }
+
+/** Whether swapping two neighbouring characters turns one text into the other. */
+export function isTransposition(from: string, to: string): boolean {
+  if (from.length !== to.length || from === to) return false;
+  let at = 0;
+  while (from[at] === to[at]) at++;
+  return from[at] === to[at + 1] && from[at + 1] === to[at] && from.slice(at + 2) === to.slice(at + 2);
+}
+
+/** Whether one slip of the fingers turns one text into the other. */
+export function isOneSlipApart(from: string, to: string): boolean {
+  return editDistance(from, to, 1) === 1 || isTransposition(from, to);
+}

@@ -1,3 +1,5 @@
+import type { ByteString } from "../../support/bytes.ts";
+import type { Span } from "../../support/diagnostic.ts";
 import type { Place } from "../explain/mismatch.ts";
 
 export type LintRule =
@@ -13,15 +15,12 @@ export type LintRule =
   | "misspelt-keyword"
   | "misspelt-feature";
 
-/** Replaces bytes of the finding's line. */
-export interface Fix {
-  /** Counts from 0. */
-  readonly start: number;
-  readonly length: number;
-  readonly text: string;
+/** Replaces a span of the file's bytes. */
+export interface Fix extends Span {
+  readonly text: ByteString;
 }
 
-/** A line that does not do what it seems to. Plain data, with ordinary strings. */
+/** A line that does not do what it seems to. */
 export interface Finding extends Required<Place> {
   readonly rule: LintRule;
   readonly message: string;

@@ -1,0 +1,35 @@
+import type { ByteString } from "../../support/bytes.ts";
+import { DeadDirectives, type OtherRuns } from "./dead-directives.ts";
+import type { Finding } from "./finding.ts";
+import { findHeads, type Heads } from "./heads.ts";
+import type { LintedFile, Slip } from "./linted-file.ts";
+import { findEmptyPatterns, findRegexSlips } from "./patterns.ts";
+import { Vocabulary } from "./vocabulary.ts";
+
+export function findCheckSlips(file: LintedFile, heads: Heads, vocabulary: Vocabulary, otherRuns: OtherRuns): Slip[] {
+  return [
+    ...new DeadDirectives(file, heads.others, vocabulary, otherRuns).find(),
+    ...findEmptyPatterns(file, heads.blank, vocabulary),
+    ...findRegexSlips(file, vocabulary),
+  ];
+}
+
+export function vocabularyFor(prefixes: readonly ByteString[], commentPrefixes: readonly ByteString[]): Vocabulary {
+  return new Vocabulary(prefixes, [...commentPrefixes, "COM", "RUN"]);
+}
+
+/** The words of the commands in a text, among which are the prefixes that they enable. */
+export function wordsOfCommands(text: ByteString): Set<ByteString> {
+  const commands = text.match(/(?:RUN|DEFINE):.*/g) ?? [];
+  return new Set(commands.flatMap((command) => command.match(/\w[\w-]*/g) ?? []));
+}
+
+/** Lints a check file for one run, with no knowledge of which others read it. */
+export function lintCheckFile(file: LintedFile, vocabulary: Vocabulary): Finding[] {
+  let named: Set<ByteString> | undefined;
+  const otherRuns: OtherRuns = {
+    areAllKnown: () => false,
+    mayEnable: (prefix) => (named ??= wordsOfCommands(file.text)).has(prefix),
+  };
+  return file.findings(findCheckSlips(file, findHeads(file.text, vocabulary), vocabulary, otherRuns));
+}

@@ -1,0 +1,94 @@
+// Finds the directives that a name may have been meant as.
+import type { ByteString } from "../../support/bytes.ts";
+import { editDistance, isOneSlipApart, isTransposition } from "../../support/edit-distance.ts";
+import type { LintRule } from "./finding.ts";
+import { suffixes } from "./vocabulary.ts";
+
+export interface Respelling {
+  readonly rule: LintRule;
+  readonly meant: readonly ByteString[];
+  /** Whether the name can hardly be a prefix in its own right. */
+  readonly isSure: boolean;
+}
+
+interface Spelling {
+  readonly prefix: ByteString;
+  readonly suffix: string;
+  readonly name: ByteString;
+}
+
+/** One slip from a suffix, and yet words that people end prefixes with. */
+const ordinaryEndings = new Set(
+  "DBG SME EXT SEXT TEXT NEST NEAT HOT GOT ROT DOT BOT NAME SAFE SAVE SOME NOP NO NT NON NOW NOR NOTE TAG LAG FAG DIAG DA".split(" "),
+);
+
+const folded = (name: ByteString): string => name.toUpperCase().replaceAll("_", "-");
+const joined = (name: ByteString): string => folded(name).replaceAll("-", "");
+const sortedParts = (name: ByteString): string => name.split("-").sort().join("-");
+const digitsOf = (name: ByteString): string => name.replace(/\D/g, "");
+
+function spellingsFor(name: ByteString, prefixes: readonly ByteString[]): Spelling[] {
+  const count = /\d+$/.exec(name)?.[0];
+  const endings = [...suffixes, "LITERAL", ...(count && /[a-z][-_]?\d+$/i.test(name) ? [`COUNT-${count}`] : [])];
+  return prefixes.flatMap((prefix) => [
+    { prefix, suffix: "", name: prefix },
+    ...endings.map((suffix) => ({ prefix, suffix, name: `${prefix}-${suffix}` })),
+  ]);
+}
+
+function written({ prefix, suffix, name }: Spelling): ByteString {
+  return suffix === "LITERAL" ? `${prefix}{LITERAL}` : name;
+}
+
+function isSuffixSlip(name: ByteString, { prefix, suffix }: Spelling): boolean {
+  if (suffix === "" || !name.startsWith(`${prefix}-`)) return false;
+  const ending = name.slice(prefix.length + 1).toUpperCase();
+  if (ordinaryEndings.has(ending) && ending !== "NO" && ending !== "NT") return false;
+  if (digitsOf(ending) !== digitsOf(suffix)) return false;
+  return isOneSlipApart(ending, suffix) || (suffix.length > 4 && editDistance(ending, suffix, 2) <= 2 && ending[0] === suffix[0] && isAbbreviation(ending, suffix));
+}
+
+function isAbbreviation(short: string, long: string): boolean {
+  let at = 0;
+  return short.split("").every((letter) => (at = long.indexOf(letter, at) + 1) > 0);
+}
+
+/** Prefixes often differ from each other in one letter, but not within the word CHECK, and not by a swap. */
+function isPrefixSlip(base: ByteString, prefix: ByteString): boolean {
+  if (prefix.length >= 4 && isTransposition(base, prefix) && digitsOf(base) === digitsOf(prefix)) return true;
+  const [before, after] = prefix.split("CHECK");
+  if (after === undefined || !base.startsWith(before) || !base.endsWith(after)) return false;
+  const word = base.slice(before.length, base.length - after.length);
+  const isExtended = word.includes("CHECK") && word !== "CHECKK" && word !== "CCHECK";
+  return !isExtended && isOneSlipApart(word, "CHECK");
+}
+
+function baseFor(name: ByteString, { suffix }: Spelling): ByteString | undefined {
+  if (suffix === "") return name;
+  return name.endsWith(`-${suffix}`) ? name.slice(0, -suffix.length - 1) : undefined;
+}
+
+/** From the surest kind of slip to the least sure. */
+const slips: readonly [LintRule, isSure: boolean, (name: ByteString, spelling: Spelling) => boolean][] = [
+  ["underscore", true, (name, to) => name !== to.name && name.replaceAll("_", "-") === to.name.replaceAll("_", "-")],
+  ["wrong-case", true, (name, to) => name !== to.name && folded(name) === folded(to.name)],
+  ["misspelt-directive", true, (name, to) => joined(name) === joined(to.name)],
+  ["misspelt-directive", true, (name, to) => to.suffix !== "" && sortedParts(name) === sortedParts(to.name)],
+  ["misspelt-directive", true, isSuffixSlip],
+  ["misspelt-directive", true, (name, to) => isPrefixSlip(baseFor(name, to) ?? "", to.prefix)],
+  [
+    "misspelt-directive",
+    false,
+    (name, to) => isOneSlipApart(name, to.name) && to.name.length > 3 && digitsOf(name) === digitsOf(to.name),
+  ],
+];
+
+/** `name` is no directive. */
+export function respell(name: ByteString, prefixes: readonly ByteString[]): Respelling | undefined {
+  const spellings = spellingsFor(name, prefixes).filter((to) => Math.abs(to.name.length - name.length) <= 2);
+  for (const [rule, isSure, isSlipFor] of slips) {
+    const meant = spellings.filter((spelling) => isSlipFor(name, spelling)).map(written);
+    if (meant.length > 0) return { rule, meant: [...new Set(meant)], isSure };
+  }
+  return undefined;
+}
