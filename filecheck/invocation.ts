@@ -11,6 +11,10 @@ import { setupError } from "./setup-error.ts";
 
 export type Arguments = ParsedArguments<typeof fileCheckOptions>;
 
+export interface OpenedFile extends NamedFile {
+  readonly isReadable: boolean;
+}
+
 function expandedArguments({ args, cwd, env, stderr }: ToolContext): readonly string[] {
   try {
     return expandResponseFiles([...splitArguments(env.FILECHECK_OPTS ?? ""), ...args], cwd);
@@ -28,15 +32,16 @@ export function readArguments(context: ToolContext): Arguments {
 }
 
 /** A failure to read is put off, so that errors in the options come first. */
-export async function openFile(context: ToolContext, path: string, role: "check" | "input"): Promise<NamedFile> {
+export async function openFile(context: ToolContext, path: string, role: "check" | "input"): Promise<OpenedFile> {
   const name = role === "input" && path === "-" ? "<stdin>" : encodeText(path);
   try {
     const data = await readToolFile(context, path);
-    return { name, read: () => data };
+    return { name, isReadable: true, read: () => data };
   } catch (error) {
     const failure = setupError(`Could not open ${role} file '${name}': ${describeSystemError(error)}`);
     return {
       name,
+      isReadable: false,
       read() {
         throw failure;
       },

@@ -86,6 +86,13 @@ export const fileCheckOptions = {
     { valueName: "N" },
   ),
   color: flag("Use colour, or with =0 do not (default: on a terminal)"),
+  display: single(
+    "Explain a failure and warn of dead checks, or print what LLVM does (default: rich on a terminal)",
+    oneOf("auto", "rich", "llvm"),
+    "auto" as const,
+    { valueName: "auto|rich|llvm", isExtension: true },
+  ),
+  strict: flag("Fail if a line looks like a check and is not one", { isExtension: true }),
   "help-hidden": request("The same as --help", { hidden: true, aliases: ["help-list", "help-list-hidden"] }),
   stats: ignoredFlag,
   "stats-json": ignoredFlag,

@@ -1,31 +1,15 @@
 import manifest from "../package.json" with { type: "json" };
-import { encodeText, toBytes, type ByteString } from "../support/bytes.ts";
-import { parseLlvmArguments } from "../support/llvm-arguments.ts";
-import { renderOptionHelp, UsageError, type ParsedArguments } from "../support/options.ts";
-import { expandResponseFiles, splitArguments } from "../support/response-files.ts";
-import { describeSystemError } from "../support/system-error.ts";
-import { readToolFile } from "../support/tool-files.ts";
+import { toBytes, type ByteString } from "../support/bytes.ts";
+import { renderOptionHelp, UsageError } from "../support/options.ts";
+import { namesStandardInput } from "../support/tool-files.ts";
 import type { Output, Tool, ToolContext } from "../support/tool.ts";
+import { check, openFile, readArguments, type Arguments, type OpenedFile } from "./invocation.ts";
 import { fileCheckOptions, settingsFrom } from "./options.ts";
 import { dumpLegend } from "./report/dump-legend.ts";
 import { renderReport } from "./report/llvm-report.ts";
-import { compare, prepare, type FileCheckRun, type NamedFile } from "./run.ts";
-import { setupError } from "./setup-error.ts";
-
-type Arguments = ParsedArguments<typeof fileCheckOptions>;
+import type { FileCheckRun } from "./run.ts";
 
 const partsPerWrite = 4096;
-
-function expandedArguments({ args, cwd, env, stderr }: ToolContext): readonly string[] {
-  try {
-    return expandResponseFiles([...splitArguments(env.FILECHECK_OPTS ?? ""), ...args], cwd);
-  } catch (error) {
-    if (!(error instanceof UsageError)) throw error;
-    // LLVM goes on with no arguments, and so ends by asking for a check file.
-    stderr.write(error.message);
-    return [];
-  }
-}
 
 function usesColor({ values, given }: Arguments, { env }: ToolContext, output: Output): boolean {
   if (given.includes("color")) return values.color;
@@ -43,30 +27,6 @@ function requestedText(parsed: Arguments, context: ToolContext): string | undefi
   }
   if (values.version) return `tslit FileCheck ${manifest.version}, compatible with LLVM version 22\n`;
   return values["dump-input"] === "help" ? dumpLegend(usesColor(parsed, context, context.stdout)) : undefined;
-}
-
-/** A failure to read is put off, so that errors in the options come first. */
-async function openFile(context: ToolContext, path: string, role: "check" | "input"): Promise<NamedFile> {
-  const name = role === "input" && path === "-" ? "<stdin>" : encodeText(path);
-  try {
-    const data = await readToolFile(context, path);
-    return { name, read: () => data };
-  } catch (error) {
-    const failure = setupError(`Could not open ${role} file '${name}': ${describeSystemError(error)}`);
-    return {
-      name,
-      read() {
-        throw failure;
-      },
-    };
-  }
-}
-
-async function check(checkPath: string, { values }: Arguments, context: ToolContext): Promise<FileCheckRun> {
-  const prepared = prepare(await openFile(context, checkPath, "check"), settingsFrom(values));
-  if ("exitCode" in prepared) return prepared;
-  const commandLine = encodeText([context.name, ...context.args].join(" "));
-  return compare(prepared, await openFile(context, values["input-file"], "input"), commandLine);
 }
 
 function writeParts(output: Output, parts: readonly ByteString[]): void {
@@ -88,11 +48,32 @@ function report(run: FileCheckRun, parsed: Arguments, context: ToolContext): voi
   writeParts(context.stderr, renderReport(run, { dump, filter, context: lines, colored }));
 }
 
+/** Adds the lint and, if `isRich`, explains a failure. Gives the exit code. */
+async function reportWithExtras(
+  run: FileCheckRun,
+  checkFile: OpenedFile,
+  parsed: Arguments,
+  context: ToolContext,
+  isRich: boolean,
+): Promise<number> {
+  const { values, given } = parsed;
+  const { Display, lint } = await import("./display/filecheck-display.entry.ts");
+  const display = new Display(context, given.includes("color") ? values.color : undefined);
+  const asksForTrace = values.v || values.vv || given.some((name) => name.startsWith("dump-input"));
+  const isExplained = isRich && run.exitCode !== 0;
+  if (!isExplained || (asksForTrace && run.comparison)) report(run, parsed, context);
+  if (isExplained) display.showFailure(run, namesStandardInput(values["input-file"]));
+
+  const findings = checkFile.isReadable ? lint(checkFile, settingsFrom(values)) : [];
+  display.showFindings(findings, values.strict ? "error" : "warning");
+  return run.exitCode === 0 && values.strict && findings.length > 0 ? 1 : run.exitCode;
+}
+
 /** LLVM's FileCheck command. */
 export const fileCheckTool: Tool = async (context) => {
   let parsed: Arguments;
   try {
-    parsed = parseLlvmArguments(context.name, fileCheckOptions, expandedArguments(context), 1);
+    parsed = readArguments(context);
   } catch (error) {
     if (!(error instanceof UsageError)) throw error;
     context.stderr.write(error.message);
@@ -109,7 +90,11 @@ export const fileCheckTool: Tool = async (context) => {
     return 2;
   }
 
-  const run = await check(checkPath, parsed, context);
+  const checkFile = await openFile(context, checkPath, "check");
+  const run = await check(checkFile, parsed, context);
+  const { display, strict } = parsed.values;
+  const isRich = display === "rich" || (display === "auto" && context.stderr.columns !== undefined);
+  if (isRich || strict) return reportWithExtras(run, checkFile, parsed, context, isRich);
   report(run, parsed, context);
   return run.exitCode;
 };

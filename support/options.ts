@@ -14,6 +14,8 @@ export interface OptionDetails {
   /** The value may follow the name directly, as in `-DNAME=1` or `-O2`. */
   readonly joined?: boolean;
   readonly hidden?: boolean;
+  /** LLVM's tool lacks it, so the message about an unknown option does not suggest it. */
+  readonly isExtension?: boolean;
   /** An environment variable that gives the value when the command line does not. */
   readonly variable?: string;
 }

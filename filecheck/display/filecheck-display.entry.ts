@@ -2,19 +2,17 @@
 import { decodeText, toByteString } from "../../support/bytes.ts";
 import { quote } from "../../support/quote.ts";
 import type { ToolContext } from "../../support/tool.ts";
-import type { CheckExplanation } from "../explain/mismatch.ts";
+import { explainRun } from "../explain/explain-run.ts";
 import type { Finding } from "../lint/finding.ts";
 import { lintCheckFile, vocabularyFor } from "../lint/lint-checks.ts";
 import { LintedFile } from "../lint/linted-file.ts";
-import type { NamedFile } from "../run.ts";
+import type { FileCheckRun, NamedFile } from "../run.ts";
 import type { Settings } from "../settings.ts";
 import { layOutCommand } from "./command.ts";
 import { layOutMismatches } from "./diff.ts";
 import { layOutNotice, noticeOf } from "./notices.ts";
 import type { Layout } from "./styled-text.ts";
 import { layoutFor, terminalText } from "./terminal.ts";
-
-export { explainRun } from "../explain/explain-run.ts";
 
 export function lint(checkFile: NamedFile, { checkPrefixes, commentPrefixes }: Settings): Finding[] {
   const file = new LintedFile(decodeText(checkFile.name), toByteString(checkFile.read()));
@@ -38,10 +36,10 @@ export class Display {
     this.context.stderr.write(terminalText(lines, this.layout));
   }
 
-  showFailure(explanation: CheckExplanation, readsStdin: boolean): void {
+  showFailure(run: FileCheckRun, readsStdin: boolean): void {
     const { layout, context } = this;
     const words = ["ts-filecheck", ...context.args.map(quote)];
     const repeat = layOutCommand(readsStdin ? "repeat, on the same input:" : "repeat:", words, layout.width);
-    context.stderr.write(terminalText([...layOutMismatches(explanation, layout), ...repeat], layout));
+    context.stderr.write(terminalText([...layOutMismatches(explainRun(run), layout), ...repeat], layout));
   }
 }

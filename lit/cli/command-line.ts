@@ -7,7 +7,7 @@ import {
 } from "../../support/argparse.ts";
 import { renderOptionHelp, type OptionValues, type UsageError } from "../../support/options.ts";
 import type { ToolContext } from "../../support/tool.ts";
-import { splitWords } from "../process/quote.ts";
+import { splitWords } from "../../support/quote.ts";
 import type { RunOptions } from "../run/options.ts";
 import { optionGroups, tslitOptions } from "./option-table.ts";
 
@@ -88,6 +88,9 @@ export function runOptionsOf(commandLine: CommandLine, context: ToolContext): Ru
     debug: values.debug,
     workers: values.workers,
     timeout: values.timeout,
+    warnings: !values["no-warnings"],
+    strict: values.strict,
+    singleProcess: values["single-process"],
     isolate: values.isolate,
     bundledTools: values["bundled-tools"],
     externalUtilities: values["external-utilities"],

@@ -80,6 +80,13 @@ const output = {
   "show-pass": toggle("List the tests that passed"),
   "show-flakypass": toggle("List the tests that passed when retried"),
   "show-xfail": toggle("List the tests that failed as expected"),
+  display: single(
+    "Explain failures and skips, or print what lit does (default: rich on a terminal)",
+    choice("auto", "rich", "llvm"),
+    "auto" as const,
+    { valueName: "auto|rich|llvm", variable: "TSLIT_DISPLAY" },
+  ),
+  "why-skipped": toggle("Show the line and the feature that skipped each unsupported test"),
   "time-tests": toggle("Show the slowest tests and a histogram of the times"),
 };
 
@@ -107,6 +114,8 @@ const execution = {
       valueName: "seconds",
     },
   ),
+  watch: toggle("Keep running, and run again the tests that a change affects"),
+  "single-process": toggle("Run the tests in this process, for a debugger"),
   isolate: toggle("Give each test a fresh worker, for in-process tools that keep state"),
   "bundled-tools": toggle("Make opt, llc and clspv-opt the bundled ones"),
   "external-utilities": toggle("Make FileCheck, count and split-file the programs on PATH, to test those"),
@@ -159,6 +168,13 @@ const selection = {
   "run-shard": count("Run this part, counting from 1", { variable: "LIT_RUN_SHARD" }),
 };
 
+const deadChecks = {
+  lint: toggle("Report the lines that look like checks and check nothing, and run no test"),
+  fix: toggle("The same, and mend those that have one clear answer"),
+  strict: toggle("Make a test with such a line fail"),
+  "no-warnings": toggle("Do not look for such lines in a run"),
+};
+
 const inspection = {
   "show-suites": toggle("List the suites, with their features and substitutions, and run nothing"),
   "show-tests": toggle("List the tests, and run nothing"),
@@ -173,7 +189,8 @@ export const optionGroups = {
   Reports: reports,
   Execution: execution,
   Selection: selection,
+  "Dead checks": deadChecks,
   Inspection: inspection,
 };
 
-export const tslitOptions = { ...general, ...output, ...reports, ...execution, ...selection, ...inspection };
+export const tslitOptions = { ...general, ...output, ...reports, ...execution, ...selection, ...deadChecks, ...inspection };

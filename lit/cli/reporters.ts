@@ -1,5 +1,6 @@
 import { join, parse, resolve } from "node:path";
 import type { Output, ToolContext } from "../../support/tool.ts";
+import { annotationReporter } from "../explain/annotation-reporter.ts";
 import type { Reporter } from "../report/events.ts";
 import { fileReporter } from "../report/file-reporter.ts";
 import type { ReporterName, ReporterRequest } from "../report/table.ts";
@@ -102,10 +103,10 @@ function sharesConsole(name: ReporterName): boolean {
 }
 
 /** The reporters that the command line asks for, and the stream for whatever else would go to standard output. */
-export function reportingOf(
+export async function reportingOf(
   commandLine: CommandLine,
   context: ToolContext,
-): { reporters: Reporter[]; stdout: Output } {
+): Promise<{ reporters: Reporter[]; stdout: Output }> {
   const { cwd, env } = context;
   const requests = requestsOf(commandLine, env);
   checkDestinations(requests, cwd);
@@ -115,9 +116,15 @@ export function reportingOf(
     hasGitHub ? withoutCommands(output) : output,
   );
 
-  const reporters: Reporter[] = isTaken
-    ? []
-    : [new TextReporter({ stdout, stderr, env }, textOptionsOf(commandLine, cwd))];
+  const reporters: Reporter[] = [];
+  const { values } = commandLine;
+  if (!isTaken) {
+    const isRich = values.display === "rich" || (values.display === "auto" && !values.quiet && stdout.columns !== undefined);
+    const explain = isRich ? (await import("../explain/console.ts")).explainer(stdout, context) : undefined;
+    reporters.push(new TextReporter({ stdout, stderr, env }, { ...textOptionsOf(commandLine, cwd), explain }));
+  }
+  if (values["why-skipped"]) reporters.push(annotationReporter("note", stdout, context));
+  if (!values.quiet && values["diagnostic-level"] !== "error") reporters.push(annotationReporter("warning", stderr, context));
   for (const { name, file } of requests) {
     if (name === "text" && file === undefined) continue;
     const failuresOnly = commandLine.values["report-failures-only"] && name !== "results";

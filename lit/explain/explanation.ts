@@ -20,14 +20,8 @@ export interface Explanation extends CheckExplanation {
   readonly message: string;
   /** The line to annotate: the directive at fault, or else the RUN line that failed. */
   readonly place: Place;
-  readonly runLine?: QuotedLine;
+  readonly runLine: QuotedLine;
   readonly commands: readonly FailedCommand[];
   /** The words of a command that runs the test again. */
   readonly repeat?: readonly string[];
-}
-
-/** A line that kept a test from running. */
-export interface SkipReason extends QuotedLine {
-  /** Names the features, such as "the feature 'zlib' is not available". */
-  readonly message: string;
 }

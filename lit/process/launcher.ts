@@ -4,7 +4,7 @@ import { existsSync } from "node:fs";
 import type { Socket } from "node:net";
 import { StartError, type Child, type ChildRequest } from "./child.ts";
 import { killProcessTree } from "./kill.ts";
-import { quote } from "./quote.ts";
+import { quote } from "../../support/quote.ts";
 import { signals, signalStatusBase } from "./signals.ts";
 
 type Environment = ChildRequest["env"];

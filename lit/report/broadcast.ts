@@ -5,12 +5,14 @@ import type { Reporter, RunStart, RunSummary } from "./events.ts";
 /** Many reporters as one. When one fails, the others go on, and the failure is thrown at the end. */
 export class Broadcast implements Reporter {
   readonly wantsEveryOutput: boolean;
+  readonly wantsExplanations: boolean;
   private readonly reporters: Set<Reporter>;
   private readonly problems: string[] = [];
 
   constructor(reporters: readonly Reporter[]) {
     this.reporters = new Set(reporters);
     this.wantsEveryOutput = reporters.some((reporter) => reporter.wantsEveryOutput);
+    this.wantsExplanations = reporters.some((reporter) => reporter.wantsExplanations);
   }
 
   onRunStart(start: RunStart): void {

@@ -25,6 +25,8 @@ export interface RunSummary {
 export interface Reporter {
   /** Logs are made only for failures, unless some reporter sets this. */
   readonly wantsEveryOutput?: boolean;
+  /** Failures are explained only if some reporter sets this. */
+  readonly wantsExplanations?: boolean;
   onRunStart?(start: RunStart): void;
   onTestResult?(result: TestResult): void;
   /** Called for an interrupted run too, and alone for a run whose filter or shard leaves no test. */

@@ -43,6 +43,7 @@ export function fileReporter(
   const format: ReportFormat = reportFormats[name];
   return {
     wantsEveryOutput: format.wantsEveryOutput,
+    wantsExplanations: format.wantsExplanations,
     async onRunEnd(summary) {
       const text = (await format.load())(reported(summary, failuresOnly), context);
       if (path === undefined) context.stdout.write(text);

@@ -36,20 +36,6 @@ export function logOfEveryAttempt({ output, earlierOutputs, allowedAttempts }: T
   return logs.map((log, index) => `Attempt ${index + 1} of ${allowedAttempts}:\n${log}`).join("\n");
 }
 
-/** Drops colour sequences, and shows other control characters as their pictures, such as ␀. */
-export function printable(text: string): string {
-  return text
-    .replace(/\x1b\[[\d;]*m/g, "")
-    .replace(/\r\n/g, "\n")
-    .replace(/[\0-\x08\v-\x1f]/g, (control) => String.fromCharCode(0x2400 + control.charCodeAt(0)))
-    .replace(/[\x7f-\x9f\u2028\u2029\ufffe\uffff]/g, "\ufffd");
-}
-
-/** The same, for a place where a line break would start something else. */
-export function printableLine(text: string): string {
-  return printable(text.replaceAll("\n", "␊"));
-}
-
 /** Why a test did not run, in a few words. */
 export function skipReason({ code, output }: TestResult, hasStopped: boolean): string {
   if (output) return output.trim();

@@ -6,6 +6,8 @@ export type Render = (summary: RunSummary, context: Pick<ToolContext, "cwd" | "e
 export interface ReportFormat {
   /** Whether it shows the logs of tests that did not fail. */
   readonly wantsEveryOutput?: boolean;
+  /** Whether it shows the cause of a failure, or the line at fault. */
+  readonly wantsExplanations?: boolean;
   load(): Promise<Render>;
 }
 
@@ -13,14 +15,14 @@ export interface ReportFormat {
 export const reportFormats = {
   text: { load: async () => (await import("./formats/text.ts")).renderText },
   junit: { load: async () => (await import("./formats/junit.ts")).renderJunit },
-  tap: { load: async () => (await import("./formats/tap.ts")).renderTap },
+  tap: { wantsExplanations: true, load: async () => (await import("./formats/tap.ts")).renderTap },
   json: { wantsEveryOutput: true, load: async () => (await import("./formats/json.ts")).renderJson },
   resultdb: { wantsEveryOutput: true, load: async () => (await import("./formats/json.ts")).renderResultDb },
   "time-trace": { load: async () => (await import("./formats/json.ts")).renderTimeTrace },
-  github: { load: async () => (await import("./formats/github.ts")).renderAnnotations },
-  markdown: { load: async () => (await import("./formats/markdown.ts")).renderMarkdown },
-  html: { load: async () => (await import("./html/page.ts")).renderPage },
-  results: { wantsEveryOutput: true, load: async () => (await import("./formats/results.ts")).renderResults },
+  github: { wantsExplanations: true, load: async () => (await import("./formats/github.ts")).renderAnnotations },
+  markdown: { wantsExplanations: true, load: async () => (await import("./formats/markdown.ts")).renderMarkdown },
+  html: { wantsExplanations: true, load: async () => (await import("./html/page.ts")).renderPage },
+  results: { wantsExplanations: true, wantsEveryOutput: true, load: async () => (await import("./formats/results.ts")).renderResults },
 } satisfies Record<string, ReportFormat>;
 
 export type ReporterName = keyof typeof reportFormats;

@@ -14,6 +14,8 @@ export interface TextOptions extends SummaryOptions {
   /** The logs under those lines. Off by default. */
   readonly logs?: Detail;
   readonly progressBar?: boolean;
+  /** Gives what to show under a result line. For a failure that it explains, it takes the place of the log. */
+  readonly explain?: (result: TestResult) => string;
 }
 
 export type Console = Pick<ToolContext, "stdout" | "stderr" | "env">;
@@ -31,6 +33,7 @@ function covers(detail: Detail, result: TestResult): boolean {
 /** lit's own output: a header, a line per test, logs, a progress bar and the summary. */
 export class TextReporter implements Reporter {
   readonly wantsEveryOutput: boolean;
+  readonly wantsExplanations: boolean;
   private readonly console: Console;
   private readonly options: TextOptions;
   private progress: Progress | undefined;
@@ -42,6 +45,7 @@ export class TextReporter implements Reporter {
     this.console = console;
     this.options = options;
     this.wantsEveryOutput = options.logs === "all";
+    this.wantsExplanations = options.explain !== undefined;
   }
 
   onRunStart({ tests, discovered, workers }: RunStart): void {
@@ -66,7 +70,7 @@ export class TextReporter implements Reporter {
     if (covers(this.options.resultLines ?? "all", result)) {
       this.progress?.clear();
       this.console.stdout.write(this.renderResult(result) + renderMetrics(result));
-      if (covers(this.options.logs ?? "off", result)) this.showHints(result);
+      if (this.wantsExplanations || covers(this.options.logs ?? "off", result)) this.showHints(result);
     }
     this.progress?.update(this.completed / this.total, result.test.name, this.hasFailed);
   }
@@ -90,8 +94,11 @@ export class TextReporter implements Reporter {
     const { code, test, output, earlierOutputs, allowedAttempts } = result;
     const attempts = earlierOutputs ? `, ${earlierOutputs.length + 1} of ${allowedAttempts} attempts` : "";
     const line = `${code}: ${test.name} (${this.completed} of ${this.total}${attempts})\n`;
-    if (!covers(this.options.logs ?? "off", result)) return line;
+    const { logs = "off", explain } = this.options;
+    const explained = explain?.(result) ?? "";
+    const replacesLog = logs !== "all" && explained !== "" && Boolean(result.explanation?.mismatches.length);
+    if (replacesLog || !covers(logs, result)) return line + explained;
     const banner = isFailure(result) ? `${rule} TEST '${test.name}' FAILED ${rule}\n` : "";
-    return `${line}${banner}${output}\n${rule}\n`;
+    return `${line}${banner}${output}\n${rule}\n${explained}`;
   }
 }

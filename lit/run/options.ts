@@ -35,6 +35,12 @@ export interface RunOptions extends SelectionOptions, Partial<ConfigOptions> {
   /** Seconds for the whole run. */
   readonly maxTime?: number;
   readonly maxFailures?: number;
+  /** Whether dead checks are looked for, and annotated as warnings. True by default. */
+  readonly warnings?: boolean;
+  /** Makes a test with a dead check fail. */
+  readonly strict?: boolean;
+  /** Runs the tests one by one in this process, where a debugger can follow them. */
+  readonly singleProcess?: boolean;
   /** Gives each test a fresh worker. */
   readonly isolate?: boolean;
   /** Names, or paths in their suite, of tests that are expected to fail. */

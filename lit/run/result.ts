@@ -1,3 +1,5 @@
+import type { Explanation } from "../explain/explanation.ts";
+
 /** What a result code is called in the summary, and whether it fails the run. */
 export interface ResultKind {
   readonly label: string;
@@ -34,6 +36,8 @@ export interface Annotation {
   readonly line: number;
   readonly column?: number;
   readonly message: string;
+  /** The text of the line. */
+  readonly excerpt?: string;
 }
 
 /** Something that a test measured. */
@@ -67,8 +71,8 @@ export interface Verdict {
   readonly hints?: readonly string[];
   /** The first error among these is where the test failed. */
   readonly annotations?: readonly Annotation[];
-  /** The failure in plain text, for reports to show before the log. */
-  readonly explanation?: string;
+  /** Why the test failed, if a reporter wants to know. */
+  readonly explanation?: Explanation;
   /** For a code that is not standard. The summary lists such codes last, by rank. */
   readonly customKind?: ResultKind & { readonly rank: number };
   readonly metrics?: Readonly<Record<string, Metric>>;

@@ -1,5 +1,6 @@
 import type { Session } from "../config/session.ts";
 import type { Discovery } from "../discovery/index.ts";
+import { repeatCommand } from "../explain/repeat-command.ts";
 import { Broadcast } from "../report/broadcast.ts";
 import type { RunSummary, StopReason } from "../report/events.ts";
 import type { ExecutionSettings, TestJob, TestJobResult, TestSetup } from "../worker/test-job.ts";
@@ -13,7 +14,7 @@ import { applyFilters, candidatesOf, inOrder, takeShard, type Candidate } from "
 import { TemporaryFolder } from "./temporary-folder.ts";
 import { testBatch } from "./test-batch.ts";
 
-export type TestPool = WorkerPool<TestSetup, TestJob, TestJobResult>;
+export type TestPool = Pick<WorkerPool<TestSetup, TestJob, TestJobResult>, "warmUp" | "run" | "close">;
 
 /** Timers cannot wait much longer. */
 const longestLimit = 2_000_000;
@@ -64,7 +65,9 @@ export class TestRun {
 
   private chooseTimeout(): number {
     const configured = this.discovery.timeout;
-    const { timeout = configured } = this.options;
+    const { timeout = configured, singleProcess } = this.options;
+    // A test may stand at a breakpoint for any time.
+    if (singleProcess) return this.options.timeout ?? 0;
     if (timeout !== configured) {
       this.session.report(
         "note",
@@ -120,6 +123,8 @@ export class TestRun {
       noExecute: options.noExecute ?? false,
       excludeExpectedFailures: options.excludeExpectedFailures ?? false,
       wantsEveryOutput: this.reporter.wantsEveryOutput,
+      wantsExplanations: this.reporter.wantsExplanations,
+      lint: options.strict ? "error" : options.warnings === false ? "off" : "warning",
       updateTests: options.updateTests ?? false,
       perTestCoverage: this.discovery.perTestCoverage,
       valgrind: options.valgrind,
@@ -158,7 +163,8 @@ export class TestRun {
   }
 
   private readonly record = (candidate: Candidate, outcome: TestJobResult): void => {
-    const result: TestResult = { test: candidate.identity, ...outcome };
+    const explanation = outcome.explanation && { ...outcome.explanation, repeat: repeatCommand(candidate.test, this.options) };
+    const result: TestResult = { test: candidate.identity, ...outcome, ...(explanation && { explanation }) };
     this.results.set(candidate, result);
     this.history.record(candidate.test, result);
     this.reporter.onTestResult(result);

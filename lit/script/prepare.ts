@@ -119,7 +119,7 @@ export function findReasonToSkip(
   );
 }
 
-function expandSteps(
+export function expandSteps(
   preamble: readonly string[],
   steps: readonly Step[],
   config: TestConfig,

@@ -22,7 +22,8 @@ export function readThroughKeywords(path: string, keywords: RegExp): ByteString 
   return bytes.toString("latin1", 0, lineEnd < 0 ? bytes.length : lineEnd);
 }
 
-function readBytes(path: string): Buffer {
+/** The result is overwritten by the next call. Throws a `ScriptError`. */
+export function readBytes(path: string): Buffer {
   let descriptor;
   try {
     descriptor = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);

@@ -1,4 +1,4 @@
-import { quote } from "../process/quote.ts";
+import { quote } from "../../support/quote.ts";
 import type { CommandResult, LineResult, ScriptLine, ScriptResult } from "./script.ts";
 
 export interface TranscriptOptions {

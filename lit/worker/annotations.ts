@@ -1,13 +1,21 @@
+import { decodeText, withoutByteOrderMark } from "../../support/bytes.ts";
+import { readTest } from "../lint/read-file.ts";
 import type { Annotation } from "../run/result.ts";
 import type { Decided } from "../script/prepare.ts";
 import type { ScriptResult } from "../shell/index.ts";
 
+/** None if the file cannot be read. */
+export function linesOf(path: string): string[] {
+  return decodeText(withoutByteOrderMark(readTest(path) ?? "")).split(/\r?\n/);
+}
+
 /** Points at the lines that kept a test from running. */
 export function annotateCauses(path: string, { code, causes, message }: Decided): Annotation[] {
+  const lines = causes.length > 0 ? linesOf(path) : [];
   return causes.map(({ line, text }) =>
     code === "UNRESOLVED"
-      ? { severity: "error", path, line, message: text }
-      : { severity: "note", path, line, message },
+      ? { severity: "error", path, line, message: text, excerpt: lines[line - 1] }
+      : { severity: "note", path, line, message, excerpt: lines[line - 1] },
   );
 }
 

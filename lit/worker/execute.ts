@@ -1,11 +1,13 @@
 import { existsSync, mkdirSync } from "node:fs";
 import { basename, dirname } from "node:path";
+import { quote } from "../../support/quote.ts";
 import { toolSettingsFor } from "../config/configured-tools.ts";
 import { sourcePath, testName, type Test } from "../config/suite.ts";
-import { quote } from "../process/quote.ts";
+import { lintTest } from "../lint/lint-test.ts";
+import { withFindings } from "../lint/verdict.ts";
 import { isFailure, type Annotation, type ResultCode, type Verdict } from "../run/result.ts";
-import { prepareTest, type Runnable } from "../script/prepare.ts";
-import { renderTranscript, runScript, type ScriptOptions, type ScriptResult } from "../shell/index.ts";
+import { prepareTest, type Decided, type Runnable } from "../script/prepare.ts";
+import { renderTranscript, runScript, type ScriptOptions, type ScriptResult, type ToolCall } from "../shell/index.ts";
 import { annotateCauses, annotateFailedLine } from "./annotations.ts";
 import { renderLog } from "./log.ts";
 import type { JobControl } from "./serve.ts";
@@ -83,6 +85,11 @@ function withProfiles(script: Runnable, { pathInSuite }: Test): Runnable {
   return { ...script, lines };
 }
 
+function verdictOfUnrun(test: Test, script: Decided | Runnable): Verdict {
+  if (script.kind === "runnable") return { code: finalCode("PASS", false, script.expectedToFail), output: "" };
+  return { code: script.code, output: script.message, ...annotated(annotateCauses(sourcePath(test), script)) };
+}
+
 /** Takes a test from its text to its verdict. */
 export async function executeTest(
   test: Test,
@@ -92,14 +99,10 @@ export async function executeTest(
 ): Promise<Verdict> {
   const { noExecute, excludeExpectedFailures } = settings;
   const script = prepareTest(test, { expectedToFail, excludeExpectedFailures, noExecute });
-  if (script.kind === "decided")
-    return {
-      code: script.code,
-      output: script.message,
-      ...annotated(annotateCauses(sourcePath(test), script)),
-    };
-  if (noExecute) return { code: finalCode("PASS", false, script.expectedToFail), output: "" };
-  return runPrepared(test, script, settings, control, fatalCalls);
+  const isRun = script.kind === "runnable" && !noExecute;
+  const verdict = isRun ? await runPrepared(test, script, settings, control, fatalCalls) : verdictOfUnrun(test, script);
+  if (settings.lint === "off" || test.config.unsupported) return verdict;
+  return withFindings(verdict, lintTest(test, isRun ? script.lines : undefined), settings.lint);
 }
 
 /** Runs a test's commands, as often as it may be retried. */
@@ -115,7 +118,11 @@ export async function runPrepared(
   const tempFolder = dirname(script.tempBase);
   if (!existsSync(tempFolder)) mkdirSync(tempFolder, { recursive: true });
   const crashes = new ToolCrashes(fatalCalls, control);
-  const options = await scriptOptions(test, script, settings, crashes);
+  let lastCheck: ToolCall | undefined;
+  const options: ScriptOptions = {
+    ...(await scriptOptions(test, script, settings, crashes)),
+    onToolCall: settings.wantsExplanations ? (call) => (lastCheck = call.name === "FileCheck" ? call : lastCheck) : undefined,
+  };
   const earlierOutputs: string[] = [];
   let result = await runWithin(timeout, script, options);
   while (codeOf(result) === "FAIL" && earlierOutputs.length < script.allowedRetries) {
@@ -131,11 +138,14 @@ export async function runPrepared(
   const wasRetried = earlierOutputs.length > 0;
   const code = finalCode(codeOf(result), wasRetried, script.expectedToFail);
   const hasFailed = isFailure({ code });
-  return {
+  const verdict: Verdict = {
     code,
     output: hasFailed || settings.wantsEveryOutput ? logOf(result, timeout) : "",
     ...(wasRetried && { earlierOutputs, allowedAttempts: script.allowedRetries + 1 }),
     ...(hasFailed && result.hints.length > 0 && { hints: result.hints }),
     ...(hasFailed && annotated(annotateFailedLine(sourcePath(test), result))),
   };
+  if (!hasFailed || !settings.wantsExplanations) return verdict;
+  control.restartClock();
+  return (await import("../explain/explain-failure.ts")).withExplanation(verdict, { lines: script.lines, result, lastCheck });
 }

@@ -10,6 +10,9 @@ export interface ExecutionSettings {
   readonly noExecute: boolean;
   readonly excludeExpectedFailures: boolean;
   readonly wantsEveryOutput: boolean;
+  readonly wantsExplanations: boolean;
+  /** What a dead check comes to. */
+  readonly lint: "off" | "warning" | "error";
   readonly updateTests: boolean;
   readonly perTestCoverage: boolean;
   /** The command under which bash runs. */

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import t from "tap";
-import { quote } from "../../lit/process/quote.ts";
+import { quote } from "../../support/quote.ts";
 import { parseLine } from "../../lit/shell/parser.ts";
 import { ShellSyntaxError } from "../../lit/shell/syntax.ts";
 import { needsLlvm, run, llvmBin } from "../helpers/environment.ts";

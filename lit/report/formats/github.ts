@@ -1,7 +1,9 @@
 // GitHub's workflow commands, which put a message on a line of a pull request.
 import { relative } from "node:path";
+import { printable } from "../../../support/printable.ts";
+import { explanationText } from "../../explain/layout.ts";
 import { isFailure, kindOf, type Annotation, type TestResult } from "../../run/result.ts";
-import { cut, logOfEveryAttempt, printable } from "../logs.ts";
+import { cut, logOfEveryAttempt } from "../logs.ts";
 import type { Render } from "../table.ts";
 
 const longestDetail = 3000;
@@ -22,7 +24,7 @@ function renderCommand(
 }
 
 /** The one annotation that stands for a failure or a retry, with the details. */
-function headline(result: TestResult): Annotation[] {
+function headline(result: TestResult, root: string): Annotation[] {
   const { test, annotations = [], explanation, earlierOutputs } = result;
   if (!isFailure(result) && !earlierOutputs) return [];
   const { message, ...place } = annotations.find(({ severity }) => severity === "error") ?? {
@@ -30,7 +32,7 @@ function headline(result: TestResult): Annotation[] {
     line: 1,
     message: kindOf(result).label,
   };
-  const detail = cut(explanation ?? logOfEveryAttempt(result), longestDetail);
+  const detail = cut(explanation && !earlierOutputs ? explanationText(explanation, root) : logOfEveryAttempt(result), longestDetail);
   return [
     {
       ...place,
@@ -43,9 +45,11 @@ function headline(result: TestResult): Annotation[] {
 export const renderAnnotations: Render = ({ results, stopped }, { cwd, env }) => {
   const root = env.GITHUB_WORKSPACE || cwd;
   const commands = results.flatMap((result) => {
-    const warnings = result.annotations?.filter(({ severity }) => severity === "warning") ?? [];
+    const { annotations = [] } = result;
+    const [, ...laterErrors] = annotations.filter(({ severity }) => severity === "error");
+    const warnings = annotations.filter(({ severity }) => severity === "warning");
     const title = `${result.code}: ${result.test.name}`;
-    return [...headline(result), ...warnings].map((annotation) => renderCommand(annotation, title, root));
+    return [...headline(result, root), ...laterErrors, ...warnings].map((annotation) => renderCommand(annotation, title, root));
   });
   const unfinished = results.filter(({ code, timing }) => code === "SKIPPED" && !timing).length;
   return (

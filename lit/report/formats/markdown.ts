@@ -1,4 +1,5 @@
 // A summary in GitHub's Markdown. Users' text goes into HTML elements, in which Markdown has no meaning.
+import { explanationText } from "../../explain/layout.ts";
 import { isFailure, kindOf, type TestResult } from "../../run/result.ts";
 import type { RunSummary } from "../events.ts";
 import { fixed } from "../format.ts";
@@ -15,15 +16,15 @@ function inline(text: string): string {
   return escapeHtml(text).replaceAll("\n", "&#10;");
 }
 
-function renderDetails(result: TestResult): string {
-  const texts = [result.explanation, logOfEveryAttempt(result)].flatMap((text) =>
+function renderDetails(result: TestResult, cwd: string): string {
+  const texts = [result.explanation && explanationText(result.explanation, cwd), logOfEveryAttempt(result)].flatMap((text) =>
     text ? `<pre>${inline(cut(text, longestLog))}</pre>` : [],
   );
   const title = `${inline(result.code)}: <code>${inline(result.test.name)}</code>`;
   return `<details><summary>${title}</summary>${texts.join("")}</details>\n\n`;
 }
 
-export function renderMarkdown({ results, elapsed, stopped, shard }: RunSummary): string {
+export function renderMarkdown({ results, elapsed, stopped, shard }: RunSummary, { cwd }: { cwd: string }): string {
   const failures = results.filter(isFailure);
   const verdict =
     failures.length > 0 ? `${failures.length} of ${results.length} tests failed` : "No test failed";
@@ -38,7 +39,7 @@ export function renderMarkdown({ results, elapsed, stopped, shard }: RunSummary)
   const shown = [...failures, ...results.filter((result) => !isFailure(result) && result.earlierOutputs)];
   let bytes = 0;
   for (const [index, result] of shown.entries()) {
-    const details = renderDetails(result);
+    const details = renderDetails(result, cwd);
     bytes += Buffer.byteLength(details);
     if (bytes > mostBytes) return `${text}Truncated: ${shown.length - index} more are left out.\n`;
     text += details;

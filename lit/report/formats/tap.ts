@@ -1,7 +1,8 @@
 import { stringify } from "yaml";
+import { printable, printableLine } from "../../../support/printable.ts";
 import { isFailure, isSkip, type TestResult } from "../../run/result.ts";
 import type { RunSummary } from "../events.ts";
-import { logOfEveryAttempt, printable, printableLine, skipReason } from "../logs.ts";
+import { logOfEveryAttempt, skipReason } from "../logs.ts";
 
 /** A `#` would start a directive, and a final `{` a subtest. */
 function escaped(text: string): string {

@@ -1,10 +1,14 @@
 // What the page's script is given.
 
+import type { Segment } from "../../../filecheck/display/styled-text.ts";
+
 export type Tone = "passed" | "failed" | "skipped";
 
 export interface Section {
   readonly title: string;
   readonly text: string;
+  /** The same text in pieces, each with its class. */
+  readonly segments?: readonly Segment[];
 }
 
 export interface Row {

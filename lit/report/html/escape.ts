@@ -1,4 +1,4 @@
-import { printable } from "../logs.ts";
+import { printable } from "../../../support/printable.ts";
 
 /** Makes any text safe between tags and in a quoted attribute. */
 export function escapeHtml(text: string): string {

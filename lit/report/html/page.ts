@@ -1,10 +1,14 @@
 import { readFileSync } from "node:fs";
 import { relative } from "node:path";
+import { printable, printableLine } from "../../../support/printable.ts";
+import { plainText } from "../../../filecheck/display/styled-text.ts";
 import { packagePath } from "../../../support/package-path.ts";
+import type { Explanation } from "../../explain/explanation.ts";
+import { layOutExplanation } from "../../explain/layout.ts";
 import { isFailure, isSkip, kindOf, type TestResult } from "../../run/result.ts";
 import type { RunSummary } from "../events.ts";
 import { compareText, fixed } from "../format.ts";
-import { printable, printableLine, skipReason } from "../logs.ts";
+import { skipReason } from "../logs.ts";
 import { sortedMetrics } from "../metrics.ts";
 import { groupByCode } from "../summary.ts";
 import type { Render } from "../table.ts";
@@ -15,16 +19,20 @@ function toneOf(result: Pick<TestResult, "code" | "customKind">): Tone {
   return isFailure(result) ? "failed" : isSkip(result) ? "skipped" : "passed";
 }
 
+function explanationSection(explanation: Explanation, cwd: string): Section {
+  const lines = layOutExplanation(explanation, { width: Infinity, isStyled: true, cwd });
+  return { title: "What went wrong", text: plainText(lines), segments: lines.flatMap((line) => [...line, { text: "\n" }]) };
+}
+
 function sectionsOf(result: TestResult, { stopped }: RunSummary, cwd: string): Section[] {
   const { annotations = [], earlierOutputs = [], hints = [], explanation, output } = result;
   const places = annotations.map(
-    ({ path, line, severity, message }) => `${relative(cwd, path)}:${line}: ${severity}: ${message}`,
+    ({ path, line, severity, message, excerpt }) => `${relative(cwd, path)}:${line}: ${severity}: ${message}${excerpt ? `\n  ${excerpt.trim()}` : ""}`,
   );
   const showsLog = isFailure(result) || earlierOutputs.length > 0;
   const sections: [title: string, text: string | undefined][] = [
     ["Why it did not run", isSkip(result) ? skipReason(result, stopped !== undefined) : undefined],
     ["Where", places.join("\n")],
-    ["What went wrong", explanation],
     ["Hints", hints.join("\n")],
     [
       "Metrics",
@@ -35,7 +43,8 @@ function sectionsOf(result: TestResult, { stopped }: RunSummary, cwd: string): S
     ...earlierOutputs.map((log, index): [string, string] => [`Attempt ${index + 1}`, log]),
     [earlierOutputs.length > 0 ? "Last attempt" : "Commands and output", showsLog ? output : undefined],
   ];
-  return sections.flatMap(([title, text]) => (text ? [{ title, text: printable(text) }] : []));
+  const plain = sections.flatMap(([title, text]) => (text ? [{ title, text: printable(text) }] : []));
+  return explanation ? [explanationSection(explanation, cwd), ...plain] : plain;
 }
 
 function dataOf(summary: RunSummary, cwd: string): PageData {

@@ -1,6 +1,6 @@
 /// <reference lib="dom" />
 // The script of the HTML report. It must import no code, since it is copied into the page alone.
-import type { PageData, Row } from "./data.ts";
+import type { PageData, Row, Section } from "./data.ts";
 
 /** A browser is slow to lay out many more rows at once. */
 const pageSize = 500;
@@ -29,6 +29,13 @@ const hiddenCodes = new Set<string>();
 const longest = data.rows.reduce((most, { seconds = 0 }) => Math.max(most, seconds), 0);
 let limit = pageSize;
 
+function renderSection({ title, text, segments = [{ text }] }: Section): HTMLElement[] {
+  const pieces = segments.map(({ text, style }) =>
+    style ? element(style.endsWith("-mark") ? "mark" : "span", style, text) : text,
+  );
+  return [element("h2", "", title), element("pre", "", ...pieces)];
+}
+
 function renderRow({ name, code, seconds, sections }: Row, position: number): HTMLElement {
   const tone = tones.get(code) ?? "";
   const bar = Object.assign(element("meter", ""), { max: longest, value: seconds ?? 0, ariaHidden: "true" });
@@ -36,7 +43,7 @@ function renderRow({ name, code, seconds, sections }: Row, position: number): HT
   const cells = [element("b", tone, code), element("span", "name", name), time, bar];
   if (sections.length === 0) return element("div", "test", element("div", "line", ...cells));
 
-  const parts = sections.flatMap(({ title, text }) => [element("h2", "", title), element("pre", "", text)]);
+  const parts = sections.flatMap(renderSection);
   const details = element("details", "test", element("summary", "line", ...cells), ...parts);
   details.open = tone === "failed" && position < mostOpenAtStart;
   return details;

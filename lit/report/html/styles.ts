@@ -17,7 +17,12 @@ summary.line::before { content: "▸"; }
 .name { overflow-wrap: anywhere; }
 .time { text-align: right; font-variant-numeric: tabular-nums; }
 meter { width: 100%; }
-.passed { color: var(--passed); }
-.failed { color: var(--failed); }
-.skipped { color: var(--skipped); }
+.error, .warning, .note, .strong { font-weight: bold; }
+.faint { opacity: 0.7; }
+.expected-mark, .actual-mark { color: Canvas; }
+.expected-mark { background: var(--failed); }
+.actual-mark { background: var(--passed); }
+.actual, .passed { color: var(--passed); }
+.expected, .error, .failed { color: var(--failed); }
+.warning, .skipped { color: var(--skipped); }
 `;

@@ -1,7 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { delimiter } from "node:path";
 import { findProgram } from "../../process/find-program.ts";
-import { quote } from "../../process/quote.ts";
+import { quote } from "../../../support/quote.ts";
 import { toolNames } from "../../tools/host.ts";
 import { runSequence } from "../execute.ts";
 import { withExecution } from "../execution.ts";

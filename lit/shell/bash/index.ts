@@ -1,4 +1,4 @@
-import { quote } from "../../process/quote.ts";
+import { quote } from "../../../support/quote.ts";
 import { signalStatusBase } from "../../process/signals.ts";
 import { readFileSubstitution } from "../expand.ts";
 import { interpret } from "../interpret.ts";

@@ -4,7 +4,7 @@ import { basename } from "node:path";
 import { descriptorPath, inspectDescriptor, inspectProcess, type OpenFile } from "../../process/inspect.ts";
 import { openEnd, Pipe } from "../../process/pipe.ts";
 import { PipeReader } from "../../process/pipe-io.ts";
-import { quote } from "../../process/quote.ts";
+import { quote } from "../../../support/quote.ts";
 import { isSystemError } from "../../../support/system-error.ts";
 import { runSequence } from "../execute.ts";
 import type { Execution } from "../execution.ts";

@@ -1,0 +1,45 @@
+import type { Finding } from "../../filecheck/lint/finding.ts";
+import { decodeText } from "../../support/bytes.ts";
+import type { ToolContext } from "../../support/tool.ts";
+import { discover } from "../discovery/index.ts";
+import { distinct } from "../explain/annotation-reporter.ts";
+import { renderAnnotations } from "../explain/console.ts";
+import { History } from "../run/history.ts";
+import type { RunOptions } from "../run/options.ts";
+import type { Annotation } from "../run/result.ts";
+import { noTestsDiscovered } from "../run/run-error.ts";
+import { applyFilters, candidatesOf } from "../run/selection.ts";
+import { fixTest } from "./fix.ts";
+import { lintTest } from "./lint-test.ts";
+import { annotationOf } from "./verdict.ts";
+
+function counted(count: number, noun: string): string {
+  return `${count === 0 ? "No" : count} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+function describeFix(finding: Finding): Annotation {
+  const message = `fixed: now '${decodeText(finding.fix?.text ?? "")}'`;
+  return annotationOf({ ...finding, message }, "note");
+}
+
+/** `--lint` and `--fix`. The exit code is 1 if a finding is left. */
+export async function lintSuites(options: RunOptions, fixes: boolean, context: ToolContext): Promise<number> {
+  const { stdout, stderr } = context;
+  const discovery = await discover(options.paths, { ...options, stdout, stderr });
+  discovery.close();
+  if (discovery.tests.length === 0) throw noTestsDiscovered();
+  const tests = applyFilters(candidatesOf(discovery.tests, new History()), options)
+    .map(({ test }) => test)
+    .filter(({ python }) => !python?.hasParts);
+
+  const outcomes = tests.map((test) => (fixes ? fixTest(test) : { mended: [], left: lintTest(test) }));
+  const mended = outcomes.flatMap((outcome) => outcome.mended).map(describeFix);
+  const findings = outcomes.flatMap((outcome) => outcome.left);
+  const left = distinct(findings.map((finding) => annotationOf(finding, options.strict ? "error" : "warning")));
+  const fixable = distinct(findings.filter(({ fix }) => fix).map(describeFix)).length;
+
+  stdout.write(renderAnnotations([...mended, ...left], stdout, context));
+  const remark = fixes ? `, after fixing ${mended.length}` : fixable > 0 ? `; --fix mends ${fixable}` : "";
+  stdout.write(`${counted(left.length, "finding")} in ${counted(tests.length, "test").toLowerCase()}${remark}.\n`);
+  return left.length > 0 ? 1 : 0;
+}

@@ -1,0 +1,36 @@
+// Reads what a test's commands say to FileCheck, without running them.
+import { splitArguments } from "../../support/response-files.ts";
+
+export interface FileCheckCall {
+  /** All that follows the command's name. */
+  readonly text: string;
+  readonly prefixes: readonly string[];
+  readonly commentPrefixes: readonly string[];
+}
+
+const call = /FileCheck(?:\.exe)?["']?(?=\s|$)((?:"(?:\\.|[^"\\])*"|'[^']*'|>&|[^|;&])*)/g;
+const prefixOption = /-(check|comment)-prefix(?:es)?(?:=|\s+)(\S+)/g;
+const takesValue = /^(?:\d?[<>]+|--?(?:(?:check|comment)-prefix(?:es)?|input-file|implicit-check-not|dump-input[-\w]*))$/;
+
+function readCall(text: string): FileCheckCall {
+  const lists = { check: [] as string[], comment: [] as string[] };
+  if (text.includes("-prefix")) {
+    for (const [, role, names] of text.matchAll(prefixOption))
+      lists[role as keyof typeof lists].push(...names.replace(/["')]/g, "").split(",").filter(Boolean));
+  }
+  return { text, prefixes: lists.check.length > 0 ? lists.check : ["CHECK"], commentPrefixes: lists.comment };
+}
+
+export function fileCheckCalls(commands: readonly string[]): FileCheckCall[] {
+  const calls: FileCheckCall[] = [];
+  for (const command of commands) {
+    call.lastIndex = 0;
+    for (let found; (found = call.exec(command)); ) calls.push(readCall(found[1]));
+  }
+  return calls;
+}
+
+export function checkFileOf({ text }: FileCheckCall): string | undefined {
+  const words = splitArguments(text);
+  return words.find((word, index) => !/^(?:-|\d?[<>])/.test(word) && !takesValue.test(words[index - 1] ?? ""));
+}
