@@ -32,7 +32,11 @@ export function readArguments(context: ToolContext): Arguments {
 }
 
 /** A failure to read is put off, so that errors in the options come first. */
-export async function openFile(context: ToolContext, path: string, role: "check" | "input"): Promise<OpenedFile> {
+export async function openFile(
+  context: ToolContext,
+  path: string,
+  role: "check" | "input",
+): Promise<OpenedFile> {
   const name = role === "input" && path === "-" ? "<stdin>" : encodeText(path);
   try {
     const data = await readToolFile(context, path);
@@ -50,7 +54,11 @@ export async function openFile(context: ToolContext, path: string, role: "check"
 }
 
 /** Does the run that the arguments ask for, and prints nothing. */
-export async function check(checkFile: NamedFile, { values }: Arguments, context: ToolContext): Promise<FileCheckRun> {
+export async function check(
+  checkFile: NamedFile,
+  { values }: Arguments,
+  context: ToolContext,
+): Promise<FileCheckRun> {
   const prepared = prepare(checkFile, settingsFrom(values));
   if ("exitCode" in prepared) return prepared;
   const commandLine = encodeText([context.name, ...context.args].join(" "));

@@ -55,7 +55,9 @@ function recogniseGroup(table: OptionTable, word: string): Occurrence[] | undefi
 }
 
 function unknownArgument(tool: string, table: OptionTable, argument: string, word: string): string {
-  const spellings = Object.entries(table).flatMap(([name, { aliases = [], isExtension }]) => (isExtension ? [] : [name, ...aliases]));
+  const spellings = Object.entries(table).flatMap(([name, { aliases = [], isExtension }]) =>
+    isExtension ? [] : [name, ...aliases],
+  );
   const [, written, value] = /^([^=]*)=?(.*)$/s.exec(word) ?? [];
   const guess = nearest(written, spellings);
   const suggestion = guess && dashed(value ? `${guess}=${value}` : guess);

@@ -19,8 +19,11 @@ export async function ourPointer({ args, input }: Mutant<RealJob>): Promise<Poin
 
 /** FileCheck is given the benefit of every line that it names in its first error, but where it only resumes. */
 export function fileCheckPointer(stderr: string): Pointer {
-  const [, checkLine, notes = ""] = /:(\d+):\d+: error: (.*?)(?:: error: |\nInput file: |$)/s.exec(stderr) ?? [];
-  const named = notes.matchAll(/^<stdin>:(\d+):\d+: note: (?:possible intended|found here|non-matching|'next' match)/gm);
+  const [, checkLine, notes = ""] =
+    /:(\d+):\d+: error: (.*?)(?:: error: |\nInput file: |$)/s.exec(stderr) ?? [];
+  const named = notes.matchAll(
+    /^<stdin>:(\d+):\d+: note: (?:possible intended|found here|non-matching|'next' match)/gm,
+  );
   return { checkLine: Number(checkLine), inputLines: [...named].map(([, line]) => Number(line)) };
 }
 
@@ -51,7 +54,12 @@ export async function pointsAtDamage(pointer: Pointer, mutant: Mutant<RealJob>):
   const { mutation, original, line, newLine } = mutant;
   // Two neighbours that trade places have both moved.
   const isSwap = mutation === "moved" && Math.abs(line - newLine) === 1;
-  const [before, after] = isSwap ? [[line, newLine], [line, newLine]] : [[line], [newLine]];
+  const [before, after] = isSwap
+    ? [
+        [line, newLine],
+        [line, newLine],
+      ]
+    : [[line], [newLine]];
   const byLine = await directivesByLine(original);
   const namesDirective = before
     .flatMap((each) => withTwins(original.input, each))

@@ -23,14 +23,20 @@ function carets(line: StyledLine): StyledLine {
 
 /** A changed line is wrapped, and keeps at least the rows that have its first marks. */
 function textRows({ fragments }: DiffRow, kind: "expected" | "actual", width: number): StyledLine[] {
-  const line = fragments.map(({ text, isMarked }) => segment(shortened(text, longestStretch), isMarked ? `${kind}-mark` : kind));
+  const line = fragments.map(({ text, isMarked }) =>
+    segment(shortened(text, longestStretch), isMarked ? `${kind}-mark` : kind),
+  );
   const rows = cutUp(line, width);
   if (rows.length <= mostRowsOfLine) return rows;
   const firstMarked = rows.findIndex((row) => row.some(({ text, style }) => text && isMark(style)));
   const first = Math.min(Math.max(firstMarked - 1, 0), rows.length - mostRowsOfLine);
   const ellipsis: StyledLine = [{ text: "…", style: "faint" }];
   const last = first + mostRowsOfLine;
-  return [...(first > 0 ? [ellipsis] : []), ...rows.slice(first, last), ...(last < rows.length ? [ellipsis] : [])];
+  return [
+    ...(first > 0 ? [ellipsis] : []),
+    ...rows.slice(first, last),
+    ...(last < rows.length ? [ellipsis] : []),
+  ];
 }
 
 function layOutRows(rows: readonly DiffRow[], { width, isStyled }: Layout): StyledLine[] {
@@ -47,20 +53,43 @@ function layOutRows(rows: readonly DiffRow[], { width, isStyled }: Layout): Styl
     if (kind === "elision") return [[margin, { text: "⋮", style: "faint" }]];
     const numbers = segment(gutter(row.checkLine, row.inputLine), "faint");
     if (kind === "context")
-      return [[numbers, { text: "  " }, ...clip(row.fragments.map(({ text }) => segment(text)), room)]];
+      return [
+        [
+          numbers,
+          { text: "  " },
+          ...clip(
+            row.fragments.map(({ text }) => segment(text)),
+            room,
+          ),
+        ],
+      ];
     return textRows(row, kind, room).flatMap((text, index) => {
       const opening = index === 0 ? [numbers, segment(`${signs[kind]} `, kind)] : [margin];
       const hasCarets = !isStyled && text.some((part) => part.text && isMark(part.style));
       return [[...opening, ...text], ...(hasCarets ? [[margin, ...carets(text)]] : [])];
     });
   });
-  const header = [segment(gutter("check", "input"), "faint"), segment("- expected", "expected"), segment("  + actual", "actual")];
+  const header = [
+    segment(gutter("check", "input"), "faint"),
+    segment("- expected", "expected"),
+    segment("  + actual", "actual"),
+  ];
   return hasHeader && rows.some(({ inputLine }) => inputLine) ? [header, ...lines] : lines;
 }
 
 function layOutVariable({ name, value, bound }: VariableValue, width: number): StyledLine[] {
-  const origin = bound ? `bound by check line ${bound.checkLine} at input line ${bound.inputLine}` : "from the command line";
-  return wrap([segment(name, "strong"), segment(` = '${shortened(value, longestValue)}',`), segment(` ${origin}`, "faint")], width, 2);
+  const origin = bound
+    ? `bound by check line ${bound.checkLine} at input line ${bound.inputLine}`
+    : "from the command line";
+  return wrap(
+    [
+      segment(name, "strong"),
+      segment(` = '${shortened(value, longestValue)}',`),
+      segment(` ${origin}`, "faint"),
+    ],
+    width,
+    2,
+  );
 }
 
 function layOutMismatch({ message, place, notes, rows, variables }: Mismatch, layout: Layout): StyledLine[] {

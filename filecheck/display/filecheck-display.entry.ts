@@ -16,7 +16,10 @@ import { layoutFor, terminalText } from "./terminal.ts";
 
 export function lint(checkFile: NamedFile, { checkPrefixes, commentPrefixes }: Settings): Finding[] {
   const file = new LintedFile(decodeText(checkFile.name), toByteString(checkFile.read()));
-  return lintCheckFile(file, vocabularyFor(checkPrefixes.length > 0 ? checkPrefixes : ["CHECK"], commentPrefixes));
+  return lintCheckFile(
+    file,
+    vocabularyFor(checkPrefixes.length > 0 ? checkPrefixes : ["CHECK"], commentPrefixes),
+  );
 }
 
 /** Writes to a run's standard error. */

@@ -40,15 +40,26 @@ function layOutExcerpt(excerpt: string, column: number | undefined, width: numbe
   return column === undefined ? [line] : [line, [{ text: caret }, { text: "^", style: "note" }]];
 }
 
-export function layOutNotice({ severity, message, place, excerpt }: Notice, { width, cwd }: Layout): StyledLine[] {
+export function layOutNotice(
+  { severity, message, place, excerpt }: Notice,
+  { width, cwd }: Layout,
+): StyledLine[] {
   const heading = [
     ...(place ? [segment(`${describePlace(place, cwd)}: `, "strong")] : []),
     segment(`${severity}:`, severity),
     segment(` ${message}`, "strong"),
   ];
-  return [...wrap(heading, width), ...(excerpt === undefined ? [] : layOutExcerpt(excerpt, place?.column, width))];
+  return [
+    ...wrap(heading, width),
+    ...(excerpt === undefined ? [] : layOutExcerpt(excerpt, place?.column, width)),
+  ];
 }
 
 export function noticeOf(finding: Finding, severity: Notice["severity"]): Notice {
-  return { severity, message: `${finding.message} [${finding.rule}]`, place: finding, excerpt: finding.excerpt };
+  return {
+    severity,
+    message: `${finding.message} [${finding.rule}]`,
+    place: finding,
+    excerpt: finding.excerpt,
+  };
 }

@@ -67,7 +67,9 @@ export function wrap(line: StyledLine, width: number, indent = 0): StyledLine[] 
   for (const { text, style } of line) {
     for (const word of text.match(/ *[^ ]+| +/g) ?? []) {
       const fits = used + widthOf(word) <= width;
-      const pieces = fits ? [[{ text: word, style }]] : cutUp([{ text: word.trimStart(), style }], width - hanging.length);
+      const pieces = fits
+        ? [[{ text: word, style }]]
+        : cutUp([{ text: word.trimStart(), style }], width - hanging.length);
       for (const piece of pieces) {
         if (!fits && used > indent) {
           lines.push([{ text: hanging }]);
@@ -82,5 +84,13 @@ export function wrap(line: StyledLine, width: number, indent = 0): StyledLine[] 
 }
 
 export function plainText(lines: readonly StyledLine[]): string {
-  return lines.map((line) => `${line.map(({ text }) => text).join("").trimEnd()}\n`).join("");
+  return lines
+    .map(
+      (line) =>
+        `${line
+          .map(({ text }) => text)
+          .join("")
+          .trimEnd()}\n`,
+    )
+    .join("");
 }

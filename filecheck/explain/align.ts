@@ -33,7 +33,8 @@ function extend(probe: Probe, path: Path, expectation: Expectation, move: Move):
   const { span, departure } = move;
   const last: Step = { expectation, bindings: path.bindings, span, departure, previous: path.last };
   const completesMove =
-    departure && path.departed.slice(-2).some((step) => isMove(probe, step, last) || isMove(probe, last, step));
+    departure &&
+    path.departed.slice(-2).some((step) => isMove(probe, step, last) || isMove(probe, last, step));
   const { group } = path;
   const staysAdrift = span === undefined && (path.isAdrift || !isAnchored(expectation));
   return {
@@ -115,7 +116,8 @@ export function align(
     // Until FileCheck's first failure is reached, the work is no more than it did itself.
     if (index <= failures[0] - reach) probe.work = 0;
     const { departed } = paths[0];
-    const isSpent = departed.length >= mostDepartures || (probe.work > workLimits.narrow && departed.length > 0);
+    const isSpent =
+      departed.length >= mostDepartures || (probe.work > workLimits.narrow && departed.length > 0);
     if (isSpent) return { steps: stepsOf(paths[0]), isComplete: false };
 
     const isWide = probe.work < workLimits.wide;

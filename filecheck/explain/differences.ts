@@ -51,7 +51,9 @@ export class Diagnoser {
       const { departure, expectation } = step;
       if (!departure || explained.has(step)) return [];
       const arrival = arrivals.get(step)?.departure;
-      const diagnosis = arrival ? this.displaced(step, departure.line, arrival.line) : this.diagnose(step, departure);
+      const diagnosis = arrival
+        ? this.displaced(step, departure.line, arrival.line)
+        : this.diagnose(step, departure);
       return { step, departure, directive: expectation.head, ...diagnosis };
     });
   }
@@ -62,7 +64,8 @@ export class Diagnoser {
     switch (departure.kind) {
       case "inserted": {
         const count = departure.lastLine - line + 1;
-        const lines = count === 1 ? `a line was inserted at input line` : `${count} lines were inserted at input line`;
+        const lines =
+          count === 1 ? `a line was inserted at input line` : `${count} lines were inserted at input line`;
         return { cause: "inserted", line, message: `${lines} ${line}, before the one that ${name} expects` };
       }
       case "shadowed":
@@ -92,8 +95,13 @@ export class Diagnoser {
   private missing(step: Step, line: number, name: ByteString): Diagnosis {
     const elsewhere = this.matchElsewhere(step, line);
     if (elsewhere !== undefined) return this.displaced(step, line, elsewhere);
-    const place = isAnchored(step.expectation) ? `after input line ${line - 1}` : `from input line ${line} on`;
-    const where = line > this.probe.lineCount ? `the input ends at line ${this.probe.lineCount}` : `it is missing ${place}`;
+    const place = isAnchored(step.expectation)
+      ? `after input line ${line - 1}`
+      : `from input line ${line} on`;
+    const where =
+      line > this.probe.lineCount
+        ? `the input ends at line ${this.probe.lineCount}`
+        : `it is missing ${place}`;
     return { cause: "removed", message: `the line that ${name} expects was removed: ${where}` };
   }
 
@@ -103,11 +111,19 @@ export class Diagnoser {
     if (label && label !== this.labelAbove(home) && expectation.head.written.kind !== "label") {
       const { source, offset, end } = label.expectation.head.written;
       const under = `under another label, '${source.text.slice(offset, end).trim()}'`;
-      return { cause: "other-label", line, message: `the text matches ${under}: the line has moved to input line ${line}` };
+      return {
+        cause: "other-label",
+        line,
+        message: `the text matches ${under}: the line has moved to input line ${line}`,
+      };
     }
     const moved = `the line has moved to input line ${line}, from after line ${home - 1}`;
     if (line >= home) return { cause: "moved", line, message: moved };
-    return { cause: isAnchored(expectation) ? "moved" : "earlier", line, message: `the text matches, but earlier: ${moved}` };
+    return {
+      cause: isAnchored(expectation) ? "moved" : "earlier",
+      line,
+      message: `the text matches, but earlier: ${moved}`,
+    };
   }
 
   private rebound(step: Step, { line, variable }: Departure & { kind: "rebound" }): Diagnosis {
@@ -137,8 +153,12 @@ export class Diagnoser {
     const displaced = elsewhere === undefined ? undefined : this.displaced(step, home, elsewhere);
     if (displaced?.cause === "earlier") return displaced;
     const otherValue = this.otherValue(step, line);
-    if (otherValue) return { ...found, cause: "capture", message: `a capture holds another value: ${otherValue}` };
-    const aside = displaced?.cause === "other-label" ? `; the text matches under another label, at line ${elsewhere}` : "";
+    if (otherValue)
+      return { ...found, cause: "capture", message: `a capture holds another value: ${otherValue}` };
+    const aside =
+      displaced?.cause === "other-label"
+        ? `; the text matches under another label, at line ${elsewhere}`
+        : "";
     return { ...found, cause: "changed", message: subject + aside };
   }
 
@@ -151,7 +171,8 @@ export class Diagnoser {
     const actual = this.probe.lineText(line);
     const texts = fixedTexts(expectation, bindings);
     if (expectation.head.written.kind === "empty") return squeeze(actual) === "";
-    if (this.probe.settings.matchFullLines && texts.length === 1) return squeeze(actual) === squeeze(texts[0]);
+    if (this.probe.settings.matchFullLines && texts.length === 1)
+      return squeeze(actual) === squeeze(texts[0]);
     return !holdsInOrder(actual, texts) && holdsInOrder(squeeze(actual), texts.map(squeeze));
   }
 

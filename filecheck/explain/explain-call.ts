@@ -13,11 +13,20 @@ export interface FileCheckCall extends Pick<ToolContext, "args" | "cwd" | "env">
 /** Makes a call of the command again, and says why it fails. Bad arguments give no mismatch. */
 export async function explainCall({ args, cwd, env, input }: FileCheckCall): Promise<CheckExplanation> {
   const unseen = new MemoryOutput();
-  const context = { name: "FileCheck", args, cwd, env, stdin: memoryInput(input), stdout: unseen, stderr: unseen };
+  const context = {
+    name: "FileCheck",
+    args,
+    cwd,
+    env,
+    stdin: memoryInput(input),
+    stdout: unseen,
+    stderr: unseen,
+  };
   try {
     const parsed = readArguments(context);
     const [checkPath] = parsed.positionals;
-    if (checkPath) return explainRun(await check(await openFile(context, checkPath, "check"), parsed, context));
+    if (checkPath)
+      return explainRun(await check(await openFile(context, checkPath, "check"), parsed, context));
   } catch (error) {
     if (!(error instanceof UsageError)) throw error;
   }

@@ -39,10 +39,15 @@ function fromEvent(event: MatchEvent, { input }: Comparison): Mismatch {
 
 function definedOnCommandLine({ variables }: CheckFile): Bindings {
   const all = [...variables.strings.values(), ...variables.numbers.values()];
-  return new Map(all.flatMap((variable) => (variable.value === undefined ? [] : [[variable, { value: variable.value }]])));
+  return new Map(
+    all.flatMap((variable) => (variable.value === undefined ? [] : [[variable, { value: variable.value }]])),
+  );
 }
 
-function indexOfFailure({ directive: { written } }: MatchEvent, expectations: readonly Expectation[]): number {
+function indexOfFailure(
+  { directive: { written } }: MatchEvent,
+  expectations: readonly Expectation[],
+): number {
   return expectations.findLastIndex(({ head }) => head.written.offset <= written.offset);
 }
 

@@ -73,7 +73,12 @@ class Hunk {
       this.blame(departure.line);
       this.show(meant, meant + 1);
     } else if (departure.kind === "missing" || cause === "earlier") {
-      this.expect(departure.line, directivesOf(expectation).slice(0, mostInsertedLines).map((each) => expectedRow(each)));
+      this.expect(
+        departure.line,
+        directivesOf(expectation)
+          .slice(0, mostInsertedLines)
+          .map((each) => expectedRow(each)),
+      );
       const after = isAnchored(expectation) || line !== undefined ? contextLines : searchedLines;
       this.show(departure.line - contextLines, departure.line + after - 1);
       if (line !== undefined) this.blame(line);
@@ -115,7 +120,8 @@ class Hunk {
   }
 
   private show(first: number, last: number): void {
-    for (let line = Math.max(first, 1); line <= Math.min(last, this.probe.lineCount); line++) this.shown.add(line);
+    for (let line = Math.max(first, 1); line <= Math.min(last, this.probe.lineCount); line++)
+      this.shown.add(line);
   }
 
   private inputRow(inputLine: number): DiffRow {
@@ -130,7 +136,8 @@ class Hunk {
 
 function variablesInUse(probe: Probe, differences: readonly Difference[]): VariableValue[] {
   const values = differences.flatMap(({ step, departure }) => {
-    const directives = departure.kind === "forbidden" ? [departure.directive] : directivesOf(step.expectation);
+    const directives =
+      departure.kind === "forbidden" ? [departure.directive] : directivesOf(step.expectation);
     return variablesReadBy(directives).flatMap((variable): VariableValue[] => {
       const { value, origin } = step.bindings.get(variable) ?? {};
       if (value === undefined) return [];
@@ -165,7 +172,8 @@ export function* mismatchesOf(
     const hunk = new Hunk(probe, claims);
     for (const difference of together) hunk.add(difference);
     const [{ cause, message, directive, step, line }, ...others] = together;
-    const { source, offset } = (checkLineOf(directive) === undefined ? step.expectation.head : directive).written;
+    const { source, offset } = (checkLineOf(directive) === undefined ? step.expectation.head : directive)
+      .written;
     yield {
       cause,
       message: decodeText(message),

@@ -1,6 +1,12 @@
 import type { Span } from "../../support/diagnostic.ts";
 import type { Directive } from "../syntax/directive.ts";
-import { directivesOf, isAnchored, variablesBoundBy, variablesReadBy, type Expectation } from "./expectations.ts";
+import {
+  directivesOf,
+  isAnchored,
+  variablesBoundBy,
+  variablesReadBy,
+  type Expectation,
+} from "./expectations.ts";
 import { costs, type Move, type Path } from "./path.ts";
 import { without, type Bindings, type LineHit, type Probe } from "./probe.ts";
 import { fixedTexts, resemblanceTo } from "./resemblance.ts";
@@ -101,7 +107,10 @@ export class Moves {
   }
 
   /** The lines that could be the expected one after an edit, up to its match or else the next label. */
-  private linesLikeExpected(match: Span | undefined, label: Directive | undefined): { line: number; rating: number }[] {
+  private linesLikeExpected(
+    match: Span | undefined,
+    label: Directive | undefined,
+  ): { line: number; rating: number }[] {
     const { probe, path, nextLine } = this;
     const rate = resemblanceTo(fixedTexts(this.expectation, path.bindings));
     if (this.isAnchored)

@@ -110,7 +110,10 @@ export class Probe {
     this.work += 1000 + (match?.end ?? range.end) - range.start;
     if (!match) return undefined;
 
-    const spanAt = (slot: number): Span => ({ start: match.captures[2 * slot], end: match.captures[2 * slot + 1] });
+    const spanAt = (slot: number): Span => ({
+      start: match.captures[2 * slot],
+      end: match.captures[2 * slot + 1],
+    });
     for (const [index, slot] of standInSlots)
       standIns.set(pattern.substitutions[index], text.slice(spanAt(slot).start, spanAt(slot).end));
     const bound = pattern.captures.length > 0 ? new Map(bindings) : undefined;
@@ -128,7 +131,12 @@ export class Probe {
   }
 
   /** The first match of the expectation's head, with as many of its SAME directives as follow. */
-  findLine({ members }: Expectation, range: Span, bindings: Bindings, ignoreCase = false): LineHit | undefined {
+  findLine(
+    { members }: Expectation,
+    range: Span,
+    bindings: Bindings,
+    ignoreCase = false,
+  ): LineHit | undefined {
     const parts: Hit[] = [];
     for (const { directive } of members) {
       const last = parts.at(-1);
@@ -144,7 +152,12 @@ export class Probe {
   }
 
   /** The expectation's match on one line, if all of it matches there. */
-  matchLine(expectation: Expectation, line: number, bindings: Bindings, ignoreCase = false): LineHit | undefined {
+  matchLine(
+    expectation: Expectation,
+    line: number,
+    bindings: Bindings,
+    ignoreCase = false,
+  ): LineHit | undefined {
     const { start, end } = this.lineSpan(line);
     const isEmpty = expectation.head.written.kind === "empty";
     if (isEmpty && (start === 0 || start < end)) return undefined;

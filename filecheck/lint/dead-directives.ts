@@ -71,7 +71,8 @@ export class DeadDirectives {
     const hasColon = file.text[start + word.length] === ":";
     const isOrdinaryWord = isLowerCase(word.charCodeAt(word.length - 1)) && !word.includes("-");
     if ((isOrdinaryWord && !hasColon && !vocabulary.isDirective(word)) || remark.test(word)) return undefined;
-    const [, name, modifier, ending, pattern] = shape.exec(file.text.slice(start, file.lineAround(start).end)) ?? [];
+    const [, name, modifier, ending, pattern] =
+      shape.exec(file.text.slice(start, file.lineAround(start).end)) ?? [];
     return { word, start, name, modifier, ending, pattern };
   }
 
@@ -92,14 +93,25 @@ export class DeadDirectives {
     const dead = `'${name}' is not a directive`;
     if (modifier !== "" && modifier !== "{LITERAL}") {
       const inner = modifier.slice(1, -1).trim().toUpperCase();
-      if (!ending.endsWith(":") || (inner !== "LITERAL" && !isOneSlipApart(inner, "LITERAL"))) return undefined;
+      if (!ending.endsWith(":") || (inner !== "LITERAL" && !isOneSlipApart(inner, "LITERAL")))
+        return undefined;
       const replacement = `${name}{LITERAL}:`;
-      return { ...span, rule: "misspelt-directive", message: `${dead} with '${modifier}'; write '${replacement}'`, replacement };
+      return {
+        ...span,
+        rule: "misspelt-directive",
+        message: `${dead} with '${modifier}'; write '${replacement}'`,
+        replacement,
+      };
     }
     const replacement = `${name}${modifier}:`;
     if (ending.endsWith(":")) {
       if (!this.isPlainly(name) && isProse(pattern)) return undefined;
-      return { ...span, rule: "space-before-colon", message: `${dead}: there is a space before its colon`, replacement };
+      return {
+        ...span,
+        rule: "space-before-colon",
+        message: `${dead}: there is a space before its colon`,
+        replacement,
+      };
     }
     if (!this.lacksColon(suspect)) return undefined;
     return { ...span, rule: "missing-colon", message: `${dead}: it has no colon`, replacement };
@@ -115,14 +127,17 @@ export class DeadDirectives {
     if (pattern.trim() === "") return name.endsWith("-EMPTY") && ending === "";
     if (!/^[ \t]/.test(pattern) || continuesSentence(pattern)) return false;
     if (!this.isPlainly(name)) return ending !== "." && this.seemsPattern(suspect);
-    const isInParagraph = /^\W*[A-Za-z].*[a-z,]$/.test(this.file.lineBefore(start)) && isProse(this.file.lineBefore(start));
+    const isInParagraph =
+      /^\W*[A-Za-z].*[a-z,]$/.test(this.file.lineBefore(start)) && isProse(this.file.lineBefore(start));
     return !(isInParagraph && isProse(pattern)) || this.isAmongDirectives(start);
   }
 
   private isAmongDirectives(offset: number): boolean {
     const { file, vocabulary } = this;
     const next = vocabulary.directiveIn(file.lineAfter(offset)) ?? "";
-    return vocabulary.directiveIn(file.lineBefore(offset)) !== undefined || /-(?:NEXT|SAME|EMPTY)$/.test(next);
+    return (
+      vocabulary.directiveIn(file.lineBefore(offset)) !== undefined || /-(?:NEXT|SAME|EMPTY)$/.test(next)
+    );
   }
 
   /** For a name that could start a sentence too. */
@@ -140,7 +155,9 @@ export class DeadDirectives {
     const { name, start, modifier, ending } = suspect;
     const compact = name.replace(/[ \t]*-?[ \t]+-?/, "-");
     const isSplit = compact !== name && this.vocabulary.isDirective(compact);
-    const respelling = isSplit ? ({ rule: "misspelt-directive", meant: [compact], isSure: true } as const) : this.respell(compact);
+    const respelling = isSplit
+      ? ({ rule: "misspelt-directive", meant: [compact], isSure: true } as const)
+      : this.respell(compact);
     const prefix = withoutSuffix(name);
     if (!respelling && !/^[A-Z][^a-z \t]*$|CHECK|-(?:NEXT|LABEL|DAG|NOT|SAME)$/.test(name)) return undefined;
     if (this.otherRuns.mayEnable(prefix)) return undefined;
@@ -148,7 +165,8 @@ export class DeadDirectives {
     // A misspelling is one line. Many lines with one name are a prefix of their own.
     const isFamily = this.familySize(prefix) > 2 && respelling?.rule === "misspelt-directive";
     if (!respelling || isFamily || (!respelling.isSure && !this.otherRuns.areAllKnown())) {
-      if (!this.file.isSilenced(start) && !this.unused.get(prefix)?.push(suspect)) this.unused.set(prefix, [suspect]);
+      if (!this.file.isSilenced(start) && !this.unused.get(prefix)?.push(suspect))
+        this.unused.set(prefix, [suspect]);
       return undefined;
     }
     const { rule, meant, isSure } = respelling;
@@ -199,7 +217,8 @@ export class DeadDirectives {
   private seemsCheck({ name, pattern, start }: Suspect): boolean {
     if (hasBlock(pattern)) return true;
     const stem = /^[A-Z]{2,}/.exec(name)?.[0];
-    const isRelative = stem !== undefined && this.vocabulary.prefixes.some((prefix) => prefix.startsWith(stem));
+    const isRelative =
+      stem !== undefined && this.vocabulary.prefixes.some((prefix) => prefix.startsWith(stem));
     return pattern.trim() !== "" && (this.isAmongDirectives(start) || (isRelative && looksLikeCode(pattern)));
   }
 }

@@ -51,10 +51,11 @@ export function findHeads(text: ByteString, vocabulary: Vocabulary): Heads {
   const blank: Head[] = [];
   const directives = new Set<ByteString>();
   scanner.lastIndex = 0;
-  for (let found; (found = scanner.exec(text)); ) {
+  for (let found; (found = scanner.exec(text));) {
     const word = found[1];
     const end = scanner.lastIndex;
-    const isDirective = text.charCodeAt(end) === colon && (directives.has(word) || vocabulary.isDirective(word));
+    const isDirective =
+      text.charCodeAt(end) === colon && (directives.has(word) || vocabulary.isDirective(word));
     if (!isDirective) {
       others.push({ word, start: end - word.length });
       continue;

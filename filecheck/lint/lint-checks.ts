@@ -6,7 +6,12 @@ import type { LintedFile, Slip } from "./linted-file.ts";
 import { findEmptyPatterns, findRegexSlips } from "./patterns.ts";
 import { Vocabulary } from "./vocabulary.ts";
 
-export function findCheckSlips(file: LintedFile, heads: Heads, vocabulary: Vocabulary, otherRuns: OtherRuns): Slip[] {
+export function findCheckSlips(
+  file: LintedFile,
+  heads: Heads,
+  vocabulary: Vocabulary,
+  otherRuns: OtherRuns,
+): Slip[] {
   return [
     ...new DeadDirectives(file, heads.others, vocabulary, otherRuns).find(),
     ...findEmptyPatterns(file, heads.blank, vocabulary),
@@ -14,7 +19,10 @@ export function findCheckSlips(file: LintedFile, heads: Heads, vocabulary: Vocab
   ];
 }
 
-export function vocabularyFor(prefixes: readonly ByteString[], commentPrefixes: readonly ByteString[]): Vocabulary {
+export function vocabularyFor(
+  prefixes: readonly ByteString[],
+  commentPrefixes: readonly ByteString[],
+): Vocabulary {
   return new Vocabulary(prefixes, [...commentPrefixes, "COM", "RUN"]);
 }
 

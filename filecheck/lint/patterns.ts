@@ -28,7 +28,9 @@ function perlClassesIn(regex: ByteString, offset: number): Slip[] {
     const letter = /\\([dws])/i.exec(token)?.[1];
     const advice = replacement === undefined ? "" : `; write '${replacement}'`;
     const message = `'\\${letter}' is just the letter ${letter} in FileCheck's regular expressions${advice}`;
-    return [{ rule: "perl-class", start: offset + index, end: offset + index + token.length, message, replacement }];
+    return [
+      { rule: "perl-class", start: offset + index, end: offset + index + token.length, message, replacement },
+    ];
   });
 }
 
@@ -58,10 +60,11 @@ export function findRegexSlips(file: LintedFile, vocabulary: Vocabulary): Slip[]
   const slips: Slip[] = [];
   if (!text.includes("\\") && !text.includes("}}}")) return slips;
   suspectText.lastIndex = 0;
-  for (let found; (found = suspectText.exec(text)); ) {
+  for (let found; (found = suspectText.exec(text));) {
     const { start, end } = file.lineAround(found.index);
     const word = vocabulary.firstLiveWord(text.slice(start, end));
-    if (word?.kind === "directive") slips.push(...slipsInPattern(text.slice(start + word.end, end), start + word.end));
+    if (word?.kind === "directive")
+      slips.push(...slipsInPattern(text.slice(start + word.end, end), start + word.end));
     suspectText.lastIndex = end;
   }
   return slips;
@@ -72,7 +75,12 @@ export function findEmptyPatterns(file: LintedFile, heads: readonly Head[], voca
   return heads.flatMap(({ word, start }): Slip[] => {
     const end = start + word.length;
     const pattern = file.text.slice(end + 1, file.lineAround(start).end);
-    if (!word.endsWith("-NEXT") || pattern.trim() !== "" || vocabulary.directiveIn(file.lineText(start)) !== word) return [];
+    if (
+      !word.endsWith("-NEXT") ||
+      pattern.trim() !== "" ||
+      vocabulary.directiveIn(file.lineText(start)) !== word
+    )
+      return [];
     const replacement = word.replace(/NEXT$/, "EMPTY");
     const message = `'${word}:' needs a pattern; to match an empty line, write '${replacement}:'`;
     return [{ rule: "empty-pattern", start, end, message, replacement }];

@@ -19,7 +19,9 @@ interface Spelling {
 
 /** One slip from a suffix, and yet words that people end prefixes with. */
 const ordinaryEndings = new Set(
-  "DBG SME EXT SEXT TEXT NEST NEAT HOT GOT ROT DOT BOT NAME SAFE SAVE SOME NOP NO NT NON NOW NOR NOTE TAG LAG FAG DIAG DA".split(" "),
+  "DBG SME EXT SEXT TEXT NEST NEAT HOT GOT ROT DOT BOT NAME SAFE SAVE SOME NOP NO NT NON NOW NOR NOTE TAG LAG FAG DIAG DA".split(
+    " ",
+  ),
 );
 
 const folded = (name: ByteString): string => name.toUpperCase().replaceAll("_", "-");
@@ -29,7 +31,11 @@ const digitsOf = (name: ByteString): string => name.replace(/\D/g, "");
 
 function spellingsFor(name: ByteString, prefixes: readonly ByteString[]): Spelling[] {
   const count = /\d+$/.exec(name)?.[0];
-  const endings = [...suffixes, "LITERAL", ...(count && /[a-z][-_]?\d+$/i.test(name) ? [`COUNT-${count}`] : [])];
+  const endings = [
+    ...suffixes,
+    "LITERAL",
+    ...(count && /[a-z][-_]?\d+$/i.test(name) ? [`COUNT-${count}`] : []),
+  ];
   return prefixes.flatMap((prefix) => [
     { prefix, suffix: "", name: prefix },
     ...endings.map((suffix) => ({ prefix, suffix, name: `${prefix}-${suffix}` })),
@@ -45,7 +51,13 @@ function isSuffixSlip(name: ByteString, { prefix, suffix }: Spelling): boolean {
   const ending = name.slice(prefix.length + 1).toUpperCase();
   if (ordinaryEndings.has(ending) && ending !== "NO" && ending !== "NT") return false;
   if (digitsOf(ending) !== digitsOf(suffix)) return false;
-  return isOneSlipApart(ending, suffix) || (suffix.length > 4 && editDistance(ending, suffix, 2) <= 2 && ending[0] === suffix[0] && isAbbreviation(ending, suffix));
+  return (
+    isOneSlipApart(ending, suffix) ||
+    (suffix.length > 4 &&
+      editDistance(ending, suffix, 2) <= 2 &&
+      ending[0] === suffix[0] &&
+      isAbbreviation(ending, suffix))
+  );
 }
 
 function isAbbreviation(short: string, long: string): boolean {
@@ -70,7 +82,11 @@ function baseFor(name: ByteString, { suffix }: Spelling): ByteString | undefined
 
 /** From the surest kind of slip to the least sure. */
 const slips: readonly [LintRule, isSure: boolean, (name: ByteString, spelling: Spelling) => boolean][] = [
-  ["underscore", true, (name, to) => name !== to.name && name.replaceAll("_", "-") === to.name.replaceAll("_", "-")],
+  [
+    "underscore",
+    true,
+    (name, to) => name !== to.name && name.replaceAll("_", "-") === to.name.replaceAll("_", "-"),
+  ],
   ["wrong-case", true, (name, to) => name !== to.name && folded(name) === folded(to.name)],
   ["misspelt-directive", true, (name, to) => joined(name) === joined(to.name)],
   ["misspelt-directive", true, (name, to) => to.suffix !== "" && sortedParts(name) === sortedParts(to.name)],

@@ -28,7 +28,8 @@ async function run(commandLine: CommandLine, context: ToolContext): Promise<numb
   if (values["show-suites"] || values["show-tests"] || values["show-used-features"])
     return (await import("./listing.ts")).showListing(values, options, context);
 
-  if (values.lint || values.fix) return (await import("../lint/command.ts")).lintSuites(options, values.fix, context);
+  if (values.lint || values.fix)
+    return (await import("../lint/command.ts")).lintSuites(options, values.fix, context);
 
   const interrupts = new Interrupts();
   const { reporters, stdout } = await reportingOf(commandLine, context);

@@ -193,4 +193,12 @@ export const optionGroups = {
   Inspection: inspection,
 };
 
-export const tslitOptions = { ...general, ...output, ...reports, ...execution, ...selection, ...deadChecks, ...inspection };
+export const tslitOptions = {
+  ...general,
+  ...output,
+  ...reports,
+  ...execution,
+  ...selection,
+  ...deadChecks,
+  ...inspection,
+};

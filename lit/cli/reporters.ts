@@ -119,12 +119,17 @@ export async function reportingOf(
   const reporters: Reporter[] = [];
   const { values } = commandLine;
   if (!isTaken) {
-    const isRich = values.display === "rich" || (values.display === "auto" && !values.quiet && stdout.columns !== undefined);
+    const isRich =
+      values.display === "rich" ||
+      (values.display === "auto" && !values.quiet && stdout.columns !== undefined);
     const explain = isRich ? (await import("../explain/console.ts")).explainer(stdout, context) : undefined;
-    reporters.push(new TextReporter({ stdout, stderr, env }, { ...textOptionsOf(commandLine, cwd), explain }));
+    reporters.push(
+      new TextReporter({ stdout, stderr, env }, { ...textOptionsOf(commandLine, cwd), explain }),
+    );
   }
   if (values["why-skipped"]) reporters.push(annotationReporter("note", stdout, context));
-  if (!values.quiet && values["diagnostic-level"] !== "error") reporters.push(annotationReporter("warning", stderr, context));
+  if (!values.quiet && values["diagnostic-level"] !== "error")
+    reporters.push(annotationReporter("warning", stderr, context));
   for (const { name, file } of requests) {
     if (name === "text" && file === undefined) continue;
     const failuresOnly = commandLine.values["report-failures-only"] && name !== "results";

@@ -25,10 +25,13 @@ export function annotationReporter(
 ): Reporter {
   return {
     async onRunEnd({ results }) {
-      const all = distinct(results.flatMap(({ annotations = [] }) => annotations.filter((each) => each.severity === severity)));
+      const all = distinct(
+        results.flatMap(({ annotations = [] }) => annotations.filter((each) => each.severity === severity)),
+      );
       const isLimited = severity === "warning" && output.columns !== undefined;
       const shown = isLimited ? all.slice(0, mostWarningsOnTerminal) : all;
-      if (shown.length > 0) output.write(`\n${(await import("./console.ts")).renderAnnotations(shown, output, context)}`);
+      if (shown.length > 0)
+        output.write(`\n${(await import("./console.ts")).renderAnnotations(shown, output, context)}`);
       if (shown.length < all.length) output.write(`--lint shows ${all.length - shown.length} more.\n`);
       if (severity !== "note") return;
       for (const { test, output: reason } of results.filter(skippedByConfiguration))

@@ -11,9 +11,16 @@ function layOutAnnotation({ path, line, column, ...notice }: Annotation, layout:
   return layOutNotice({ ...notice, place: { file: path, line, column } }, layout);
 }
 
-export function renderAnnotations(annotations: readonly Annotation[], output: Output, context: Surroundings): string {
+export function renderAnnotations(
+  annotations: readonly Annotation[],
+  output: Output,
+  context: Surroundings,
+): string {
   const layout = layoutFor(output, context);
-  return terminalText(annotations.flatMap((annotation) => layOutAnnotation(annotation, layout)), layout);
+  return terminalText(
+    annotations.flatMap((annotation) => layOutAnnotation(annotation, layout)),
+    layout,
+  );
 }
 
 /** Gives the function that says why a test failed or did not run. Warnings wait for the end of the run. */

@@ -30,11 +30,17 @@ function isFileCheck({ words }: CommandResult): boolean {
   return words.some((word) => basename(word) === "FileCheck");
 }
 
-function endingOf({ exitCode, timedOut, words }: Pick<CommandResult, "exitCode" | "timedOut" | "words">): string {
+function endingOf({
+  exitCode,
+  timedOut,
+  words,
+}: Pick<CommandResult, "exitCode" | "timedOut" | "words">): string {
   if (timedOut && exitCode !== 0) return "reached the time limit";
   if (exitCode === 0) return "succeeded";
   if (words[0] === "!" || basename(words[0] ?? "") === "not") return "did not fail as the test expects";
-  const signal = Object.entries(signals).find(([, number]) => number === -exitCode || number === exitCode - signalStatusBase);
+  const signal = Object.entries(signals).find(
+    ([, number]) => number === -exitCode || number === exitCode - signalStatusBase,
+  );
   return signal ? `crashed with ${signal[0]}` : `exited with ${exitCode}`;
 }
 
@@ -44,14 +50,24 @@ function nameOf({ words }: CommandResult): string {
 }
 
 /** The failed commands of the last line and, if `inputWasEmpty`, those that may say why. */
-function commandsToShow({ result, lastCheck }: FailedScript, isExplained: boolean, inputWasEmpty: boolean): FailedCommand[] {
+function commandsToShow(
+  { result, lastCheck }: FailedScript,
+  isExplained: boolean,
+  inputWasEmpty: boolean,
+): FailedCommand[] {
   const line = result.lines.at(-1);
   if (!line) {
     // bash ran the script, and only its trace tells the commands apart.
-    const stderr = result.streams?.stderr.toString().split(/ # RUN: at line \d+$/m).at(-1) ?? "";
+    const stderr =
+      result.streams?.stderr
+        .toString()
+        .split(/ # RUN: at line \d+$/m)
+        .at(-1) ?? "";
     const output = shortened(stderr.replace(/^(?:\+|FileCheck (?:error|command line)).*\n/gm, "").trim());
     const isWorthShowing = !isExplained || (inputWasEmpty && output.length > 0);
-    return isWorthShowing && !result.unparsable ? [{ name: "the script", ending: endingOf({ ...result, words: [] }), output }] : [];
+    return isWorthShowing && !result.unparsable
+      ? [{ name: "the script", ending: endingOf({ ...result, words: [] }), output }]
+      : [];
   }
   return line.commands
     .filter((command) => !(isExplained && isFileCheck(command)))
@@ -85,7 +101,10 @@ async function explainChecks(call: ToolCall): Promise<CheckExplanation> {
   return { mismatches: located, isPartial };
 }
 
-async function explain(script: FailedScript, { path: file, line, message }: Annotation): Promise<Explanation> {
+async function explain(
+  script: FailedScript,
+  { path: file, line, message }: Annotation,
+): Promise<Explanation> {
   const call = culprit(script, line);
   const checks = call ? await explainChecks(call) : unexplained;
   const first = checks.mismatches.at(0);
@@ -95,7 +114,8 @@ async function explain(script: FailedScript, { path: file, line, message }: Anno
   const explanation = { ...checks, commands, runLine, place: { file, line } };
 
   const failed = commands.find(({ ending }) => ending !== "succeeded");
-  if (!failed) return { ...explanation, message: first?.message ?? message, place: first?.place ?? explanation.place };
+  if (!failed)
+    return { ...explanation, message: first?.message ?? message, place: first?.place ?? explanation.place };
   const cause = `${failed.name} ${failed.ending}`;
   return { ...explanation, message: inputWasEmpty ? `the input was empty because ${cause}` : cause };
 }
@@ -106,5 +126,9 @@ export async function withExplanation(verdict: Verdict, script: FailedScript): P
   if (!failedLine) return verdict;
   const explanation = await explain(script, failedLine);
   const { message, place } = explanation;
-  return { ...verdict, explanation, annotations: [{ severity: "error", path: place.file, line: place.line, message }] };
+  return {
+    ...verdict,
+    explanation,
+    annotations: [{ severity: "error", path: place.file, line: place.line, message }],
+  };
 }

@@ -1,14 +1,24 @@
 import { layOutCommand } from "../../filecheck/display/command.ts";
 import { layOutMismatches } from "../../filecheck/display/diff.ts";
 import { clip, describePlace, layOutNotice } from "../../filecheck/display/notices.ts";
-import { cutUp, plainText, segment, wrap, type Layout, type StyledLine } from "../../filecheck/display/styled-text.ts";
+import {
+  cutUp,
+  plainText,
+  segment,
+  wrap,
+  type Layout,
+  type StyledLine,
+} from "../../filecheck/display/styled-text.ts";
 import { quote } from "../../support/quote.ts";
 import type { Explanation, FailedCommand } from "./explanation.ts";
 
 function layOutOutput({ name, ending, output }: FailedCommand, width: number): StyledLine[] {
   const title = `${name} ${ending}${output.length > 0 ? ", and printed:" : ", and printed nothing"}`;
   const rows = output.flatMap((line) => cutUp([segment(line.replaceAll("\t", "  "))], width - 4));
-  return [...wrap([segment(title, "faint")], width, 2), ...rows.map((row) => [segment("  | ", "faint"), ...row])];
+  return [
+    ...wrap([segment(title, "faint")], width, 2),
+    ...rows.map((row) => [segment("  | ", "faint"), ...row]),
+  ];
 }
 
 /** A tool's own error comes first: it is the likelier cause of whatever FileCheck found. */

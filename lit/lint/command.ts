@@ -35,11 +35,15 @@ export async function lintSuites(options: RunOptions, fixes: boolean, context: T
   const outcomes = tests.map((test) => (fixes ? fixTest(test) : { mended: [], left: lintTest(test) }));
   const mended = outcomes.flatMap((outcome) => outcome.mended).map(describeFix);
   const findings = outcomes.flatMap((outcome) => outcome.left);
-  const left = distinct(findings.map((finding) => annotationOf(finding, options.strict ? "error" : "warning")));
+  const left = distinct(
+    findings.map((finding) => annotationOf(finding, options.strict ? "error" : "warning")),
+  );
   const fixable = distinct(findings.filter(({ fix }) => fix).map(describeFix)).length;
 
   stdout.write(renderAnnotations([...mended, ...left], stdout, context));
   const remark = fixes ? `, after fixing ${mended.length}` : fixable > 0 ? `; --fix mends ${fixable}` : "";
-  stdout.write(`${counted(left.length, "finding")} in ${counted(tests.length, "test").toLowerCase()}${remark}.\n`);
+  stdout.write(
+    `${counted(left.length, "finding")} in ${counted(tests.length, "test").toLowerCase()}${remark}.\n`,
+  );
   return left.length > 0 ? 1 : 0;
 }

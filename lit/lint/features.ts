@@ -50,7 +50,11 @@ function meantBy(name: string, features: readonly string[]): string[] {
   return [];
 }
 
-export function findFeatureSlips(file: LintedFile, heads: readonly Head[], features: readonly string[]): Slip[] {
+export function findFeatureSlips(
+  file: LintedFile,
+  heads: readonly Head[],
+  features: readonly string[],
+): Slip[] {
   const slips: Slip[] = [];
   for (const { word, start } of heads) {
     if (!conditionKeywords.has(word) || file.text[start + word.length] !== ":") continue;
@@ -62,7 +66,12 @@ export function findFeatureSlips(file: LintedFile, heads: readonly Head[], featu
       if (meant.length === 0) continue;
       const message = `there is no feature '${name}'; did you mean ${meant.map((each) => `'${each}'`).join(" or ")}?`;
       const span = { start: offset + index, end: offset + index + name.length };
-      slips.push({ ...span, rule: "misspelt-feature", message, replacement: meant.length === 1 ? meant[0] : undefined });
+      slips.push({
+        ...span,
+        rule: "misspelt-feature",
+        message,
+        replacement: meant.length === 1 ? meant[0] : undefined,
+      });
     }
   }
   return slips;

@@ -10,7 +10,8 @@ export interface FileCheckCall {
 
 const call = /FileCheck(?:\.exe)?["']?(?=\s|$)((?:"(?:\\.|[^"\\])*"|'[^']*'|>&|[^|;&])*)/g;
 const prefixOption = /-(check|comment)-prefix(?:es)?(?:=|\s+)(\S+)/g;
-const takesValue = /^(?:\d?[<>]+|--?(?:(?:check|comment)-prefix(?:es)?|input-file|implicit-check-not|dump-input[-\w]*))$/;
+const takesValue =
+  /^(?:\d?[<>]+|--?(?:(?:check|comment)-prefix(?:es)?|input-file|implicit-check-not|dump-input[-\w]*))$/;
 
 function readCall(text: string): FileCheckCall {
   const lists = { check: [] as string[], comment: [] as string[] };
@@ -25,12 +26,14 @@ export function fileCheckCalls(commands: readonly string[]): FileCheckCall[] {
   const calls: FileCheckCall[] = [];
   for (const command of commands) {
     call.lastIndex = 0;
-    for (let found; (found = call.exec(command)); ) calls.push(readCall(found[1]));
+    for (let found; (found = call.exec(command));) calls.push(readCall(found[1]));
   }
   return calls;
 }
 
 export function checkFileOf({ text }: FileCheckCall): string | undefined {
   const words = splitArguments(text);
-  return words.find((word, index) => !/^(?:-|\d?[<>])/.test(word) && !takesValue.test(words[index - 1] ?? ""));
+  return words.find(
+    (word, index) => !/^(?:-|\d?[<>])/.test(word) && !takesValue.test(words[index - 1] ?? ""),
+  );
 }

@@ -33,7 +33,12 @@ export function fixTest(test: Test): { mended: Finding[]; left: Finding[] } {
   let left = lintTest(test);
   for (let round = 0; round < mostRounds && left.some(({ fix }) => fix); round++) {
     for (const path of new Set(left.map(({ file }) => file)))
-      mended.push(...applyFixes(path, left.filter(({ file }) => file === path)));
+      mended.push(
+        ...applyFixes(
+          path,
+          left.filter(({ file }) => file === path),
+        ),
+      );
     left = lintTest(test);
   }
   return { mended, left };

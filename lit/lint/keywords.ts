@@ -12,13 +12,17 @@ type Evidence = (text: ByteString, file: LintedFile, offset: number, features: r
 
 const isCommand: Evidence = (text, file, offset) => {
   if (/RUN:.*\\$/.test(file.lineBefore(offset))) return true;
-  if (/%[sStTp]\b|%\{|\bFileCheck\b.*-|\| *FileCheck/.test(text)) return !isProse(text.replace(/["'].*["']/, ""));
-  return !isProse(text) && (text.endsWith("\\") || /RUN:/.test(file.lineBefore(offset) + file.lineAfter(offset)));
+  if (/%[sStTp]\b|%\{|\bFileCheck\b.*-|\| *FileCheck/.test(text))
+    return !isProse(text.replace(/["'].*["']/, ""));
+  return (
+    !isProse(text) && (text.endsWith("\\") || /RUN:/.test(file.lineBefore(offset) + file.lineAfter(offset)))
+  );
 };
 
 const isCondition: Evidence = (text, _file, _offset, features) => {
   const names = text.split(/\s*(?:,|&&|\|\|)\s*/).map((operand) => operand.replace(/^[!(\s]+|[)\s]+$/g, ""));
-  const isFeature = (name: string): boolean => name === "*" || features.includes(name) || isKnownFeature(name);
+  const isFeature = (name: string): boolean =>
+    name === "*" || features.includes(name) || isKnownFeature(name);
   return names.every((name) => /^[-+=.*{}\w]+$/.test(name)) && names.some(isFeature);
 };
 
@@ -40,7 +44,9 @@ const names = Object.keys(evidenceFor);
 function keywordLike(word: ByteString, hasColon: boolean): string | undefined {
   if (!hasColon) return Object.hasOwn(evidenceFor, word) ? word : undefined;
   const upper = word.toUpperCase();
-  return names.find((name) => name === upper) ?? names.find((name) => word === upper && isOneSlipApart(word, name));
+  return (
+    names.find((name) => name === upper) ?? names.find((name) => word === upper && isOneSlipApart(word, name))
+  );
 }
 
 export function findKeywordSlips(
@@ -57,9 +63,15 @@ export function findKeywordSlips(
     if (keyword === undefined) continue;
 
     const line = file.lineText(start);
-    const [, ending, text] = /^([ \t]*:|;|)(.*)$/s.exec(file.text.slice(wordEnd, file.lineAround(start).end)) ?? [];
+    const [, ending, text] =
+      /^([ \t]*:|;|)(.*)$/s.exec(file.text.slice(wordEnd, file.lineAround(start).end)) ?? [];
     const isLive = line.search(keywords) >= 0 || vocabulary.directiveIn(line) === word;
-    if (isLive || !/^[ \t]|^$/.test(ending ? "" : text) || !evidenceFor[keyword](text.trim(), file, start, features)) continue;
+    if (
+      isLive ||
+      !/^[ \t]|^$/.test(ending ? "" : text) ||
+      !evidenceFor[keyword](text.trim(), file, start, features)
+    )
+      continue;
     // An X is how people turn a line off, and turning it on again is for them to decide.
     const isTurnedOff = word.includes("X") && !keyword.includes("X");
     const message = `'${word}${ending}' is ignored by the runner; did you mean '${keyword}:'?`;

@@ -17,7 +17,10 @@ import { TestRuns, writtenCommands } from "./test-runs.ts";
 function vocabularyOf(calls: readonly FileCheckCall[]): Vocabulary {
   const prefixes = new Set<string>();
   for (const call of calls) for (const prefix of call.prefixes) prefixes.add(prefix);
-  return vocabularyFor([...prefixes], calls.flatMap((call) => call.commentPrefixes));
+  return vocabularyFor(
+    [...prefixes],
+    calls.flatMap((call) => call.commentPrefixes),
+  );
 }
 
 /** Other tests may read these files too, with prefixes of their own. */
@@ -27,10 +30,13 @@ function lintOtherCheckFiles(test: Test, calls: readonly FileCheckCall[]): Findi
   for (const call of calls) {
     const name = checkFileOf(call);
     const path = name && normalize(isAbsolute(name) ? name : `${cwd}/${name}`);
-    const isSource = path?.startsWith(`${test.suite.sourceRoot}/`) && !path.startsWith(tempBase.replace(/[^/]*$/, ""));
+    const isSource =
+      path?.startsWith(`${test.suite.sourceRoot}/`) && !path.startsWith(tempBase.replace(/[^/]*$/, ""));
     if (path && isSource && path !== source) callsByFile.set(path, [...(callsByFile.get(path) ?? []), call]);
   }
-  return [...callsByFile].flatMap(([path, own]) => lintCheckFile(new LintedFile(path, readTest(path) ?? ""), vocabularyOf(own)));
+  return [...callsByFile].flatMap(([path, own]) =>
+    lintCheckFile(new LintedFile(path, readTest(path) ?? ""), vocabularyOf(own)),
+  );
 }
 
 /** Finds the dead lines of a test and of the check files that it names. */
@@ -48,7 +54,8 @@ export function lintTest(test: Test, script: readonly ScriptLine[] | undefined =
   if (deadRuns.length > 0) {
     // The prefixes of a misspelt RUN line are not each a finding of their own.
     let mended = file.text;
-    for (const { start, end } of deadRuns.toReversed()) mended = `${mended.slice(0, start)}RUN:${mended.slice(end)}`;
+    for (const { start, end } of deadRuns.toReversed())
+      mended = `${mended.slice(0, start)}RUN:${mended.slice(end)}`;
     commands = [...commands, ...writtenCommands(mended)];
     vocabulary = vocabularyOf(fileCheckCalls(commands));
     heads = findHeads(file.text, vocabulary);

@@ -49,9 +49,12 @@ export class TestRuns implements OtherRuns {
     // A DEFINE of the test's own can hold the options of a call that is written without them.
     const direct = written.filter((command) => !/FileCheck[^|]*%\{/.test(command) || command.includes("%if"));
     const prefixes = fileCheckCalls([...direct, ...this.commands]).flatMap((call) => call.prefixes);
-    const stems = prefixes.filter((prefix) => /[%$`]/.test(prefix)).map((prefix) => prefix.replace(/[%$`].*/, ""));
+    const stems = prefixes
+      .filter((prefix) => /[%$`]/.test(prefix))
+      .map((prefix) => prefix.replace(/[%$`].*/, ""));
     return (this.cached = {
-      areAllKnown: this.isExpanded && !stems.includes("") && !written.some((command) => opaqueCommand.test(command)),
+      areAllKnown:
+        this.isExpanded && !stems.includes("") && !written.some((command) => opaqueCommand.test(command)),
       words: new Set([...prefixes, ...all.flatMap((command) => command.match(/\w[\w-]*/g) ?? [])]),
       stems: stems.filter(Boolean),
     });

@@ -19,10 +19,20 @@ export const reportFormats = {
   json: { wantsEveryOutput: true, load: async () => (await import("./formats/json.ts")).renderJson },
   resultdb: { wantsEveryOutput: true, load: async () => (await import("./formats/json.ts")).renderResultDb },
   "time-trace": { load: async () => (await import("./formats/json.ts")).renderTimeTrace },
-  github: { wantsExplanations: true, load: async () => (await import("./formats/github.ts")).renderAnnotations },
-  markdown: { wantsExplanations: true, load: async () => (await import("./formats/markdown.ts")).renderMarkdown },
+  github: {
+    wantsExplanations: true,
+    load: async () => (await import("./formats/github.ts")).renderAnnotations,
+  },
+  markdown: {
+    wantsExplanations: true,
+    load: async () => (await import("./formats/markdown.ts")).renderMarkdown,
+  },
   html: { wantsExplanations: true, load: async () => (await import("./html/page.ts")).renderPage },
-  results: { wantsExplanations: true, wantsEveryOutput: true, load: async () => (await import("./formats/results.ts")).renderResults },
+  results: {
+    wantsExplanations: true,
+    wantsEveryOutput: true,
+    load: async () => (await import("./formats/results.ts")).renderResults,
+  },
 } satisfies Record<string, ReportFormat>;
 
 export type ReporterName = keyof typeof reportFormats;

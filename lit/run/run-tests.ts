@@ -44,7 +44,9 @@ export async function runTests(options: RunOptions): Promise<RunOutcome> {
   } = options;
   if (!Number.isInteger(workers) || workers < 1) throw new RangeError("workers must be a positive integer");
   const session = new Session({ ...options, stdout, stderr });
-  const pool: TestPool = options.singleProcess ? (await import("./single-process.ts")).singleProcessPool : new WorkerPool("test-worker");
+  const pool: TestPool = options.singleProcess
+    ? (await import("./single-process.ts")).singleProcessPool
+    : new WorkerPool("test-worker");
   try {
     pool.warmUp(Math.min(workers, earlyWorkers(paths, session.options.cwd)));
     // Loaded only now, so that the workers are starting meanwhile.

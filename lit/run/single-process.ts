@@ -10,7 +10,9 @@ export const singleProcessPool: TestPool = {
   warmUp() {},
   async run(batch) {
     const handle = createTestHandler(batch.setup);
-    const stopped = new Promise<undefined>((resolve) => batch.signal?.addEventListener("abort", () => resolve(undefined)));
+    const stopped = new Promise<undefined>((resolve) =>
+      batch.signal?.addEventListener("abort", () => resolve(undefined)),
+    );
     for (let index = 0; index < batch.count && !batch.signal?.aborted; index++) {
       const result = await Promise.race([handle(batch.job(index), noControl), stopped]);
       if (result) batch.onResult(index, result);

@@ -163,7 +163,10 @@ export class TestRun {
   }
 
   private readonly record = (candidate: Candidate, outcome: TestJobResult): void => {
-    const explanation = outcome.explanation && { ...outcome.explanation, repeat: repeatCommand(candidate.test, this.options) };
+    const explanation = outcome.explanation && {
+      ...outcome.explanation,
+      repeat: repeatCommand(candidate.test, this.options),
+    };
     const result: TestResult = { test: candidate.identity, ...outcome, ...(explanation && { explanation }) };
     this.results.set(candidate, result);
     this.history.record(candidate.test, result);

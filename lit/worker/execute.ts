@@ -7,7 +7,13 @@ import { lintTest } from "../lint/lint-test.ts";
 import { withFindings } from "../lint/verdict.ts";
 import { isFailure, type Annotation, type ResultCode, type Verdict } from "../run/result.ts";
 import { prepareTest, type Decided, type Runnable } from "../script/prepare.ts";
-import { renderTranscript, runScript, type ScriptOptions, type ScriptResult, type ToolCall } from "../shell/index.ts";
+import {
+  renderTranscript,
+  runScript,
+  type ScriptOptions,
+  type ScriptResult,
+  type ToolCall,
+} from "../shell/index.ts";
 import { annotateCauses, annotateFailedLine } from "./annotations.ts";
 import { renderLog } from "./log.ts";
 import type { JobControl } from "./serve.ts";
@@ -86,8 +92,13 @@ function withProfiles(script: Runnable, { pathInSuite }: Test): Runnable {
 }
 
 function verdictOfUnrun(test: Test, script: Decided | Runnable): Verdict {
-  if (script.kind === "runnable") return { code: finalCode("PASS", false, script.expectedToFail), output: "" };
-  return { code: script.code, output: script.message, ...annotated(annotateCauses(sourcePath(test), script)) };
+  if (script.kind === "runnable")
+    return { code: finalCode("PASS", false, script.expectedToFail), output: "" };
+  return {
+    code: script.code,
+    output: script.message,
+    ...annotated(annotateCauses(sourcePath(test), script)),
+  };
 }
 
 /** Takes a test from its text to its verdict. */
@@ -100,7 +111,9 @@ export async function executeTest(
   const { noExecute, excludeExpectedFailures } = settings;
   const script = prepareTest(test, { expectedToFail, excludeExpectedFailures, noExecute });
   const isRun = script.kind === "runnable" && !noExecute;
-  const verdict = isRun ? await runPrepared(test, script, settings, control, fatalCalls) : verdictOfUnrun(test, script);
+  const verdict = isRun
+    ? await runPrepared(test, script, settings, control, fatalCalls)
+    : verdictOfUnrun(test, script);
   if (settings.lint === "off" || test.config.unsupported) return verdict;
   return withFindings(verdict, lintTest(test, isRun ? script.lines : undefined), settings.lint);
 }
@@ -121,7 +134,9 @@ export async function runPrepared(
   let lastCheck: ToolCall | undefined;
   const options: ScriptOptions = {
     ...(await scriptOptions(test, script, settings, crashes)),
-    onToolCall: settings.wantsExplanations ? (call) => (lastCheck = call.name === "FileCheck" ? call : lastCheck) : undefined,
+    onToolCall: settings.wantsExplanations
+      ? (call) => (lastCheck = call.name === "FileCheck" ? call : lastCheck)
+      : undefined,
   };
   const earlierOutputs: string[] = [];
   let result = await runWithin(timeout, script, options);
@@ -147,5 +162,9 @@ export async function runPrepared(
   };
   if (!hasFailed || !settings.wantsExplanations) return verdict;
   control.restartClock();
-  return (await import("../explain/explain-failure.ts")).withExplanation(verdict, { lines: script.lines, result, lastCheck });
+  return (await import("../explain/explain-failure.ts")).withExplanation(verdict, {
+    lines: script.lines,
+    result,
+    lastCheck,
+  });
 }

@@ -32,7 +32,10 @@ function headline(result: TestResult, root: string): Annotation[] {
     line: 1,
     message: kindOf(result).label,
   };
-  const detail = cut(explanation && !earlierOutputs ? explanationText(explanation, root) : logOfEveryAttempt(result), longestDetail);
+  const detail = cut(
+    explanation && !earlierOutputs ? explanationText(explanation, root) : logOfEveryAttempt(result),
+    longestDetail,
+  );
   return [
     {
       ...place,
@@ -49,7 +52,9 @@ export const renderAnnotations: Render = ({ results, stopped }, { cwd, env }) =>
     const [, ...laterErrors] = annotations.filter(({ severity }) => severity === "error");
     const warnings = annotations.filter(({ severity }) => severity === "warning");
     const title = `${result.code}: ${result.test.name}`;
-    return [...headline(result, root), ...laterErrors, ...warnings].map((annotation) => renderCommand(annotation, title, root));
+    return [...headline(result, root), ...laterErrors, ...warnings].map((annotation) =>
+      renderCommand(annotation, title, root),
+    );
   });
   const unfinished = results.filter(({ code, timing }) => code === "SKIPPED" && !timing).length;
   return (

@@ -17,14 +17,18 @@ function inline(text: string): string {
 }
 
 function renderDetails(result: TestResult, cwd: string): string {
-  const texts = [result.explanation && explanationText(result.explanation, cwd), logOfEveryAttempt(result)].flatMap((text) =>
-    text ? `<pre>${inline(cut(text, longestLog))}</pre>` : [],
-  );
+  const texts = [
+    result.explanation && explanationText(result.explanation, cwd),
+    logOfEveryAttempt(result),
+  ].flatMap((text) => (text ? `<pre>${inline(cut(text, longestLog))}</pre>` : []));
   const title = `${inline(result.code)}: <code>${inline(result.test.name)}</code>`;
   return `<details><summary>${title}</summary>${texts.join("")}</details>\n\n`;
 }
 
-export function renderMarkdown({ results, elapsed, stopped, shard }: RunSummary, { cwd }: { cwd: string }): string {
+export function renderMarkdown(
+  { results, elapsed, stopped, shard }: RunSummary,
+  { cwd }: { cwd: string },
+): string {
   const failures = results.filter(isFailure);
   const verdict =
     failures.length > 0 ? `${failures.length} of ${results.length} tests failed` : "No test failed";

@@ -21,13 +21,18 @@ function toneOf(result: Pick<TestResult, "code" | "customKind">): Tone {
 
 function explanationSection(explanation: Explanation, cwd: string): Section {
   const lines = layOutExplanation(explanation, { width: Infinity, isStyled: true, cwd });
-  return { title: "What went wrong", text: plainText(lines), segments: lines.flatMap((line) => [...line, { text: "\n" }]) };
+  return {
+    title: "What went wrong",
+    text: plainText(lines),
+    segments: lines.flatMap((line) => [...line, { text: "\n" }]),
+  };
 }
 
 function sectionsOf(result: TestResult, { stopped }: RunSummary, cwd: string): Section[] {
   const { annotations = [], earlierOutputs = [], hints = [], explanation, output } = result;
   const places = annotations.map(
-    ({ path, line, severity, message, excerpt }) => `${relative(cwd, path)}:${line}: ${severity}: ${message}${excerpt ? `\n  ${excerpt.trim()}` : ""}`,
+    ({ path, line, severity, message, excerpt }) =>
+      `${relative(cwd, path)}:${line}: ${severity}: ${message}${excerpt ? `\n  ${excerpt.trim()}` : ""}`,
   );
   const showsLog = isFailure(result) || earlierOutputs.length > 0;
   const sections: [title: string, text: string | undefined][] = [
