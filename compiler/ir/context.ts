@@ -29,6 +29,8 @@ export class Context {
 
   /** Whether pointers carry their pointee, as in the dialect of 2019. */
   typedPointers = false;
+  /** Whether composite debug-info types with one identifier are one node. */
+  mergesDebugTypes = true;
   hasIdentifiedStructs = false;
   readonly namedStructs = new Map<string, StructType>();
   readonly constants = new ConstantPool();
@@ -95,8 +97,9 @@ export class Context {
     return this.intern<VectorType>(key, { kind: "vector", element, length, scalable });
   }
 
-  array(element: Type, length: number): ArrayType {
-    return this.intern<ArrayType>(`[${element.id}x${length}`, { kind: "array", element, length });
+  array(element: Type, length: number | bigint): ArrayType {
+    const details = { kind: "array", element, length: Number(length), exactLength: length } as const;
+    return this.intern<ArrayType>(`[${element.id}x${length}`, details);
   }
 
   /** A literal struct. */

@@ -1,5 +1,6 @@
 import { parseLayoutRules, pointerLayout, type Alignments, type LayoutRules } from "./data-layout-syntax.ts";
-import { addressSpaceOf, withScalarType, type StructType, type TargetType, type Type } from "./types.ts";
+import { storageType } from "./target-types.ts";
+import { addressSpaceOf, withScalarType, type StructType, type Type } from "./types.ts";
 
 export { DataLayoutError } from "./data-layout-syntax.ts";
 
@@ -12,16 +13,6 @@ export interface StructLayout {
 
 export function alignTo(size: number, alignment: number): number {
   return Math.ceil(size / alignment) * alignment;
-}
-
-/** The ordinary type that a target type is stored as. */
-function storageType({ context, name, types, integers }: TargetType): Type {
-  if (name === "aarch64.svcount") return context.vector(context.i1, 16, true);
-  if (name === "amdgcn.named.barrier") return context.vector(context.i32, 4);
-  if (name === "spirv.Padding" || name === "dx.Padding") return context.array(context.i8, integers[0]);
-  if (name === "riscv.vector.tuple" && types[0]?.kind === "vector")
-    return context.vector(context.i8, Math.max(types[0].length, 8) * integers[0], true);
-  return /^(spirv|dx)\./.test(name) ? context.ptr : context.void;
 }
 
 /** Sizes and alignments, in bytes unless a name says bits. Those of scalable types are for a vscale of 1. */

@@ -17,7 +17,11 @@ function attributesFrom(
   type: Type,
 ): AttributeSet {
   if (listed === "") return AttributeSet.empty;
-  const text = listed.replace("range(", `range(i${scalarBits(type)} `);
+  // An `i1` is too narrow for any of the ranges, and the verifier has a better message for it.
+  const text =
+    scalarBits(type) < 2
+      ? listed.replace(/range\(.*?\)/, "")
+      : listed.replace("range(", `range(i${scalarBits(type)} `);
   let set = tableAttributes.get(text);
   if (!set) {
     const parser = new Parser(new Source("<intrinsics>", text), new Module(""));

@@ -1,9 +1,11 @@
 import {
+  bitLength,
   convertFloatExactly,
   decodeFloat,
   encodeFloat,
   floatFromNumber,
   floatToNumber,
+  type ExactFloat,
   type FloatKind,
 } from "./float.ts";
 
@@ -61,11 +63,30 @@ function hex(bits: bigint, digits: number): string {
   return bits.toString(16).toUpperCase().padStart(digits, "0");
 }
 
+/**
+ * LLVM drops decimal digits by an estimate from the bit length before it rounds. Where that leaves only six,
+ * it has rounded down, and so misses a decimal that lies just above the value, such as 0.7.
+ */
+function isRoundedDown(value: ExactFloat): boolean {
+  if (value.category !== "finite" || value.significand === 0n) return false;
+  const zeros = bitLength(value.significand & -value.significand) - 1;
+  const [odd, exponent] = [value.significand >> BigInt(zeros), value.exponent + zeros];
+  const digits = exponent < 0 ? odd * 5n ** BigInt(-exponent) : odd << BigInt(exponent);
+  const dropped = Math.floor((Math.max(bitLength(digits) - 20, 0) * 59) / 196);
+  const text = String(digits);
+  return text.length - dropped <= 6 && text[text.length - dropped] >= "5";
+}
+
 /** Decimal where six significant digits give the value back, and the bit pattern otherwise. */
 function printDouble(bits: bigint): string {
   const magnitude = Math.abs(floatToNumber(bits, "double"));
   const decimal = magnitude.toExponential(5);
-  if (!Number.isFinite(magnitude) || Number(decimal) !== magnitude) return `0x${hex(bits, 1)}`;
+  if (
+    !Number.isFinite(magnitude) ||
+    Number(decimal) !== magnitude ||
+    isRoundedDown(decodeFloat(bits, "double"))
+  )
+    return `0x${hex(bits, 1)}`;
   return `${bits >> 63n ? "-" : ""}${decimal.slice(0, 7)}0e${decimal[8]}${decimal.slice(9).padStart(2, "0")}`;
 }
 

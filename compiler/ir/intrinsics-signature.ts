@@ -111,8 +111,8 @@ function fitsPattern(type: Type, pattern: string, overloads: readonly Type[]): b
 }
 
 /** A function's result as the list that an intrinsic's `results` is compared with. */
-function resultTypes(result: Type, count: number): readonly Type[] {
-  if (count < 2) return result.kind === "void" ? [] : [result];
+function resultTypes(result: Type, patterns: readonly string[]): readonly Type[] {
+  if (patterns.length < 2) return result.kind === "void" && patterns[0] !== "any" ? [] : [result];
   return result.kind === "struct" && result.name === undefined && !result.packed ? result.fields : [];
 }
 
@@ -121,7 +121,7 @@ export type IntrinsicMatch =
   | { readonly mismatch: "return" | "argument" | "vararg" };
 
 export function matchIntrinsic(intrinsic: Intrinsic, type: FunctionType): IntrinsicMatch {
-  const results = resultTypes(type.result, intrinsic.results.length);
+  const results = resultTypes(type.result, intrinsic.results);
   if (results.length !== intrinsic.results.length) return { mismatch: "return" };
   const types = [...results, ...type.parameters];
   const patterns = [...intrinsic.results, ...intrinsic.parameters];

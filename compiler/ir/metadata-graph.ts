@@ -1,6 +1,7 @@
 // Walks over metadata, none of them recursive.
 import type { Attachment } from "./attachments.ts";
 import { nodeLayouts } from "./debug-info-fields.ts";
+import { nodeField } from "./debug-info.ts";
 import { MetadataNode } from "./metadata.ts";
 import type { Module } from "./module.ts";
 
@@ -9,9 +10,11 @@ export function visitNodes(root: MetadataNode, enter: (node: MetadataNode) => bo
   const stack = [root];
   for (let node = stack.pop(); node; node = stack.pop()) {
     if (!enter(node)) continue;
-    const order = nodeLayouts.get(node.kind)?.visitOrder;
-    for (let position = (order ?? node.operands).length - 1; position >= 0; position--) {
-      const operand = node.operands[order ? order[position] : position];
+    // The list in a generic node is part of it, and no node of its own.
+    const holder = node.kind === "GenericDINode" ? (nodeField(node, "operands") ?? node) : node;
+    const order = nodeLayouts.get(holder.kind)?.visitOrder;
+    for (let position = (order ?? holder.operands).length - 1; position >= 0; position--) {
+      const operand = holder.operands[order ? order[position] : position];
       if (operand instanceof MetadataNode) stack.push(operand);
     }
   }

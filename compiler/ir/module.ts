@@ -12,6 +12,18 @@ interface GlobalList {
   unlink(global: GlobalValue): void;
 }
 
+/** How linking merges a module flag, which is its first operand. */
+export const FlagBehaviour = {
+  error: 1,
+  warning: 2,
+  require: 3,
+  override: 4,
+  append: 5,
+  appendUnique: 6,
+  max: 7,
+  min: 8,
+} as const;
+
 export class Module {
   readonly context = new Context();
   /** What `; ModuleID` says. */

@@ -1,6 +1,7 @@
 // Types are interned by their context, so `===` compares them.
 import type { Context } from "./context.ts";
 import type { FloatKind } from "./float.ts";
+import { storageType } from "./target-types.ts";
 
 export interface TypeBase {
   readonly context: Context;
@@ -41,6 +42,8 @@ export interface ArrayType extends TypeBase {
   readonly kind: "array";
   readonly element: Type;
   readonly length: number;
+  /** Differs from `length` only past 2^53. */
+  readonly exactLength: number | bigint;
 }
 
 export interface StructType extends TypeBase {
@@ -175,11 +178,33 @@ export function containsType(root: Type, test: (type: Type) => boolean): boolean
 
 const sizelessKinds = new Set(["void", "label", "metadata", "token", "function"]);
 
+function isSizeless(type: Type): boolean {
+  if (type.kind === "target") return isSizeless(storageType(type));
+  if (type.kind !== "struct") return sizelessKinds.has(type.kind);
+  // Scalable vectors have known offsets only among their like.
+  return (
+    type.opaque || (type.fields.some(isScalableLeaf) && type.fields.some((field) => field !== type.fields[0]))
+  );
+}
+
 /** Whether it has a size in memory. */
 export function isSized(root: Type): boolean {
-  return !containsType(root, (type) => (type.kind === "struct" ? type.opaque : sizelessKinds.has(type.kind)));
+  return root.kind === "integer" || root.kind === "pointer" || !containsType(root, isSizeless);
+}
+
+function isScalableLeaf(type: Type): boolean {
+  return type.kind === "target" ? isScalableLeaf(storageType(type)) : type.kind === "vector" && type.scalable;
 }
 
 export function isScalable(root: Type): boolean {
-  return containsType(root, (type) => type.kind === "vector" && type.scalable);
+  return containsType(root, isScalableLeaf);
+}
+
+/** Floats, vectors of them, arrays of those, and literal structs of one such type. */
+export function allowsFastMath(result: Type): boolean {
+  let type = result;
+  if (type.kind === "struct" && type.name === undefined && new Set(type.fields).size === 1)
+    type = type.fields[0];
+  while (type.kind === "array") type = type.element;
+  return scalarType(type).kind === "float";
 }

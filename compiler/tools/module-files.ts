@@ -8,11 +8,12 @@ import type { ToolContext } from "../../support/tool.ts";
 import { DataLayout, DataLayoutError } from "../ir/data-layout.ts";
 import type { Module } from "../ir/module.ts";
 import { parseModule, type ParseOptions } from "../ir/parser/parse-module.ts";
-import { findProblems } from "../passes/checks/verify.ts";
+import { stripDebugInfo } from "../ir/strip-debug-info.ts";
 import { UnsupportedError } from "../passes/pass.ts";
 import { defaultDataLayout } from "../targets/default-data-layout.ts";
 import { TargetInfo } from "../targets/target-info.ts";
 import { normaliseTriple, parseTriple } from "../targets/triple.ts";
+import { verifyModule } from "../verifier/verify.ts";
 import { InputError, type Progress } from "./failures.ts";
 import type { moduleOptions } from "./module-options.ts";
 
@@ -98,6 +99,33 @@ export function applyProcessor(module: Module, { mcpu, mattr }: Pick<Values, "mc
   }
 }
 
+const debugInfoVersion = 3n;
+
+/** Debug info that is broken or of another version costs a warning, and is dropped. Other faults are errors. */
+export function verifyInput(
+  context: ToolContext,
+  module: Module,
+  { path, values }: { path: string; values: Pick<Values, "disable-verify" | "disable-upgrade-debug-info"> },
+): void {
+  const warn = (text: ByteString): void => context.stderr.write(toBytes(text));
+  const version = module.integerFlag("Debug Info Version") ?? 0n;
+  const mayStrip = !values["disable-upgrade-debug-info"];
+  if (mayStrip && version !== debugInfoVersion && stripDebugInfo(module))
+    warn(`warning: ignoring debug info with an invalid version (${version}) in ${module.identifier}\n`);
+  if (values["disable-verify"]) return;
+
+  let verdict = verifyModule(module);
+  if (mayStrip && version === debugInfoVersion && verdict.hasBrokenDebugInfo && !verdict.isBroken) {
+    warn(`${verdict.report}warning: ignoring invalid debug info in ${module.identifier}\n`);
+    stripDebugInfo(module);
+    verdict = verifyModule(module);
+  }
+  if (verdict.report)
+    throw new InputError(
+      verdict.report + inputError(context, `${path}: error: input module is broken!`).message,
+    );
+}
+
 /** Reads and verifies a module, and gives it what the command line says about its target. */
 export async function readModule(
   context: ToolContext,
@@ -111,6 +139,7 @@ export async function readModule(
   const forcedTriple = values.mtriple && normaliseTriple(values.mtriple);
   const module = parseModule(source, {
     typedPointers,
+    mergesDebugTypes: !values["disable-debug-info-type-map"],
     target(writtenTriple, writtenLayout) {
       const triple = forcedTriple || writtenTriple;
       return {
@@ -120,9 +149,7 @@ export async function readModule(
     },
   });
 
-  const problems = values["disable-verify"] ? "" : findProblems(module);
-  if (problems)
-    throw new InputError(problems + inputError(context, `${path}: error: input module is broken!`).message);
+  verifyInput(context, module, request);
   const target = chooseTarget(context, module.triple, values);
   if (target.triple.architecture !== "unknown") applyProcessor(module, values);
   return { module, target };

@@ -24,6 +24,8 @@ export const moduleOptions = {
     valueName: "model",
   }),
   "disable-verify": flag("Verify neither the input nor the result"),
+  "disable-upgrade-debug-info": flag("Refuse bad debug info, rather than drop it"),
+  "disable-debug-info-type-map": flag("Keep apart the debug-info types that share an identifier"),
   help: flag("Show this help", { aliases: ["h"] }),
   version: flag("Show the version"),
 } satisfies OptionTable;

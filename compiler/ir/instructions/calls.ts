@@ -78,6 +78,13 @@ export class CallInstruction extends InstructionBase<"call" | "invoke" | "callbr
     }));
   }
 
+  /** The inputs of the first bundle with this tag. */
+  bundle(tag: string): readonly Value[] | undefined {
+    return this.bundleShapes.length > 0
+      ? this.bundles.find((bundle) => bundle.tag === tag)?.inputs
+      : undefined;
+  }
+
   /** Whether the call or its callee has this function attribute. */
   hasAttribute(key: string): boolean {
     return this.attributes.has(key) || this.calledFunction?.attributes.has(key) === true;

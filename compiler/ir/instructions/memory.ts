@@ -2,7 +2,14 @@
 import { asConstantInt, constantInt } from "../constants.ts";
 import { InstructionBase } from "../instruction.ts";
 import type { AtomicOperation, AtomicOrdering } from "../opcodes.ts";
-import { addressSpaceOf, elementType, withScalarType, type PointerType, type Type } from "../types.ts";
+import {
+  addressSpaceOf,
+  elementType,
+  isScalable,
+  withScalarType,
+  type PointerType,
+  type Type,
+} from "../types.ts";
 import type { Value } from "../value.ts";
 
 export type MemoryInstruction =
@@ -161,7 +168,8 @@ export function indexedType(sourceType: Type, indices: readonly Value[]): Type |
   let type: Type | undefined = sourceType;
   for (let position = 1; type && position < indices.length; position++) {
     const field = type.kind === "struct" ? asConstantInt(indices[position]) : undefined;
-    if (type.kind === "struct" && field?.type.bits !== 32) return undefined;
+    if (type.kind === "struct" && (field?.type.bits !== 32 || isScalable(indices[position].type)))
+      return undefined;
     type = elementType(type, field ? Number(field.value) : 0);
   }
   return type;

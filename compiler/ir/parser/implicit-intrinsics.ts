@@ -2,7 +2,7 @@ import { declareIntrinsic } from "../declarations.ts";
 import { IrFunction } from "../function.ts";
 import { matchIntrinsic } from "../intrinsics-signature.ts";
 import { lookupIntrinsic } from "../intrinsics.ts";
-import { isOutdatedIntrinsic } from "../upgrade/upgrade-intrinsics.ts";
+import { upgradeIntrinsic } from "../upgrade/upgrade-intrinsics.ts";
 import { inReportingOrder } from "./global-scope.ts";
 import type { Parser } from "./parser.ts";
 
@@ -19,10 +19,10 @@ export function declareCalledIntrinsics(parser: Parser): void {
       const match = intrinsic && matchIntrinsic(intrinsic, call.functionType);
       if (match && "overloads" in match) use.set(declareIntrinsic(module, intrinsic.name, match.overloads));
       else {
-        const outdated = new IrFunction(name, call.functionType);
-        if (!isOutdatedIntrinsic(outdated))
+        const outdated = module.add(new IrFunction(name, call.functionType));
+        use.set(outdated);
+        if (!upgradeIntrinsic(outdated))
           parser.fail(intrinsic ? "invalid intrinsic signature" : `unknown intrinsic '${name}'`, offset);
-        use.set(module.getFunction(name) ?? module.add(outdated));
       }
     }
     globals.forward.delete(name);

@@ -65,7 +65,8 @@ export class MetadataScope {
 
   private record(node: MetadataNode): void {
     this.all.push(node);
-    if (node.kind === "DICompositeType" && field(node, "identifier")) this.mergeByIdentifier(node);
+    const merges = node.kind === "DICompositeType" && this.parser.context.mergesDebugTypes;
+    if (merges && field(node, "identifier")) this.mergeByIdentifier(node);
     if (node.distinct) this.unsettled.delete(node);
   }
 

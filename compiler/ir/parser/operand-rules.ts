@@ -4,7 +4,7 @@ import { elementAt, isUndefOrPoison } from "../constants.ts";
 import { indexedType } from "../instructions/memory.ts";
 import { fastMathFlags, Flag, inboundsFlags, opcodes, type CastOpcode, type Opcode } from "../opcodes.ts";
 import { printType } from "../printer/print-type.ts";
-import { haveSameShape, isSized, scalarType, type Type } from "../types.ts";
+import { haveSameShape, isScalable, isSized, scalarType, type Type } from "../types.ts";
 import type { Value } from "../value.ts";
 import type { Parser } from "./parser.ts";
 
@@ -31,36 +31,31 @@ export function checkPointee(parser: Parser, pointer: Value, pointee: Type, offs
     parser.fail("explicit pointee type doesn't match operand's pointee type", offset);
 }
 
+/** `offsetOf` tells where each operand is, the pointer being operand 0. */
 export function checkAddress(
   parser: Parser,
   sourceType: Type,
   pointer: Value,
   indices: readonly Value[],
-  offset: number,
+  offsetOf: (operand: number) => number,
 ): void {
   if (scalarType(pointer.type).kind !== "pointer")
-    parser.fail("base of getelementptr must be a pointer", offset);
-  checkPointee(parser, pointer, sourceType, offset);
+    parser.fail("base of getelementptr must be a pointer", offsetOf(0));
+  checkPointee(parser, pointer, sourceType, offsetOf(0));
   let shape = pointer.type;
-  for (const { type } of indices) {
-    if (scalarType(type).kind !== "integer") parser.fail("getelementptr index must be an integer", offset);
-    if (type.kind !== "vector") continue;
+  indices.forEach(({ type }, index) => {
+    if (scalarType(type).kind !== "integer")
+      parser.fail("getelementptr index must be an integer", offsetOf(index + 1));
+    if (type.kind !== "vector") return;
     if (shape.kind === "vector" && !haveSameShape(shape, type))
-      parser.fail("getelementptr vector index has a wrong number of elements", offset);
+      parser.fail("getelementptr vector index has a wrong number of elements", offsetOf(index + 1));
     shape = type;
-  }
+  });
   if (indices.length > 0 && !isSized(sourceType))
-    parser.fail("base element of getelementptr must be sized", offset);
-  if (!indexedType(sourceType, indices)) parser.fail("invalid getelementptr indices", offset);
-}
-
-/** Whether the operands suit `extractelement`, or with an element `insertelement`. */
-export function isValidLaneAccess(vector: Value, index: Value, element?: Value): boolean {
-  return (
-    vector.type.kind === "vector" &&
-    index.type.kind === "integer" &&
-    (!element || element.type === vector.type.element)
-  );
+    parser.fail("base element of getelementptr must be sized", offsetOf(0));
+  if (sourceType.kind === "struct" && isScalable(sourceType))
+    parser.fail("getelementptr cannot target structure that contains scalable vector type", offsetOf(0));
+  if (!indexedType(sourceType, indices)) parser.fail("invalid getelementptr indices", offsetOf(0));
 }
 
 /** The lanes that a shuffle's mask picks, if all three operands are valid. */

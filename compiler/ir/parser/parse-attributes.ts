@@ -136,9 +136,9 @@ function parseCaptures(parser: Parser): number {
 }
 
 function parseFloatClasses(parser: Parser): number {
-  if (parser.at(Token.integer)) {
-    if (parser.integer <= 0 || parser.integer > 1023) parser.fail("invalid mask value for 'nofpclass'");
-    return parser.unsigned();
+  if (parser.at(Token.integer) && parser.integer >= 0) {
+    const bits = parser.unsigned(64);
+    return bits > 0 && bits <= 1023 ? bits : parser.fail("invalid mask value for 'nofpclass'");
   }
   let mask = 0;
   do {
@@ -186,8 +186,10 @@ function parseRange(parser: Parser): AttributeValue {
 function parseInitializedRanges(parser: Parser): IntegerRange[] {
   const ranges: IntegerRange[] = [];
   do {
-    const range = parenthesized(parser, () => parseBounds(parser, 64));
+    parser.expect("(");
+    const range = parseBounds(parser, 64);
     if (range.lower === range.upper) parser.fail("the range should not represent the full or empty set!");
+    parser.expect(")");
     ranges.push(range);
   } while (parser.accept(","));
   const isOrdered = ranges.every(

@@ -3,7 +3,7 @@ import type { Instruction } from "../instruction.ts";
 import { Unreachable } from "../instructions/control.ts";
 import { Resume } from "../instructions/exceptions.ts";
 import { isCastOpcode, opcodes, type Opcode } from "../opcodes.ts";
-import { scalarType, type Type } from "../types.ts";
+import { allowsFastMath } from "../types.ts";
 import type { FunctionScope } from "./function-scope.ts";
 import { Token } from "./lexer.ts";
 import { parseFlags } from "./operand-rules.ts";
@@ -89,15 +89,6 @@ function parseOperands(parser: Parser, opcode: Opcode): Instruction {
   }
 }
 
-/** Floats, vectors of them, arrays of those, and literal structs of one such type. */
-function allowsFastMath(result: Type): boolean {
-  let type = result;
-  if (type.kind === "struct" && type.name === undefined && new Set(type.fields).size === 1)
-    type = type.fields[0];
-  while (type.kind === "array") type = type.element;
-  return scalarType(type).kind === "float";
-}
-
 function parseInstruction(parser: Parser): Instruction {
   const { start } = parser;
   const tail = parser.acceptOneOf(tailKinds);
@@ -122,6 +113,7 @@ function parseInstruction(parser: Parser): Instruction {
   while (parser.accept(",")) {
     const { kind, node } = parseAttachment(parser);
     instruction.setMetadata(kind, node);
+    if (kind === "tbaa") parser.taggedAccesses.push(instruction);
   }
   return instruction;
 }

@@ -7,12 +7,12 @@ import { CatchSwitch, FuncletPad, FuncletReturn, LandingPad } from "../instructi
 import { MetadataValue } from "../metadata.ts";
 import { printType } from "../printer/print-type.ts";
 import { isFirstClass, type Type } from "../types.ts";
-import type { Value } from "../value.ts";
+import { isConstant, type Value } from "../value.ts";
 import { Token } from "./lexer.ts";
 import { parseMetadata } from "./parse-metadata.ts";
 import { acceptOperandComma } from "./parse-operation.ts";
 import { parseType, parseTypeOrVoid } from "./parse-type.ts";
-import { parseConstantOperand, parseTypedValue, parseValue } from "./parse-value.ts";
+import { parseTypedValue, parseValue } from "./parse-value.ts";
 import type { Parser } from "./parser.ts";
 
 export function parseBlock(parser: Parser, type?: Type): BasicBlock {
@@ -103,10 +103,10 @@ export function parseLandingPad(parser: Parser): Instruction {
   const clauses: Constant[] = [];
   for (let word; (word = parser.acceptOneOf(["catch", "filter"]));) {
     const { start } = parser;
-    const clause = parseConstantOperand(parser, "clause argument must be a constant");
+    const clause = parseTypedValue(parser);
     if ((clause.type.kind === "array") !== (word === "filter"))
       parser.fail(`'${word}' clause has an invalid type`, start);
-    clauses.push(clause);
+    clauses.push(isConstant(clause) ? clause : parser.fail("clause argument must be a constant", start));
   }
   return new LandingPad(type, cleanup, clauses);
 }

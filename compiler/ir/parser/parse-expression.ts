@@ -3,9 +3,10 @@ import { foldExpression } from "../fold.ts";
 import { addressResultType } from "../instructions/memory.ts";
 import { shuffleResultType } from "../instructions/operations.ts";
 import { isCastOpcode, opcodes, type CastOpcode } from "../opcodes.ts";
+import { isValidLaneAccess } from "../operand-types.ts";
 import { scalarType, type Type } from "../types.ts";
 import { Token } from "./lexer.ts";
-import { checkAddress, checkCast, isValidLaneAccess, parseFlags, shuffleMask } from "./operand-rules.ts";
+import { checkAddress, checkCast, parseFlags, shuffleMask } from "./operand-rules.ts";
 import { parseType } from "./parse-type.ts";
 import { parseConstants, parseTypedConstant } from "./parse-value.ts";
 import type { Parser } from "./parser.ts";
@@ -56,7 +57,7 @@ function parseAddress(parser: Parser, offset: number): Constant {
   const operands = parseConstants(parser, ")", "expected ')' in constantexpr");
   if (operands.length === 0) parser.fail("base of getelementptr must be a pointer", offset);
   const [pointer, ...indices] = operands;
-  checkAddress(parser, sourceType, pointer, indices, offset);
+  checkAddress(parser, sourceType, pointer, indices, () => offset);
   return foldExpression("getelementptr", addressResultType(sourceType, pointer, indices), operands, {
     flags,
     sourceType,

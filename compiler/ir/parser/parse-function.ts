@@ -117,7 +117,7 @@ function parseHeader(parser: Parser, isDefinition: boolean): { key: Key; locals:
   });
   if (parameterAttributes.at(0)?.has("sret") && result.kind !== "void")
     parser.fail("functions with 'sret' argument must return void", resultAt);
-  defineGlobal(parser, key, owner, nameAt);
+  defineGlobal(parser, key, owner, nameAt, start);
   parseHeaderTail(parser, owner);
   const locals = new FunctionScope(parser, owner);
   parameters.forEach((parameter, index) =>

@@ -41,11 +41,17 @@ export function parseUnnamedAddress(parser: Parser): GlobalValue["unnamedAddress
 }
 
 /** Checks a global's linkage words, and enters it in the module. */
-export function defineGlobal(parser: Parser, key: Key, global: GlobalValue, offset: number): void {
+export function defineGlobal(
+  parser: Parser,
+  key: Key,
+  global: GlobalValue,
+  offset: number,
+  linkageAt = offset,
+): void {
   if (global.hasLocalLinkage && global.visibility !== "default")
-    parser.fail("symbol with local linkage must have default visibility", offset);
+    parser.fail("symbol with local linkage must have default visibility", linkageAt);
   if (global.hasLocalLinkage && global.dllStorage)
-    parser.fail("symbol with local linkage cannot have a DLL storage class", offset);
+    parser.fail("symbol with local linkage cannot have a DLL storage class", linkageAt);
   global.dsoLocal ||= global.isImplicitlyDsoLocal;
   parser.globals.define(key, global, offset);
 }

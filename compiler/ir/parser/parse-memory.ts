@@ -45,7 +45,7 @@ export function parseAlloca(parser: Parser): Instruction {
   const swiftError = parser.accept("swifterror");
   const { start, context } = parser;
   const type = parseType(parser);
-  if (["function", "label", "metadata", "token"].includes(type.kind))
+  if (["function", "label", "metadata", "token", "x86_amx"].includes(type.kind))
     parser.fail("invalid type for alloca", start);
   let count: Value = constantInt(context.i32, 1);
   let align = 0;
@@ -72,6 +72,7 @@ function parseAccessTail(
   type: Type,
   isAtomic: boolean,
   offset: number,
+  typeAt = offset,
 ): void {
   const { kind } = access;
   if (isAtomic) {
@@ -87,13 +88,14 @@ function parseAccessTail(
   }
   if (access.align !== 0) return;
   if (!isSized(type))
-    parser.fail(`${kind === "load" ? "loading" : "storing"} unsized types is not allowed`, offset);
+    parser.fail(`${kind === "load" ? "loading" : "storing"} unsized types is not allowed`, typeAt);
   if (!parser.context.typedPointers) access.align = parser.module.dataLayout.abiAlignment(type);
 }
 
 export function parseLoad(parser: Parser): Instruction {
   const isAtomic = parser.accept("atomic");
   const volatile = parser.accept("volatile");
+  const typeAt = parser.start;
   const type = parseType(parser);
   parser.expect(",", "expected comma after load's type");
   const { start } = parser;
@@ -102,7 +104,7 @@ export function parseLoad(parser: Parser): Instruction {
     parser.fail("load operand must be a pointer to a first class type", start);
   const load = new Load(type, pointer, 0);
   load.volatile = volatile;
-  parseAccessTail(parser, load, type, isAtomic, start);
+  parseAccessTail(parser, load, type, isAtomic, start, typeAt);
   return load;
 }
 
@@ -194,11 +196,14 @@ export function parseFence(parser: Parser): Instruction {
 export function parseGetElementPtr(parser: Parser): Instruction {
   const sourceType = parseType(parser);
   parser.expect(",", "expected comma after getelementptr's type");
-  const { start } = parser;
+  const offsets = [parser.start];
   const pointer = parseTypedValue(parser);
   const indices: Value[] = [];
-  while (acceptOperandComma(parser)) indices.push(parseTypedValue(parser));
-  checkAddress(parser, sourceType, pointer, indices, start);
+  while (acceptOperandComma(parser)) {
+    offsets.push(parser.start);
+    indices.push(parseTypedValue(parser));
+  }
+  checkAddress(parser, sourceType, pointer, indices, (operand) => offsets[operand]);
   return new GetElementPtr(sourceType, pointer, indices);
 }
 

@@ -3,7 +3,7 @@ import { AttributeSet } from "../attributes.ts";
 import { DataLayout, DataLayoutError } from "../data-layout.ts";
 import { IrFunction } from "../function.ts";
 import { Module } from "../module.ts";
-import { upgradeModule } from "../upgrade/upgrade-module.ts";
+import { upgradeAccessTag, upgradeModule } from "../upgrade/upgrade-module.ts";
 import { declareCalledIntrinsics } from "./implicit-intrinsics.ts";
 import { Lexer, Token } from "./lexer.ts";
 import { parseAttributeGroup } from "./parse-attributes.ts";
@@ -22,6 +22,8 @@ export interface ModuleTarget {
 export interface ParseOptions {
   /** What to do with a module in the typed-pointer dialect. By default it is upgraded to `ptr`. */
   readonly typedPointers?: "keep" | "upgrade";
+  /** Whether composite debug-info types with one identifier become one node. By default they do. */
+  readonly mergesDebugTypes?: boolean;
   /** Chooses the target, given what the module's first lines say. Default alignments depend on it. */
   readonly target?: (triple: string, dataLayout: string) => ModuleTarget;
 }
@@ -141,10 +143,11 @@ function resolveReferences(parser: Parser): void {
   }
   for (const [name, offset] of parser.undefinedComdats)
     parser.fail(`use of undefined comdat '$${name}'`, offset);
+  parser.nodes.mergeEqualNodes();
   declareCalledIntrinsics(parser);
   parser.globals.checkAllDefined();
   parser.nodes.checkAllDefined();
-  parser.nodes.mergeEqualNodes();
+  parser.taggedAccesses.forEach(upgradeAccessTag);
 }
 
 /** Reads a module and upgrades what is out of date in it. A syntax error is thrown as a `DiagnosticError`. */
@@ -152,6 +155,7 @@ export function parseModule(source: Source, options: ParseOptions = {}): Module 
   const module = new Module(source.name);
   module.source = source;
   module.context.typedPointers = options.typedPointers === "keep" && hasTypedPointers(source);
+  module.context.mergesDebugTypes = options.mergesDebugTypes ?? true;
   const parser = new Parser(source, module);
   parser.seek(firstOffset(source));
   parseTarget(parser, options);

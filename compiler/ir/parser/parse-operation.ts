@@ -20,11 +20,12 @@ import {
   type BinaryOpcode,
   type CastOpcode,
 } from "../opcodes.ts";
+import { isValidLaneAccess, problemWithSelect } from "../operand-types.ts";
 import { printType } from "../printer/print-type.ts";
-import { haveSameShape, isAggregate, memberType, scalarType } from "../types.ts";
+import { isAggregate, memberType, scalarType } from "../types.ts";
 import type { Value } from "../value.ts";
 import { Token } from "./lexer.ts";
-import { checkCast, isValidLaneAccess, shuffleMask } from "./operand-rules.ts";
+import { checkCast, shuffleMask } from "./operand-rules.ts";
 import { parseType } from "./parse-type.ts";
 import { parseTypedValue, parseValue } from "./parse-value.ts";
 import type { Parser } from "./parser.ts";
@@ -105,19 +106,6 @@ export function parseFloatCompare(parser: Parser): Instruction {
   return new FloatCompare(
     predicate,
     ...parseComparedValues(parser, "float", "fcmp requires floating point operands"),
-  );
-}
-
-function problemWithSelect({ type: condition }: Value, { type }: Value, whenFalse: Value): string | false {
-  if (type !== whenFalse.type) return "both values to select must have same type";
-  if (type.kind === "token") return "select values cannot have token type";
-  if (condition.kind !== "vector")
-    return condition !== type.context.i1 && "select condition must be i1 or <n x i1>";
-  if (condition.element !== type.context.i1) return "vector select condition element type must be i1";
-  if (type.kind !== "vector") return "selected values for vector select must be vectors";
-  return (
-    !haveSameShape(condition, type) &&
-    "vector select requires selected vectors to have the same vector length as select condition"
   );
 }
 

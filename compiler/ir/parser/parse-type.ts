@@ -1,4 +1,5 @@
 import { floatFormats, type FloatKind } from "../float.ts";
+import { targetTypeHas } from "../target-types.ts";
 import { containsType, isFirstClass, type StructType, type Type } from "../types.ts";
 import { Token, type Key } from "./lexer.ts";
 import { parseParameters } from "./parse-function.ts";
@@ -82,7 +83,8 @@ function parseSequence(parser: Parser, isVector: boolean): Type {
   const lengthAt = parser.start;
   if (!parser.at(Token.integer) || parser.integer < 0 || parser.integer >= 2n ** 64n)
     parser.fail("expected number in address space");
-  const length = parser.unsigned(64);
+  const length = parser.integer;
+  parser.advance();
   parser.expect("x", "expected 'x' after element count");
   const elementAt = parser.start;
   const element = parseType(parser);
@@ -96,9 +98,9 @@ function parseSequence(parser: Parser, isVector: boolean): Type {
   if (length > 0xffffffff) parser.fail("size too large for vector", lengthAt);
   const isScalar =
     ["integer", "float", "pointer"].includes(element.kind) ||
-    (element.kind === "target" && element.name === "llvm.test.vectorelement");
+    (element.kind === "target" && targetTypeHas(element, "vectorElement"));
   if (!isScalar) parser.fail("invalid vector element type", elementAt);
-  return parser.context.vector(element, length, scalable);
+  return parser.context.vector(element, Number(length), scalable);
 }
 
 function parseTargetType(parser: Parser): Type {
@@ -173,6 +175,7 @@ export function parseTypeOrVoid(parser: Parser, message = "expected type"): Type
   if (parser.accept("ptr")) {
     type = parser.at("addrspace") ? parser.context.pointer(parseAddressSpace(parser, 0)) : parser.context.ptr;
     if (parser.at("*")) parser.fail("ptr* is invalid - use ptr instead");
+    if (!parser.at("(")) return type;
   } else type = parseBaseType(parser, message);
   for (;;) {
     if (parser.at("(")) type = parseFunctionType(parser, type);

@@ -22,14 +22,15 @@ function parseIndices(parser: Parser): number[] {
 function reorder(parser: Parser, value: Value, offset: number): void {
   const indices = parseIndices(parser);
   if (value.category === "data") return;
-  const { uses } = value;
+  // LLVM counts the address of a block as a use of it.
+  const uses = value.kind === "block" && value.hasAddressTaken ? [...value.uses, undefined] : value.uses;
   if (uses.length < 2)
     parser.fail(uses.length === 0 ? "value has no uses" : "value only has one use", offset);
   if (uses.length !== indices.length) parser.fail(`wrong number of indexes, expected ${uses.length}`, offset);
   const lastFirst = uses
     .map((use, position) => ({ use, index: indices[position] }))
     .sort((a, b) => b.index - a.index);
-  for (const { use } of lastFirst) use.set(value);
+  for (const { use } of lastFirst) use?.set(value);
 }
 
 export function parseUseListOrder(parser: Parser): void {

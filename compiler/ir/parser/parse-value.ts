@@ -11,8 +11,9 @@ import {
 } from "../constants.ts";
 import { floatLiteralKind, parseFloatLiteral } from "../float-text.ts";
 import { printType } from "../printer/print-type.ts";
+import { targetTypeHas } from "../target-types.ts";
 import { isFirstClass, type Type } from "../types.ts";
-import { isConstant, type Value } from "../value.ts";
+import type { Value } from "../value.ts";
 import { Token } from "./lexer.ts";
 import { parseExpression } from "./parse-expression.ts";
 import { parseType } from "./parse-type.ts";
@@ -61,7 +62,11 @@ function literal(parser: Parser, type: Type): Constant | undefined {
     case "undef":
     case "poison":
     case "zeroinitializer":
-      if (!isFirstClass(type) || type.kind === "label")
+      if (
+        !isFirstClass(type) ||
+        type.kind === "label" ||
+        (token === "zeroinitializer" && type.kind === "target" && !targetTypeHas(type, "zero"))
+      )
         parser.fail(`invalid type for ${token === "zeroinitializer" ? "null" : token} constant`);
       return token === "undef" ? undef(type) : token === "poison" ? poison(type) : nullValue(type);
     default:
@@ -155,11 +160,4 @@ export function parseValue(parser: Parser, type: Type): Value {
 
 export function parseTypedValue(parser: Parser): Value {
   return parseValue(parser, parseType(parser));
-}
-
-/** A typed value that is allowed to be local, so that the message can say what is wrong with that. */
-export function parseConstantOperand(parser: Parser, message: string): Constant {
-  const { start } = parser;
-  const value = parseTypedValue(parser);
-  return isConstant(value) ? value : parser.fail(message, start);
 }

@@ -1,6 +1,7 @@
 import type { Source } from "../../../support/source.ts";
 import type { AttributeSet } from "../attributes.ts";
 import type { Context } from "../context.ts";
+import type { Instruction } from "../instruction.ts";
 import type { Module } from "../module.ts";
 import type { StructType, Type } from "../types.ts";
 import type { FunctionScope } from "./function-scope.ts";
@@ -26,6 +27,8 @@ export class Parser extends Lexer {
   readonly groupUses: { holder: { attributes: AttributeSet }; groups: readonly Key[] }[] = [];
   /** Attribute sets by their text, so that equal ones are shared. */
   readonly attributeSets = new Map<string, AttributeSet>();
+  /** The instructions with a `!tbaa` tag, which may be of an older form. */
+  readonly taggedAccesses: Instruction[] = [];
   /** How variables' locations have been described so far. A module may not mix the two ways. */
   debugStyle: "records" | "intrinsics" | undefined = undefined;
 

@@ -56,7 +56,7 @@ function aliasText(printer: Printer, alias: GlobalAlias): string {
   const { target } = alias;
   const isSelfTyped = target.kind === "expression" && /cast|inttoptr|getelementptr/.test(target.opcode);
   return (
-    `${printer.value(alias)} =${linkageText(alias)}${words(alias.unnamedAddress, alias.kind)} ${printer.type(alias.valueType)}, ` +
+    `${printer.value(alias)} =${linkageText(alias)}${words(alias.kind === "alias" && alias.unnamedAddress, alias.kind)} ${printer.type(alias.valueType)}, ` +
     `${isSelfTyped ? printer.value(target) : printer.typed(target)}${placementText(alias, ", ")}${attachmentsText(printer, alias.attachments, ", ")}\n`
   );
 }
@@ -85,6 +85,9 @@ function headerText(printer: Printer, owner: IrFunction): string {
   const attachments = attachmentsText(printer, owner.attachments, " ");
   return (
     (keywords.length > 0 ? `; Function Attrs: ${keywords.join(" ")}\n` : "") +
+    (owner.name.startsWith("llvm.") && !owner.intrinsic && !owner.context.typedPointers
+      ? "; Unknown intrinsic\n"
+      : "") +
     (owner.isDeclaration ? `declare${attachments}` : "define") +
     `${linkageText(owner)}${conventionText(owner.callingConvention)}${printer.attributes(owner.returnAttributes)} ${printer.type(owner.returnType)} ` +
     `${printer.value(owner)}(${parametersText(printer, owner)})${words(owner.unnamedAddress)}${codeAddressSpaceText(printer, owner.addressSpace)}` +

@@ -168,6 +168,16 @@ function operandsText(printer: Printer, instruction: Instruction): string {
   }
 }
 
+/** Names the base and the derived pointer that a `gc.relocate` gives the indices of. */
+function relocationComment(printer: Printer, relocation: CallInstruction): string {
+  const [token, ...indices] = relocation.args;
+  const statepoint = token?.kind === "landingpad" ? token.block?.predecessors.at(0)?.terminator : token;
+  const isCall = statepoint?.kind === "call" || statepoint?.kind === "invoke";
+  const live = isCall ? (statepoint.bundle("gc-live") ?? statepoint.args) : [];
+  const pointers = indices.map((index) => (index.kind === "int" ? live.at(Number(index.value)) : undefined));
+  return ` ; (${pointers.map((pointer) => (pointer ? printer.value(pointer) : "undef")).join(", ")})`;
+}
+
 /** The instruction's line, indented, without its newline. */
 export function instructionText(printer: Printer, instruction: Instruction): string {
   const { kind, debugLocation } = instruction;
@@ -175,5 +185,9 @@ export function instructionText(printer: Printer, instruction: Instruction): str
   const opcode = instruction.kind === "call" && instruction.tail ? `${instruction.tail} call` : kind;
   const text = result + opcode + flagsText(instruction.flags) + operandsText(printer, instruction);
   const location = debugLocation ? `, !dbg ${metadataText(printer, debugLocation)}` : "";
-  return text + location + attachmentsText(printer, instruction.attachments, ", ");
+  const comment =
+    instruction.kind === "call" && instruction.intrinsic === "llvm.experimental.gc.relocate"
+      ? relocationComment(printer, instruction)
+      : "";
+  return text + location + attachmentsText(printer, instruction.attachments, ", ") + comment;
 }

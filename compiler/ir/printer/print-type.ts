@@ -42,7 +42,7 @@ export class TypePrinter {
       case "vector":
         return `<${type.scalable ? "vscale x " : ""}${type.length} x ${this.text(type.element)}>`;
       case "array":
-        return `[${BigInt(type.length)} x ${this.text(type.element)}]`;
+        return `[${BigInt(type.exactLength)} x ${this.text(type.element)}]`;
       case "struct":
         if (type.name === undefined) return this.structBody(type);
         return `%${type.name ? identifier(type.name) : this.numberOf(type)}`;

@@ -9,7 +9,7 @@ import { inboundsFlags } from "../../ir/opcodes.ts";
 import { elementCount, elementType, isAggregate, isScalable, type Type } from "../../ir/types.ts";
 import type { Value } from "../../ir/value.ts";
 import { copyAliasTags } from "../utils/access-metadata.ts";
-import { Builder } from "../utils/builder.ts";
+import { Builder } from "../../ir/builder.ts";
 import { accessedType } from "./slices.ts";
 import { unfoldAddress } from "./unfold-addresses.ts";
 import { alignmentAt } from "./values.ts";

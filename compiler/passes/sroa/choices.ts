@@ -7,7 +7,7 @@ import type { Load, Store } from "../../ir/instructions/memory.ts";
 import type { Select } from "../../ir/instructions/operations.ts";
 import type { User, Value } from "../../ir/value.ts";
 import { copyAliasTags, copyMetadata } from "../utils/access-metadata.ts";
-import { Builder } from "../utils/builder.ts";
+import { Builder } from "../../ir/builder.ts";
 import { dropGuardedFacts } from "../utils/merge-instructions.ts";
 
 /** Whether every use is a plain load of one type, which sees memory as it is at the top of the phi's block. */

@@ -4,7 +4,7 @@ import { constantInt } from "../../ir/constants.ts";
 import { Phi } from "../../ir/instructions/control.ts";
 import { GetElementPtr } from "../../ir/instructions/memory.ts";
 import { isInstruction, type Value } from "../../ir/value.ts";
-import { Builder } from "../utils/builder.ts";
+import { Builder } from "../../ir/builder.ts";
 import { selectLike } from "./choices.ts";
 
 const isInteger = (value: Value): boolean => value.kind === "int";

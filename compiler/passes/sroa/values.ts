@@ -11,7 +11,7 @@ import {
   type VectorType,
 } from "../../ir/types.ts";
 import type { Value } from "../../ir/value.ts";
-import type { Builder } from "../utils/builder.ts";
+import type { Builder } from "../../ir/builder.ts";
 import type { Agenda } from "./agenda.ts";
 import type { Span } from "./slices.ts";
 

@@ -3,7 +3,7 @@ import type { Alloca, Load, Store } from "../../ir/instructions/memory.ts";
 import type { Type } from "../../ir/types.ts";
 import type { Value } from "../../ir/value.ts";
 import { copyAliasTags, copyLoopGroups } from "../utils/access-metadata.ts";
-import { Builder } from "../utils/builder.ts";
+import { Builder } from "../../ir/builder.ts";
 import type { Agenda } from "./agenda.ts";
 import type { Form } from "./forms.ts";
 import { coincide, overlapOf, sizeOf } from "./partitions.ts";

@@ -1,9 +1,9 @@
-import { allOnes, constantInt, poison } from "../../ir/constants.ts";
-import { declareIntrinsic } from "../../ir/declarations.ts";
-import { foldInstruction } from "../../ir/fold.ts";
-import type { Instruction } from "../../ir/instruction.ts";
-import { CallInstruction } from "../../ir/instructions/calls.ts";
-import { GetElementPtr, Load, Store } from "../../ir/instructions/memory.ts";
+import { allOnes, constantInt, poison } from "./constants.ts";
+import { declareIntrinsic } from "./declarations.ts";
+import { foldInstruction } from "./fold.ts";
+import type { Instruction } from "./instruction.ts";
+import { CallInstruction } from "./instructions/calls.ts";
+import { GetElementPtr, Load, Store } from "./instructions/memory.ts";
 import {
   BinaryOperator,
   Cast,
@@ -11,16 +11,11 @@ import {
   Select,
   ShuffleVector,
   UnaryOperator,
-} from "../../ir/instructions/operations.ts";
-import type { MetadataNode } from "../../ir/metadata.ts";
-import {
-  inboundsFlags,
-  type BinaryOpcode,
-  type CastOpcode,
-  type IntegerPredicate,
-} from "../../ir/opcodes.ts";
-import { scalarBits, type Type } from "../../ir/types.ts";
-import type { Value } from "../../ir/value.ts";
+} from "./instructions/operations.ts";
+import type { MetadataNode } from "./metadata.ts";
+import { inboundsFlags, type BinaryOpcode, type CastOpcode, type IntegerPredicate } from "./opcodes.ts";
+import { scalarBits, type Type } from "./types.ts";
+import type { Value } from "./value.ts";
 
 /** A second operand. A number is a constant of the first operand's type. */
 type Operand = Value | bigint | number;

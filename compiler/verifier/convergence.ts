@@ -1,0 +1,143 @@
+// Convergence control tokens: who makes them, and how their uses nest in each other and in cycles.
+import { loopsOf, reversePostOrder, successorsOf } from "../analysis/control-flow.ts";
+import { stronglyConnectedComponents } from "../analysis/graph.ts";
+import type { Loop } from "../analysis/loop-forest.ts";
+import type { BasicBlock } from "../ir/basic-block.ts";
+import { CallInstruction } from "../ir/instructions/calls.ts";
+import type { Value } from "../ir/value.ts";
+import type { FunctionFacts, Verifier } from "./verifier.ts";
+import { check } from "./violation.ts";
+
+const prefix = "llvm.experimental.convergence.";
+
+/** `entry`, `anchor` or `loop`, for a call that makes a token. */
+export function convergenceRole(value: Value): string | undefined {
+  return value instanceof CallInstruction && value.intrinsic?.startsWith(prefix)
+    ? value.intrinsic.slice(prefix.length)
+    : undefined;
+}
+
+function tokenUsedBy(call: CallInstruction): CallInstruction | undefined {
+  const bundles = call.bundles.filter(({ tag }) => tag === "convergencectrl");
+  if (bundles.length === 0) return undefined;
+  check(bundles.length === 1, "The 'convergencectrl' bundle can occur at most once on a call", call);
+  const { inputs } = bundles[0];
+  check(
+    inputs.length === 1 && inputs[0].type.kind === "token",
+    "The 'convergencectrl' bundle requires exactly one token use.",
+    call,
+  );
+  const [token] = inputs;
+  check(
+    token instanceof CallInstruction && convergenceRole(token),
+    "Convergence control tokens can only be produced by calls to the convergence control intrinsics.",
+    token,
+    call,
+  );
+  return token;
+}
+
+function callsIn(block: BasicBlock): CallInstruction[] {
+  return [...block].filter((instruction) => instruction instanceof CallInstruction);
+}
+
+function checkPlacement(call: CallInstruction, followsConvergent: boolean): void {
+  const [role, token] = [convergenceRole(call), tokenUsedBy(call)];
+  if (role === "entry") {
+    check(
+      call.function.attributes.has("convergent"),
+      "Entry intrinsic can occur only in a convergent function.",
+      call,
+    );
+    check(call.parent.isEntry, "Entry intrinsic can occur only in the entry block.", call);
+    check(
+      !followsConvergent,
+      "Entry intrinsic cannot be preceded by a convergent operation in the same basic block.",
+      call,
+    );
+  }
+  if (role === "loop") {
+    check(token, "Loop intrinsic must have a convergencectrl token operand.", call);
+    check(
+      !followsConvergent,
+      "Loop intrinsic cannot be preceded by a convergent operation in the same basic block.",
+      call,
+    );
+  } else if (role)
+    check(!token, "Entry or anchor intrinsic cannot have a convergencectrl token operand.", call);
+  else
+    check(
+      token || !call.hasAttribute("convergent"),
+      "Cannot mix controlled and uncontrolled convergence in the same function.",
+      call,
+    );
+}
+
+/** Using a token ends the regions of all that were made after it. */
+function checkNesting(facts: FunctionFacts): void {
+  const liveAtStart = new Map<BasicBlock, CallInstruction[]>();
+  for (const block of reversePostOrder(facts.owner)) {
+    const live = liveAtStart.get(block) ?? [];
+    for (const call of callsIn(block)) {
+      const token = tokenUsedBy(call);
+      if (token) {
+        check(live.includes(token), "Convergence region is not well-nested.", token, call);
+        live.length = live.indexOf(token) + 1;
+      }
+      if (convergenceRole(call)) live.push(call);
+    }
+    for (const successor of block.successors) {
+      const candidates =
+        liveAtStart.get(successor) ??
+        live.filter((token) => facts.dominators.strictlyDominates(token.parent, successor));
+      liveAtStart.set(
+        successor,
+        candidates.filter((token) => live.includes(token)),
+      );
+    }
+  }
+}
+
+/** A token enters a cycle only through one `loop` call in the cycle's header. */
+function checkCycles({ owner, dominators }: FunctionFacts): void {
+  const loops = loopsOf(dominators);
+  const hearts = new Set<Loop<BasicBlock>>();
+  for (const component of stronglyConnectedComponents(owner.entry, successorsOf)) {
+    for (const call of component.flatMap(callsIn)) {
+      const home = tokenUsedBy(call)?.parent;
+      let loop = loops.loopOf(call.parent);
+      if (!home || (loop ? loop.blocks.has(home) : component.length === 1 || component.includes(home)))
+        continue;
+      check(
+        convergenceRole(call) === "loop",
+        "Convergence token used by an instruction other than llvm.experimental.convergence.loop in a cycle that does not contain the token's definition.",
+        call,
+      );
+      while (loop?.parent && !loop.parent.blocks.has(home)) loop = loop.parent;
+      check(
+        loop?.header === call.parent,
+        "Cycle heart must dominate all blocks in the cycle.",
+        call,
+        call.parent,
+      );
+      check(
+        !hearts.has(loop),
+        "Two static convergence token uses in a cycle that does not contain either token's definition.",
+        call,
+      );
+      hearts.add(loop);
+    }
+  }
+}
+
+export function checkConvergence(verifier: Verifier, facts: FunctionFacts): void {
+  let isWellPlaced = true;
+  for (const block of facts.owner.blocks) {
+    let followsConvergent = false;
+    for (const call of callsIn(block)) {
+      if (!verifier.run(checkPlacement, call, followsConvergent)) isWellPlaced = false;
+      followsConvergent ||= call.hasAttribute("convergent");
+    }
+  }
+  if (isWellPlaced) for (const rule of [checkNesting, checkCycles]) verifier.run(rule, facts);
+}

@@ -1,0 +1,140 @@
+// `!tbaa` access tags. In the newer format a type starts with its parent and size, and each field has a size.
+import type { ConstantInt } from "../../ir/constants.ts";
+import type { Instruction } from "../../ir/instruction.ts";
+import type { MetadataNode } from "../../ir/metadata.ts";
+import type { Verifier } from "../verifier.ts";
+import { check } from "../violation.ts";
+
+interface Field {
+  readonly type: MetadataNode;
+  readonly offset: ConstantInt;
+}
+
+function isRoot(type: MetadataNode): boolean {
+  return type.operands.length < 2;
+}
+
+function isScalar(start: MetadataNode): boolean {
+  const chain = new Set([start]);
+  for (const type of chain) {
+    const [count, parent] = [type.operands.length, type.nodeAt(1)];
+    if (
+      !parent ||
+      type.stringAt(0) === undefined ||
+      (count !== 2 && (count !== 3 || type.integerAt(2) !== 0n))
+    )
+      return false;
+    if (isRoot(parent)) return true;
+    chain.add(parent);
+  }
+  return false;
+}
+
+function fieldsOf(access: Instruction, type: MetadataNode, isNewer: boolean): Field[] {
+  const count = type.operands.length;
+  if (isNewer) {
+    check(
+      count % 3 === 0,
+      "Access tag nodes must have the number of operands that is a multiple of 3!",
+      type,
+    );
+    check(type.integerAt(1) !== undefined, "Type size nodes must be constants!", access, type);
+  } else {
+    check(count % 2 === 1, "Struct tag nodes must have an odd number of operands!", type);
+    check(type.stringAt(0) !== undefined, "Struct tag nodes have a string as their first operand", type);
+  }
+  const fields: Field[] = [];
+  for (let index = isNewer ? 3 : 1; index < count; index += isNewer ? 3 : 2) {
+    const [member, offset, previous] = [
+      type.nodeAt(index),
+      type.constantAt(index + 1),
+      fields.at(-1)?.offset,
+    ];
+    check(member, "Incorrect field entry in struct type node!", access, type);
+    check(offset?.kind === "int", "Offset entries must be constants!", access, type);
+    check(
+      !previous || previous.type === offset.type,
+      "Bitwidth between the offsets and struct type entries must match",
+      access,
+      type,
+    );
+    check(!previous || previous.value <= offset.value, "Offsets must be increasing!", access, type);
+    check(
+      !isNewer || type.integerAt(index + 2) !== undefined,
+      "Member size entries must be constants!",
+      access,
+      type,
+    );
+    fields.push({ type: member, offset });
+  }
+  return fields;
+}
+
+/** Follows the offset from the base type down through the fields, where it must meet the access type. */
+function checkAccessPath(access: Instruction, tag: MetadataNode, start: ConstantInt, isNewer: boolean): void {
+  const path = new Set<MetadataNode>();
+  const accessed = tag.nodeAt(1);
+  let offset = start.value;
+  for (let type = tag.nodeAt(0); type && !isRoot(type);) {
+    check(!path.has(type), "Cycle detected in struct path", access, tag);
+    path.add(type);
+    const scalar = isScalar(type);
+    const fields: Field[] = type.operands.length === 2 && scalar ? [] : fieldsOf(access, type, isNewer);
+    if (scalar || type === accessed)
+      check(offset === 0n, "Offset not zero at the point of scalar access", access, tag, offset);
+    check(
+      fields.length === 0 || fields[0].offset.type === start.type,
+      "Access bit-width not the same as description bit-width",
+      access,
+      tag,
+      fields[0]?.offset.type.bits,
+      start.type.bits,
+    );
+    if (isNewer && type === accessed) return;
+    const field = fields.findLast((candidate) => candidate.offset.value <= offset);
+    check(
+      field || fields.length === 0,
+      "Could not find TBAA parent in struct type node",
+      access,
+      type,
+      offset,
+    );
+    offset -= field?.offset.value ?? 0n;
+    type = field?.type ?? type.nodeAt(isNewer ? 0 : 1);
+  }
+  check(accessed && path.has(accessed), "Did not see access type in access path!", access, tag);
+}
+
+function checkTag(access: Instruction, tag: MetadataNode): void {
+  const count = tag.operands.length;
+  const [base, accessed, offset] = [tag.nodeAt(0), tag.nodeAt(1), tag.constantAt(2)];
+  check(base && count >= 3, "Old-style TBAA is no longer allowed, use struct-path TBAA instead", access);
+  const isNewer = accessed !== undefined && accessed.operands.length >= 3 && accessed.nodeAt(0) !== undefined;
+  if (isNewer) {
+    check(count === 4 || count === 5, "Access tag metadata must have either 4 or 5 operands", access, tag);
+    check(tag.integerAt(3) !== undefined, "Access size field must be a constant", access, tag);
+  } else check(count < 5, "Struct tag metadata must have either 3 or 4 operands", access, tag);
+  if (count === (isNewer ? 5 : 4)) {
+    const immutable = tag.integerAt(count - 1);
+    check(immutable !== undefined, "Immutability tag on struct tag metadata must be a constant", access, tag);
+    check(immutable <= 1n, "Immutability part of the struct tag metadata must be either 0 or 1", access, tag);
+  }
+  check(
+    accessed,
+    "Malformed struct tag metadata: base and access-type should be non-null and point to Metadata nodes",
+    access,
+    tag,
+    base,
+  );
+  check(isNewer || isScalar(accessed), "Access type node must be a valid scalar type", access, tag, accessed);
+  check(offset?.kind === "int", "Offset must be constant integer", access, tag);
+  checkAccessPath(access, tag, offset, isNewer);
+}
+
+const accessKinds = new Set(["load", "store", "call", "va_arg", "atomicrmw", "cmpxchg"]);
+
+export function checkAccessTag(access: Instruction, tag: MetadataNode, verifier: Verifier): void {
+  check(tag.operands.length > 0, "TBAA metadata cannot have 0 operands", access, tag);
+  check(accessKinds.has(access.kind), "This instruction shall not have a TBAA access tag!", access);
+  if (verifier.isNew(tag.operands)) checkTag(access, tag);
+}
