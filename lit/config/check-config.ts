@@ -37,6 +37,7 @@ function settings(checks: Record<string, Check>): Check {
 }
 
 const text = is("a string", (value) => typeof value === "string");
+const pattern = is("a regular expression", (value) => value instanceof RegExp || typeof value === "string");
 const flag = is("true or false", (value) => typeof value === "boolean");
 const count = is("a whole number", (value) => Number.isInteger(value) && Number(value) >= 0);
 const texts = is(
@@ -58,6 +59,13 @@ const folderChecks: Record<keyof FolderConfig, Check> = {
   retries: count,
   unsupported: flag,
   parallelismGroup: text,
+  updateChecks: settings({
+    label: pattern,
+    sourceLabel: pattern,
+    captures: recordOf((key) =>
+      /^[a-z_]\w*$/i.test(key) ? pattern : (_, name) => `${name} is no name for a variable`,
+    ),
+  }),
 };
 
 const suiteChecks: Record<keyof SuiteConfig, Check> = {

@@ -1,5 +1,6 @@
 import type { Tool } from "../../support/tool.ts";
 import type { Reporter } from "../report/events.ts";
+import type { CheckGeneration } from "./suite.ts";
 
 /** An existing command's entry point, which uses `process` and `console`. */
 type Main = () => unknown;
@@ -32,6 +33,8 @@ export interface FolderConfig {
   readonly unsupported?: boolean;
   /** One of the suite's `parallelismGroups`. */
   readonly parallelismGroup?: string;
+  /** What `update-checks` takes for labels and variables in the output of any tool. */
+  readonly updateChecks?: CheckGeneration<RegExp | string>;
 }
 
 export interface SuiteConfig extends FolderConfig {

@@ -24,6 +24,10 @@ export interface ConfigOptions {
   /** For configurations that set no number of their own. */
   readonly maxRetriesPerTest?: number;
   readonly updateTests?: boolean;
+  /** Takes a file that is named for a test, whatever the configuration says of its name. */
+  readonly anyNamedFile?: boolean;
+  /** Treats every file as if it had no configuration. */
+  readonly ignoreConfigs?: boolean;
   readonly perTestCoverage?: boolean;
   /** Whether a GoogleTest program is split into shards. True by default. */
   readonly gtestSharding?: boolean;

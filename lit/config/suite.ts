@@ -33,6 +33,16 @@ export interface ShellFormat {
 
 export type TestFormat = ShellFormat;
 
+/** How `update-checks` reads the output of the suite's own tools. The values are regular expressions. */
+export interface CheckGeneration<Pattern = string> {
+  /** Finds the lines of output that start a section. Its first group, or else its match, is the section's name. */
+  readonly label?: Pattern;
+  /** Finds, in the same way, the line of a test that a section's checks go above. By default, `label` does. */
+  readonly sourceLabel?: Pattern;
+  /** The names that become variables, by what to call those. */
+  readonly captures?: Readonly<Record<string, Pattern>>;
+}
+
 /** The settings of one folder of a suite. Folders with no local configuration share their parent's object. */
 export interface TestConfig {
   readonly format?: TestFormat;
@@ -48,6 +58,7 @@ export interface TestConfig {
   readonly limitToFeatures: readonly string[];
   readonly substitutions: readonly Substitution[];
   readonly recursiveExpansionLimit?: number;
+  readonly updateChecks?: CheckGeneration;
   readonly pipefail: boolean;
   readonly retries: number;
   readonly parallelismGroup?: string;

@@ -10,7 +10,7 @@ import type { FolderConfig, SuiteConfig } from "./define-config.ts";
 import { privateExecRoot } from "./private-folder.ts";
 import type { LoadedSuite, Scope } from "./scope.ts";
 import { ConfigurationError, type Session } from "./session.ts";
-import type { Substitution, TestConfig, ToolModule } from "./suite.ts";
+import type { CheckGeneration, Substitution, TestConfig, ToolModule } from "./suite.ts";
 
 /** Loads a `tslit.config.ts`. */
 export async function loadTypeScriptSuite(path: string, session: Session): Promise<LoadedSuite> {
@@ -96,11 +96,17 @@ function applySettings(parent: TestConfig, settings: FolderConfig, home: string)
     substitutions: [...added, ...inherited],
     recursiveExpansionLimit: settings.recursiveExpansionLimit ?? parent.recursiveExpansionLimit,
     environment: applyEnvironment(parent.environment, settings, home),
+    updateChecks: settings.updateChecks ? withPatternsAsText(settings.updateChecks) : parent.updateChecks,
     pipefail: settings.pipefail ?? parent.pipefail,
     retries: settings.retries ?? parent.retries,
     unsupported: settings.unsupported ?? parent.unsupported,
     parallelismGroup: settings.parallelismGroup ?? parent.parallelismGroup,
   };
+}
+
+function withPatternsAsText(settings: CheckGeneration<RegExp | string>): CheckGeneration {
+  const asText = (_: string, value: unknown): unknown => (value instanceof RegExp ? value.source : value);
+  return JSON.parse(JSON.stringify(settings, asText)) as CheckGeneration;
 }
 
 function applyEnvironment(

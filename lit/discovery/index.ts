@@ -64,7 +64,7 @@ async function findTests(inputs: readonly string[], session: Session, suites: Su
   const unconfigured: { input: string; path: string }[] = [];
   for (const input of inputs) {
     const path = resolve(session.options.cwd, input);
-    const found = await suites.around(path);
+    const found = session.options.ignoreConfigs ? undefined : await suites.around(path);
     if (found) {
       const pathInSuite = found.loaded.locate(found.relativePath);
       session.report("debug", describeInput(input, found.loaded, pathInSuite));

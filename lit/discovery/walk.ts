@@ -40,7 +40,8 @@ export class Walk {
       const { config, finder } = await this.scopeOf(loaded, parentOf(pathInSuite));
       if (finder) return this.addAll(await finder(config.standaloneTests ? "itself" : "file", pathInSuite));
       // Where nothing says which files are tests, naming one does.
-      const anyFile = !config.format || !config.suffixes || config.standaloneTests;
+      const anyFile =
+        this.session.options.anyNamedFile || !config.format || !config.suffixes || config.standaloneTests;
       if (anyFile || isTestFile(posix.dirname(path), posix.basename(path), config)) {
         this.tests.push({ suite: loaded.suite, config, pathInSuite });
       }

@@ -12,6 +12,8 @@ export interface PrepareOptions {
   readonly excludeExpectedFailures?: boolean;
   /** Reads the directives and gives no commands. */
   readonly noExecute?: boolean;
+  /** Gives the commands even of a test that is unsupported. */
+  readonly ignoreConditions?: boolean;
 }
 
 export interface Cause {
@@ -45,7 +47,7 @@ export interface Runnable {
 /** Reads a test and gives its commands after substitution, or the reason why it does not run. */
 export function prepareTest(test: Test, options: PrepareOptions = {}): Decided | Runnable {
   const { config } = test;
-  if (config.unsupported) return decided("UNSUPPORTED", "Test is unsupported");
+  if (config.unsupported && !options.ignoreConditions) return decided("UNSUPPORTED", "Test is unsupported");
   if (!config.format) return decided("UNRESOLVED", "The suite's configuration sets no test_format");
   try {
     return prepareScript(config, config.format, pathsOf(test), options);
@@ -75,7 +77,7 @@ function prepareScript(
   if (expectedToFail && options.excludeExpectedFailures)
     return decided("EXCLUDED", "excluding XFAIL tests", failures);
 
-  const skipped = findReasonToSkip(directives, config);
+  const skipped = !options.ignoreConditions && findReasonToSkip(directives, config);
   if (skipped) return skipped;
 
   const lines = options.noExecute ? [] : expandSteps(preamble, steps, config, paths);

@@ -13,6 +13,9 @@ const options = {
   help: flag("Display available options", { aliases: ["h"] }),
 };
 
+/** A line that starts a part. The groups are the line without its ending, and the part's name. */
+export const partMarker = /^((?:\/\/|(?!\/\/).)--- (.*?))(?:\r?\n)?$/s;
+
 interface Part {
   /** How many lines come before the part's own. */
   readonly linesBefore: number;
@@ -30,7 +33,7 @@ function findParts(text: ByteString, inputName: string): Map<string, Part> {
   let current: Part | undefined;
   let errors = "";
   for (const [index, line] of text.split(/(?<=\n)/).entries()) {
-    const match = /^((?:\/\/|(?!\/\/).)--- (.*?))(?:\r?\n)?$/s.exec(line);
+    const match = partMarker.exec(line);
     if (!match) {
       if (current) current.content += line;
       continue;

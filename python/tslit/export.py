@@ -36,6 +36,7 @@ def export_config(config: TestingConfig, parent: TestingConfig | None) -> dict[s
         "limitToFeatures": _strings(config.limit_to_features),
         "substitutions": None if skips_substitutions else export_substitutions(config.substitutions),
         "recursiveExpansionLimit": config.recursiveExpansionLimit,
+        "updateChecks": getattr(config, "update_checks", None),
         "pipefail": bool(config.pipefail),
         "retries": _export_retries(getattr(config, "test_retry_attempts", None)),
         "parallelismGroup": None

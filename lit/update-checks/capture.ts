@@ -1,0 +1,186 @@
+// Runs a test's commands with a FileCheck that only records what it is given.
+import { createHash } from "node:crypto";
+import { mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { dirname, extname, resolve } from "node:path";
+import { fileCheckOptions, settingsFrom } from "../../filecheck/options.ts";
+import type { Settings } from "../../filecheck/settings.ts";
+import { toBytes, toByteString, type ByteString } from "../../support/bytes.ts";
+import { parseLlvmArguments } from "../../support/llvm-arguments.ts";
+import { UsageError } from "../../support/options.ts";
+import { describeSystemError } from "../../support/system-error.ts";
+import { InconclusiveError, type Tool, type ToolContext } from "../../support/tool.ts";
+import { readToolFile } from "../../support/tool-files.ts";
+import { toolSettingsFor } from "../config/configured-tools.ts";
+import { testName, type Test } from "../config/suite.ts";
+import { quote } from "../../support/quote.ts";
+import { pathsOf, type TestPaths } from "../script/path-substitutions.ts";
+import { runScript, type ScriptLine, type ScriptResult } from "../shell/index.ts";
+import { isFileCheck, prefixesIn, type RunLine } from "./run-lines.ts";
+import { UpdateError } from "./update-error.ts";
+
+/** One call of FileCheck with the test as its check file. */
+export interface CheckRun {
+  readonly from: RunLine;
+  readonly lineNumber: number;
+  readonly prefixes: readonly string[];
+  readonly settings: Settings;
+  readonly input: Buffer;
+  /** The same input, with LF line endings. */
+  readonly output: ByteString;
+}
+
+/** Tells the recorder which line is about to run, in a way that works in bash too. */
+const lineMarker = "tslit-next-line";
+/** Prints what an earlier line's commands printed. */
+const replayer = "tslit-replay";
+const longestComplaint = 4000;
+
+function failureOf({ exitCode, lines, streams, unparsable, hints }: ScriptResult): UpdateError {
+  if (unparsable)
+    return new UpdateError(`the RUN line cannot be parsed. ${hints.join(" ")}`, unparsable.lineNumber);
+  const last = lines.at(-1);
+  const failed = last?.commands.filter((command) => command.exitCode !== 0) ?? [];
+  const said = Buffer.concat(streams ? [streams.stderr] : failed.flatMap(({ stderr }) => stderr));
+  const command = failed[0]?.words.join(" ") ?? last?.line.command ?? "a RUN line";
+  const ending = exitCode < 0 ? `was killed by signal ${-exitCode}` : `failed with exit code ${exitCode}`;
+  return new UpdateError(
+    `'${command}' ${ending}\n${said.toString("utf8", 0, longestComplaint)}`.trimEnd(),
+    last?.line.lineNumber,
+  );
+}
+
+/** Runs commands as the runner would for one test. */
+export class TestShell {
+  readonly paths: TestPaths;
+  private readonly test: Test;
+  private readonly programs: Readonly<Record<string, string>>;
+  private readonly outputs = new Map<string, ByteString>();
+
+  /** `programs` says what to run in place of some tools. */
+  constructor(test: Test, programs: Readonly<Record<string, string>>) {
+    this.test = test;
+    this.programs = programs;
+    this.paths = pathsOf(test);
+  }
+
+  /** What a command prints. It runs once, however often it is asked for. */
+  async outputOf(command: string, { mayFail = false } = {}): Promise<ByteString> {
+    let output = this.outputs.get(command);
+    if (output !== undefined) return output;
+    const keep: Tool = async ({ stdin }) => {
+      output = toByteString(await stdin.readAll());
+      return 0;
+    };
+    const result = await this.run([{ command: `${command} | FileCheck` }], { FileCheck: keep });
+    if (output === undefined || (result.exitCode !== 0 && !mayFail)) throw failureOf(result);
+    this.outputs.set(command, output);
+    return output;
+  }
+
+  /** What a run would be given if the test had this content. */
+  async outputOn(content: ByteString, { from, lineNumber }: CheckRun): Promise<ByteString> {
+    if (!from.producerText)
+      throw new UpdateError("the RUN line must be one pipeline into FileCheck", lineNumber);
+    const { source, tempBase } = this.paths;
+    const copy = `${tempBase}.${createHash("sha1").update(content).digest("hex")}${extname(source)}`;
+    writeFileSync(copy, toBytes(content));
+    const mayFail = from.producers.some(({ isNegated }) => isNegated);
+    return this.outputOf(from.producerText.replaceAll(source, copy), { mayFail }).finally(() => rmSync(copy));
+  }
+
+  /** Runs the lines in order. One whose commands have just run is given their output again. */
+  async capture(lines: readonly RunLine[]): Promise<CheckRun[]> {
+    const runs: CheckRun[] = [];
+    let current = lines[0];
+    let lastInput: Buffer | undefined;
+    const record: Tool = async (context) => {
+      const run = await this.readCall(context, current);
+      lastInput = run?.input;
+      if (run) runs.push(run);
+      return 0;
+    };
+    const mark: Tool = ({ args }) => {
+      current = lines[Number(args[0])];
+      lastInput = undefined;
+      return 0;
+    };
+    const replay: Tool = ({ args, stdout }) => {
+      stdout.write(runs.find(({ from }) => from === lines[Number(args[0])])?.input ?? "");
+      return 0;
+    };
+    const checkers = lines.flatMap(({ stages }) =>
+      stages.filter(isFileCheck).map(({ words }) => [words[0], record]),
+    );
+    const tools = {
+      ...Object.fromEntries(checkers),
+      FileCheck: record,
+      [lineMarker]: mark,
+      [replayer]: replay,
+    };
+    const script = lines.flatMap((_, index) => [
+      { command: `${lineMarker} ${index}` },
+      withoutRepeat(lines, index),
+    ]);
+    const result = await this.run(script, tools);
+    if (result.exitCode === 0) return runs;
+    const { message, line } = failureOf(result);
+    // With `2>&1`, the tool's complaint has gone to FileCheck.
+    const piped = message.includes("\n") ? "" : (lastInput?.subarray(-longestComplaint).toString() ?? "");
+    throw new UpdateError(`${message}\n${piped}`.trimEnd(), line ?? current.line.lineNumber);
+  }
+
+  private async readCall(context: ToolContext, from: RunLine): Promise<CheckRun | undefined> {
+    try {
+      const { values, positionals } = parseLlvmArguments("FileCheck", fileCheckOptions, context.args, 1);
+      const input = Buffer.from(await readToolFile(context, values["input-file"]));
+      if (from.prefixes.length === 0 || resolve(context.cwd, positionals[0] ?? "") !== this.paths.source)
+        return undefined;
+      return {
+        from,
+        lineNumber: from.line.lineNumber ?? 1,
+        prefixes: prefixesIn(context.args),
+        settings: { ...settingsFrom(values), trace: "failures" },
+        input,
+        output: toByteString(input).replaceAll("\r\n", "\n"),
+      };
+    } catch (error) {
+      const problem =
+        error instanceof UsageError ? error.message : `FileCheck's input: ${describeSystemError(error)}\n`;
+      throw new InconclusiveError(problem.trimEnd());
+    }
+  }
+
+  private async run(lines: readonly ScriptLine[], added: Record<string, Tool>): Promise<ScriptResult> {
+    const { config } = this.test;
+    const { cwd, tempBase } = this.paths;
+    mkdirSync(dirname(tempBase), { recursive: true });
+    const tools = await toolSettingsFor(config);
+    return runScript(
+      lines.map((line) => ({ ...line, command: this.withPrograms(line.command) })),
+      {
+        cwd,
+        env: { ...config.environment, LIT_CURRENT_TESTCASE: testName(this.test) },
+        pipefail: config.pipefail,
+        tools: { ...tools, configured: { ...tools.configured, ...added } },
+        bash: config.format?.external ? { scriptPath: `${tempBase}.script` } : undefined,
+      },
+    );
+  }
+
+  private withPrograms(command: string): string {
+    return command.replace(
+      /(?<=(?:^|[|;&]|\bnot )\s*)(?:[^\s|;&]*\/)?([\w.+-]+)(?=\s)/g,
+      (word, name: string) => (Object.hasOwn(this.programs, name) ? quote(this.programs[name]) : word),
+    );
+  }
+}
+
+/** Only plain pipelines into FileCheck are known to leave the files alone. */
+function withoutRepeat(lines: readonly RunLine[], index: number): ScriptLine {
+  const { line, producerText } = lines[index];
+  if (producerText === undefined) return line;
+  const start = lines.slice(0, index).findLastIndex((other) => !other.producerText || other.writesFiles) + 1;
+  const first = lines.findIndex((other, at) => at >= start && other.producerText === producerText);
+  if (first === index) return line;
+  return { ...line, command: `${replayer} ${first}${line.command.slice(producerText.length)}` };
+}

@@ -1,0 +1,39 @@
+import type { ByteString } from "../../support/bytes.ts";
+import { escapeRegex } from "./text.ts";
+
+export interface CheckLine {
+  readonly prefix: string;
+  /** Such as `-NEXT`, or empty. */
+  readonly suffix: string;
+  readonly pattern: ByteString;
+}
+
+const usualSuffix = "-(?:NEXT|NOT|DAG|LABEL|SAME|EMPTY)";
+export const anySuffix = `(?:${usualSuffix}|-COUNT-\\d+)?(?:\\{[A-Z, ]+\\})?`;
+
+/** Recognises the lines that hold nothing but a directive with one of some prefixes. */
+export class CheckLines {
+  readonly prefixes: readonly string[];
+  private readonly directive: RegExp;
+
+  /** LLVM's scripts overlook counts, modifiers and unusual comment marks, which `isThorough` includes. */
+  constructor(prefixes: readonly string[], comment: string, isThorough: boolean) {
+    this.prefixes = [...new Set(prefixes)];
+    const opening = isThorough ? `(?:${escapeRegex(comment)}|//+|[;#]+)` : "(?://|[;#])";
+    const suffix = isThorough ? anySuffix : `(?:${usualSuffix})?`;
+    this.directive = new RegExp(
+      `^\\s*${opening}\\s*(${this.prefixes.map(escapeRegex).join("|")})(${suffix}):`,
+    );
+  }
+
+  has(line: ByteString): boolean {
+    return this.directive.test(line);
+  }
+
+  parse(line: ByteString): CheckLine | undefined {
+    const match = this.directive.exec(line);
+    return match
+      ? { prefix: match[1], suffix: match[2], pattern: line.slice(match[0].length).trim() }
+      : undefined;
+  }
+}

@@ -1,0 +1,38 @@
+import { describeSystemError, isSystemError } from "../../support/system-error.ts";
+import { sourcePath, type Test } from "../config/suite.ts";
+import type { Runnable } from "../script/prepare.ts";
+import type { ScriptResult } from "../shell/script.ts";
+import { refreshExpectedFile } from "./failed-diff.ts";
+import { generatorOf } from "./note.ts";
+import { TestFile } from "./test-file.ts";
+import { updateTest } from "./update-test.ts";
+
+async function regenerate(test: Test): Promise<string | undefined> {
+  const path = sourcePath(test);
+  if (generatorOf(new TestFile(path).lines) === undefined) return undefined;
+  const { status, reason, warnings = [] } = await updateTest(test, {});
+  const outcome = {
+    changed: `updated ${path}`,
+    unchanged: "the checks are up to date",
+    skipped: reason,
+    failed: reason,
+  };
+  return [outcome[status], ...warnings].map((message) => `update-checks: ${message}`).join("\n");
+}
+
+/** What `tslit --update-tests` does for a test that has failed. Gives the lines to add to its log. */
+export async function updateFailedTest(
+  test: Test,
+  script: Runnable,
+  { lines }: ScriptResult,
+): Promise<string> {
+  const failed = lines.at(-1)?.commands.findLast(({ exitCode }) => exitCode !== 0);
+  let message: string | undefined;
+  try {
+    message = refreshExpectedFile(failed?.words ?? [], sourcePath(test), script) ?? (await regenerate(test));
+  } catch (error) {
+    if (!isSystemError(error)) throw error;
+    message = `cannot update the test: ${error.path}: ${describeSystemError(error)}`;
+  }
+  return message === undefined ? "" : `${message.replace(/^/gm, "# ")}\n`;
+}

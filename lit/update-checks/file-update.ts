@@ -1,0 +1,139 @@
+// Takes one file from its RUN lines to checks that are known to pass.
+import { toBytes, type ByteString } from "../../support/bytes.ts";
+import type { Substitution, Test } from "../config/suite.ts";
+import { prepareTest } from "../script/prepare.ts";
+import { TestShell, type CheckRun } from "./capture.ts";
+import { CheckLines } from "./check-lines.ts";
+import { formatFrom, latestVersion, type Format, type FormatChoice } from "./format-options.ts";
+import type { Mode } from "./mode.ts";
+import { modeOfRunLines } from "./modes.ts";
+import { choicesOn, generatorOf, noteIndex, renderNote, withFormats } from "./note.ts";
+import type { UpdateRequest } from "./request.ts";
+import { readRunLine, type RunLine } from "./run-lines.ts";
+import { selectLines } from "./select-lines.ts";
+import type { TestFile } from "./test-file.ts";
+import { UpdateError } from "./update-error.ts";
+import { findFailure } from "./verify.ts";
+
+export interface Draft {
+  readonly content: ByteString;
+  readonly warnings: readonly string[];
+}
+
+function choicesFor({ lines }: TestFile, { choices = [] }: UpdateRequest): FormatChoice[] {
+  if (generatorOf(lines) === undefined) return [{ name: "version", value: latestVersion }, ...choices];
+  return [...choices, ...choicesOn(lines[noteIndex(lines)], noteIndex(lines))];
+}
+
+/** A file's commands once they have run, and the checks that follow from their output. */
+export class FileUpdate {
+  private readonly test: Test;
+  private readonly file: TestFile;
+  private readonly request: UpdateRequest;
+  private readonly shell: TestShell;
+  private readonly choices: readonly FormatChoice[];
+  private readonly format: Format;
+  private readonly mode: Mode;
+  private runs: readonly CheckRun[] = [];
+  private generating: readonly CheckRun[] = [];
+
+  private constructor(test: Test, file: TestFile, request: UpdateRequest, mode: Mode | undefined) {
+    this.test = test;
+    this.file = file;
+    this.request = request;
+    this.choices = choicesFor(file, request);
+    this.format = formatFrom(this.choices);
+    const { tool } = this.format;
+    const { programs = {} } = request;
+    const ownProgram = programs.opt ?? programs.llc ?? programs["llvm-mc"];
+    this.shell = new TestShell(test, tool && ownProgram ? { [tool]: ownProgram } : programs);
+    this.mode = mode ?? modeOfRunLines(file.path, this.readLines([]), tool !== undefined);
+  }
+
+  /** Runs the file's commands. Throws an `UpdateError`, as the other methods do. */
+  static async start(test: Test, file: TestFile, request: UpdateRequest, mode?: Mode): Promise<FileUpdate> {
+    const update = new FileUpdate(test, file, request, mode);
+    await update.runCommands();
+    return update;
+  }
+
+  /** Whether the tools may print something else once the file has changed. */
+  get mayChangeOutput(): boolean {
+    return this.runs.some((run) => this.mode.dependsOnLines?.(run));
+  }
+
+  async failureWith(content: ByteString): Promise<UpdateError | undefined> {
+    const runs = [];
+    for (const run of this.runs) {
+      const isFresh = !this.mode.verifiesOnCopy || content === this.file.content;
+      runs.push(isFresh ? run : { ...run, input: toBytes(await this.shell.outputOn(content, run)) });
+    }
+    return findFailure(content, this.file.path, runs);
+  }
+
+  /** The usual checks if they pass, and otherwise repaired ones. */
+  async verifiedDraft(): Promise<Draft> {
+    const usual = await this.draft(this.file.lines, false);
+    if (!(await this.failureWith(usual.content))) return usual;
+    const repaired = await this.draft(this.file.lines, true);
+    const failure = await this.failureWith(repaired.content);
+    if (!failure) return repaired;
+    if (await this.passesWithoutOtherFunctions()) {
+      return { ...usual, warnings: [...usual.warnings, "the checks of another function are out of date"] };
+    }
+    throw failure;
+  }
+
+  private async passesWithoutOtherFunctions(): Promise<boolean> {
+    if (this.format.function === undefined && this.format.functions.length === 0) return false;
+    const checks = this.checkLines(true);
+    const bare = this.file.lines.map((line) => (checks.has(line) ? "" : line));
+    return !(await this.failureWith((await this.draft(bare, false)).content));
+  }
+
+  private async runCommands(): Promise<void> {
+    const lines = this.readLines((await this.mode.substitutions?.(this.shell, this.file.lines)) ?? []);
+    const { running, generating } = selectLines(lines, this.mode, this.format, this.shell.paths.tempBase);
+    this.runs = await this.shell.capture(running);
+    this.generating = this.runs.filter(({ from }) => generating.has(from));
+    if (this.generating.length === 0) throw new UpdateError("no RUN line reached FileCheck");
+  }
+
+  private readLines(added: readonly Substitution[]): RunLine[] {
+    const { config } = this.test;
+    const extended =
+      added.length > 0 ? { ...config, substitutions: [...config.substitutions, ...added] } : config;
+    const script = prepareTest({ ...this.test, config: extended }, { ignoreConditions: true });
+    if (script.kind === "decided") throw new UpdateError(script.message, script.causes[0]?.line);
+    return script.lines.map((line) => readRunLine(line, this.file.path, script.cwd));
+  }
+
+  private get comment(): string {
+    return this.mode.comment(this.file.path, this.file.lines);
+  }
+
+  private checkLines(isThorough: boolean): CheckLines {
+    const prefixes = this.generating.flatMap((run) => run.prefixes);
+    return new CheckLines(prefixes, this.comment, isThorough);
+  }
+
+  private async draft(lines: readonly ByteString[], isRepair: boolean): Promise<Draft> {
+    const { mode, format, comment } = this;
+    const warnings = new Set<string>();
+    const generated = await mode.generate({
+      path: this.file.path,
+      config: this.test.config,
+      source: withFormats(lines, this.choices),
+      format,
+      comment,
+      note: renderNote(comment, mode, format),
+      runs: this.generating,
+      checks: this.checkLines(isRepair || !mode.tool),
+      shell: this.shell,
+      resetsNames: this.request.resetsNames ?? false,
+      isRepair,
+      warn: (message) => warnings.add(message),
+    });
+    return { content: this.file.contentWith(generated), warnings: [...warnings] };
+  }
+}

@@ -1,0 +1,142 @@
+import type { CheckRun } from "../capture.ts";
+import type { Format } from "../format-options.ts";
+import type { Job } from "../mode.ts";
+import { conflictError, describeConflict, type Conflict } from "../shared-prefixes.ts";
+import { escapeRegex } from "../text.ts";
+import { FunctionTable, type Merge, type OutputFunction } from "./function-table.ts";
+import { definedFunction } from "./source-lines.ts";
+import { GlobalVariables, Namer, Scope } from "./variables.ts";
+
+/** Where a function's checks are to go. */
+export interface Site {
+  readonly prefix: string;
+  /** Starts each line: the comment mark and the prefix. */
+  readonly lead: string;
+  readonly format: Format;
+  readonly scope: Scope;
+}
+
+/** How one kind of output is cut into functions, and how these are checked. */
+export interface Style<Printed extends OutputFunction> {
+  /** The line between the checks of two prefixes, given the last of the first's. */
+  separator?(previous: string): string;
+  /** The line after the checks of each prefix. */
+  readonly terminator?: string;
+  read(run: CheckRun): Printed[];
+  readonly merge: Merge<Printed>;
+  write(printed: Printed, site: Site): string[];
+}
+
+/** Writes the checks of each function under the first prefix of each run that can have them. */
+export class FunctionChecks<Printed extends OutputFunction = OutputFunction> {
+  readonly usedPrefixes = new Set<string>();
+  readonly globals = new GlobalVariables();
+  readonly namer: Namer;
+  private readonly job: Job;
+  private readonly style: Style<Printed>;
+  private readonly table: FunctionTable<Printed>;
+  private readonly checked = new Set<string>();
+  private readonly conflicts = new Map<string, Conflict>();
+
+  constructor(job: Job, style: Style<Printed>) {
+    this.job = job;
+    this.style = style;
+    this.namer = new Namer(job);
+    this.table = new FunctionTable(style.merge);
+    for (const run of job.runs) {
+      const functions = style.read(run);
+      if (functions.length === 0)
+        job.warn(`no function was found in the output of the RUN line at ${run.lineNumber}`);
+      this.table.add(run, functions);
+    }
+  }
+
+  checksFor(
+    name: string,
+    format: Format,
+    prefixLists = this.job.runs.map(({ prefixes }) => prefixes),
+  ): string[] {
+    // A run that lacks the function rules out all of its prefixes, though other runs may know it by them.
+    const lacking = prefixLists.filter((prefixes) =>
+      prefixes.some((prefix) => !this.table.get(prefix, name)),
+    );
+    const ruledOut = new Set(lacking.flat());
+    const written = new Set<string>();
+    const lines: string[] = [];
+    for (const prefixes of prefixLists) {
+      for (const [index, prefix] of prefixes.entries()) {
+        if (written.has(prefix)) break;
+        const printed = ruledOut.has(prefix) ? undefined : this.table.get(prefix, name)?.agreed;
+        if (!printed) continue;
+        written.add(prefix);
+        this.append(lines, printed, prefixes.slice(0, index + 1), format);
+        // When the filters leave only a label, the run's other prefixes get one too.
+        if (printed.body !== "") break;
+      }
+    }
+    if (written.size > 0) this.checked.add(name);
+    this.noteConflicts(name, written);
+    return lines;
+  }
+
+  /** The checks of every function in the output, prefix by prefix. */
+  checksForAll(format: Format): string[] {
+    const lines: string[] = [];
+    const done = new Set<string>();
+    for (const prefix of this.job.runs.flatMap(({ prefixes }) => prefixes)) {
+      for (const name of this.table.namesUnder(prefix)) {
+        if (done.has(`${prefix} ${name}`)) continue;
+        if (done.size > 0) lines.push(this.job.comment);
+        const checks = this.checksFor(name, format, [[prefix]]);
+        if (checks.length > 0) done.add(`${prefix} ${name}`);
+        for (const line of checks) lines.push(line);
+      }
+    }
+    return lines;
+  }
+
+  /** Throws if a conflict has taken all of a function's checks, and warns of lesser ones. */
+  reportConflicts(): void {
+    const subjects = new Map<Conflict, string[]>();
+    for (const [name, conflict] of this.conflicts) {
+      if (!this.checked.has(name) && this.hadChecks(name)) throw conflictError(`@${name}`, conflict);
+      subjects.set(conflict, [...(subjects.get(conflict) ?? []), `@${name}`]);
+    }
+    for (const [conflict, names] of subjects) this.job.warn(describeConflict(names.join(", "), conflict));
+  }
+
+  private append(lines: string[], printed: Printed, prefixes: readonly string[], format: Format): void {
+    const { style } = this;
+    const prefix = prefixes[prefixes.length - 1];
+    const lead = `${this.job.comment} ${prefix}`;
+    this.usedPrefixes.add(prefix);
+    if (style.separator && lines.length > 0) lines.push(style.separator(lines[lines.length - 1]));
+    const checks = this.globals.within(prefixes, (visible) =>
+      style.write(printed, { prefix, lead, format, scope: new Scope(this.namer, visible) }),
+    );
+    for (const line of checks) lines.push(line);
+    if (style.terminator && printed.body !== "") lines.push(style.terminator);
+  }
+
+  private noteConflicts(name: string, written: ReadonlySet<string>): void {
+    for (const { prefixes } of this.job.runs) {
+      const entries = prefixes.map((prefix) => this.table.get(prefix, name));
+      const conflict = entries.findLast((entry) => entry?.conflict)?.conflict;
+      const hasNone = written.size === 0 && !this.job.format["include-generated-funcs"];
+      if (conflict && (hasNone || entries.every((entry) => entry?.conflict)))
+        this.conflicts.set(name, conflict);
+    }
+  }
+
+  private hadChecks(name: string): boolean {
+    const mention = new RegExp(`(?<![\\w.$-])${escapeRegex(name)}(?![\\w.$-])`);
+    let current: string | undefined;
+    return this.job.source.some(({ text }) => {
+      current = /^(\}|\.\.\.)$/.test(text)
+        ? undefined
+        : (definedFunction(text) ?? /^name: *(\S+)/.exec(text)?.[1] ?? current);
+      const check = this.job.checks.parse(text);
+      return check && (current === name || (check.suffix === "-LABEL" && mention.test(check.pattern)));
+    });
+  }
+}

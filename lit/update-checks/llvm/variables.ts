@@ -1,0 +1,152 @@
+import type { Job } from "../mode.ts";
+import { hole, shapeOf, stableNames } from "../stable-names.ts";
+import type { Value, ValueKind, Vocabulary } from "./value-kinds.ts";
+
+export interface Variable {
+  readonly value: Value;
+  readonly name: string;
+  /** The text around a local value that is the same at every use, and so is captured with it. */
+  before: string;
+  after: string;
+  isDefined: boolean;
+}
+
+/** By sigil and name. */
+export type Variables = Map<string, Variable>;
+
+const writtenVariable = /\[\[([A-Z0-9_]+)(?::[^\]]+)?\]\]/g;
+const writtenAfterRepair = /\[\[(\$?[A-Z0-9_]+)(?::[^\]]+)?\]\]/g;
+
+function isLocal({ sigil }: ValueKind): boolean {
+  return sigil === "%";
+}
+
+/** Names the variables of one file. */
+export class Namer {
+  readonly isRepair: boolean;
+  private readonly clashPrefix: string;
+  private readonly globalMark: string;
+  private readonly counts = new Map<ValueKind, Map<string, number>>();
+
+  constructor({ isRepair, format, runs }: Job) {
+    this.isRepair = isRepair;
+    this.clashPrefix = format["prefix-filecheck-ir-name"] ?? "";
+    this.globalMark = isRepair && runs.some(({ settings }) => settings.enableVarScope) ? "$" : "";
+  }
+
+  /** LLVM's scripts can give two values one name, or an invalid one. A repair does neither. */
+  nameFor(value: Value, isTaken: (name: string) => boolean): string {
+    const usual = this.usualName(value).replace(/[.-]/g, "_").toUpperCase();
+    if (!this.isRepair) return usual;
+    const stem = (isLocal(value.kind) ? "" : this.globalMark) + usual.replace(/\W|^(?=\d)/g, "_");
+    let name = stem;
+    for (let number = 1; isTaken(name); number++) name = `${stem}_${number}`;
+    return name;
+  }
+
+  private usualName({ kind, name }: Value): string {
+    if (kind.isCounted) return kind.stem + this.count(kind, name);
+    const bare = name.replace("!", "");
+    if (/^\d+$/.test(bare)) return kind.stem + bare;
+    const looksNumbered = this.clashPrefix && new RegExp(`^${kind.stem}\\d+$`, "i").test(bare);
+    return looksNumbered ? this.clashPrefix + bare : bare;
+  }
+
+  private count(kind: ValueKind, name: string): number {
+    const numbers = this.counts.get(kind) ?? new Map<string, number>();
+    const number = numbers.get(name) ?? numbers.size + 1;
+    this.counts.set(kind, numbers.set(name, number));
+    return number;
+  }
+}
+
+function spell(variable: Variable, name: string, { before, after }: Value): string {
+  const { kind } = variable.value;
+  const pattern = isLocal(kind) ? `${variable.before}.*${variable.after}` : kind.name;
+  const definition = variable.isDefined ? "" : kind.isNumeric ? ":" : `:${pattern}`;
+  variable.isDefined = true;
+  return `${variable.before ? "" : before}[[${kind.isNumeric ? "#" : ""}${name}${definition}]]${variable.after ? "" : after}`;
+}
+
+/** The variables that the checks of one function can see. */
+export class Scope {
+  private readonly namer: Namer;
+  private readonly globals: Variables;
+  private readonly locals: Variables = new Map();
+  private names: Set<string> | undefined;
+
+  /** Adds to `globals` those that it meets. */
+  constructor(namer: Namer, globals: Variables) {
+    this.namer = namer;
+    this.globals = globals;
+  }
+
+  /** Replaces values with variables, which are named as in `oldPatterns` where that can be. */
+  generalize(
+    lines: readonly string[],
+    vocabulary: Vocabulary,
+    oldPatterns: readonly string[] = [],
+  ): string[] {
+    const earlier = [...this.locals.values()];
+    const cut = lines.map((line) => vocabulary.cut(line));
+    const variables = cut.map(({ values }) => values.map((value) => this.variableFor(value)));
+    let renames: ReadonlyMap<string, string> | undefined;
+    if (oldPatterns.length > 0) {
+      const written = this.namer.isRepair ? writtenAfterRepair : writtenVariable;
+      renames = stableNames(
+        oldPatterns.map((pattern) => shapeOf(pattern, written)),
+        cut.map(({ texts }, index) => ({
+          text: texts.join(hole),
+          names: variables[index].map(({ name }) => name),
+        })),
+        [...earlier, ...this.globals.values()].map(({ name }) => name),
+      );
+    }
+    return cut.map(({ texts, values }, line) => {
+      let text = texts[0];
+      for (const [index, variable] of variables[line].entries()) {
+        text +=
+          spell(variable, renames?.get(variable.name) ?? variable.name, values[index]) + texts[index + 1];
+      }
+      return text;
+    });
+  }
+
+  private variableFor(value: Value): Variable {
+    const table = isLocal(value.kind) ? this.locals : this.globals;
+    const { before, after } = table === this.locals ? value : { before: "", after: "" };
+    const key = value.kind.sigil + value.name;
+    let variable = table.get(key);
+    if (!variable) {
+      const name = this.namer.nameFor(value, (candidate) => this.takenNames().has(candidate));
+      this.names?.add(name);
+      table.set(key, (variable = { value, name, before, after, isDefined: false }));
+    }
+    if (variable.before !== before) variable.before = "";
+    if (variable.after !== after) variable.after = "";
+    return variable;
+  }
+
+  private takenNames(): Set<string> {
+    return (this.names ??= new Set([...this.globals.values()].map(({ name }) => name)));
+  }
+}
+
+/** The variables that outlive a function, by the prefix under which they were defined. */
+export class GlobalVariables {
+  private readonly byPrefix = new Map<string, Variables>();
+
+  /** Lets `use` see those of some prefixes, and keeps what it adds under the last of them. */
+  within<Result>(prefixes: readonly string[], use: (visible: Variables) => Result): Result {
+    const owner = prefixes[prefixes.length - 1];
+    const own: Variables = this.byPrefix.get(owner) ?? new Map();
+    this.byPrefix.set(owner, own);
+    if (prefixes.every((prefix) => prefix === owner || !this.byPrefix.get(prefix)?.size)) return use(own);
+
+    const visible: Variables = new Map(prefixes.flatMap((prefix) => [...(this.byPrefix.get(prefix) ?? [])]));
+    const known = visible.size;
+    const result = use(visible);
+    for (const [key, variable] of [...visible].slice(known)) own.set(key, variable);
+    return result;
+  }
+}

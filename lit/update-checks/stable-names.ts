@@ -1,0 +1,150 @@
+// Gives new checks the variable names of the old ones, so that a diff shows only what changed.
+// The choices are those of LLVM's scripts, ties included, because both must write the same bytes.
+import { alignLines } from "./align-lines.ts";
+
+/** A check with its variables taken out. */
+export interface Shape {
+  /** Has `hole` in place of each variable. */
+  readonly text: string;
+  readonly names: readonly string[];
+}
+
+export const hole = "\0";
+
+/** Pairs of an old and a new line that can all be made equal, and the renaming that does it. */
+class Agreement {
+  readonly pairs: (readonly [number, number])[] = [];
+  /** From new names to old ones. */
+  readonly renames = new Map<string, string>();
+  private readonly oldNames = new Set<string>();
+
+  allows(name: string, oldName: string): boolean {
+    return this.renames.has(name) ? this.renames.get(name) === oldName : !this.oldNames.has(oldName);
+  }
+
+  add(name: string, oldName: string): void {
+    this.renames.set(name, oldName);
+    this.oldNames.add(oldName);
+  }
+}
+
+function largest(agreements: readonly Agreement[]): Agreement | undefined {
+  let best = agreements.at(0);
+  for (const other of agreements) if (best && other.pairs.length > best.pairs.length) best = other;
+  return best;
+}
+
+class Renaming {
+  readonly settled = new Map<string, string>();
+  private readonly taken: Set<string>;
+  private readonly before: readonly Shape[];
+  private readonly after: readonly Shape[];
+
+  constructor(before: readonly Shape[], after: readonly Shape[], reserved: Iterable<string>) {
+    this.before = before;
+    this.after = after;
+    this.taken = new Set(reserved);
+    for (const name of this.taken) this.settled.set(name, name);
+  }
+
+  /** Settles the names of as many lines as can be, then of those in between, which now look less alike. */
+  match(oldStart: number, oldEnd: number, newStart: number, newEnd: number): void {
+    if (oldStart === oldEnd || newStart === newEnd) return;
+    const look = ({ text }: Shape, names: (string | undefined)[]): string =>
+      `${text.trim()}\n${names.join()}`;
+    const oldLooks = this.before.slice(oldStart, oldEnd).map((shape) =>
+      look(
+        shape,
+        shape.names.map((name) => (this.taken.has(name) ? name : undefined)),
+      ),
+    );
+    const newLooks = this.after.slice(newStart, newEnd).map((shape) =>
+      look(
+        shape,
+        shape.names.map((name) => this.settled.get(name)),
+      ),
+    );
+    const best = largest(
+      this.group(alignLines(oldLooks, newLooks).map(([a, b]) => [oldStart + a, newStart + b])),
+    );
+    if (!best) return;
+
+    for (const [name, oldName] of best.renames) this.settle(name, oldName);
+    let [oldFrom, newFrom] = [oldStart, newStart];
+    for (const [oldLine, newLine] of [...best.pairs, [oldEnd, newEnd]]) {
+      this.match(oldFrom, oldLine, newFrom, newLine);
+      [oldFrom, newFrom] = [oldLine + 1, newLine + 1];
+    }
+  }
+
+  /** The remaining variables keep their own names or, where those have gone, count up from them. */
+  finish(): void {
+    const open = [...new Set(this.after.flatMap(({ names }) => names))].filter(
+      (name) => !this.settled.has(name),
+    );
+    const displaced = open.filter((name) => this.taken.has(name));
+    for (const name of open) if (!this.taken.has(name)) this.settle(name, name);
+    for (const name of displaced) {
+      const stem = name.replace(/\d+$/, "");
+      let number = Number(name.slice(stem.length) || 1);
+      while (this.taken.has(stem + number)) number++;
+      this.settle(name, stem + number);
+    }
+  }
+
+  private settle(name: string, finalName: string): void {
+    this.settled.set(name, finalName);
+    this.taken.add(finalName);
+  }
+
+  /** Puts each pair in the largest agreement that it fits, or in a new one. */
+  private group(pairs: readonly (readonly [number, number])[]): Agreement[] {
+    const agreements: Agreement[] = [];
+    for (const pair of pairs) {
+      const needed = this.renamesFor(this.before[pair[0]], this.after[pair[1]]);
+      if (!needed) continue;
+      const fitting = agreements.filter((other) =>
+        needed.every(([name, oldName]) => other.allows(name, oldName)),
+      );
+      const chosen = largest(fitting) ?? new Agreement();
+      if (fitting.length === 0) agreements.push(chosen);
+      chosen.pairs.push(pair);
+      for (const [name, oldName] of needed) chosen.add(name, oldName);
+    }
+    return agreements;
+  }
+
+  /** What would make two lines equal, if anything can. */
+  private renamesFor(oldLine: Shape, newLine: Shape): [string, string][] | undefined {
+    const own = new Agreement();
+    for (const [index, name] of newLine.names.entries()) {
+      const oldName = oldLine.names[index];
+      if (this.settled.get(name) === oldName) continue;
+      if (this.settled.has(name) || this.taken.has(oldName) || !own.allows(name, oldName)) return undefined;
+      own.add(name, oldName);
+    }
+    return [...own.renames];
+  }
+}
+
+/** Maps the names in `after` to those to write. A `reserved` name stays what it is, and goes to no other. */
+export function stableNames(
+  before: readonly Shape[],
+  after: readonly Shape[],
+  reserved: Iterable<string>,
+): ReadonlyMap<string, string> {
+  const renaming = new Renaming(before, after, reserved);
+  renaming.match(0, before.length, 0, after.length);
+  renaming.finish();
+  return renaming.settled;
+}
+
+/** `variable` finds a whole variable, and has its name as the first group. */
+export function shapeOf(pattern: string, variable: RegExp): Shape {
+  const names: string[] = [];
+  const text = pattern.replace(variable, (_, name: string) => {
+    names.push(name);
+    return hole;
+  });
+  return { text, names };
+}

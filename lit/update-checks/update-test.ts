@@ -1,0 +1,120 @@
+import { readFileSync } from "node:fs";
+import { toBytes, type ByteString } from "../../support/bytes.ts";
+import { writeFileAtomically } from "../../support/atomic-write.ts";
+import { describeSystemError, isSystemError } from "../../support/system-error.ts";
+import { sourcePath, type Test } from "../config/suite.ts";
+import { prepareTest } from "../script/prepare.ts";
+import { formatDifferences } from "../shell/builtins/diff-format.ts";
+import { anySuffix } from "./check-lines.ts";
+import { FileUpdate, type Draft } from "./file-update.ts";
+import type { Mode } from "./mode.ts";
+import { modeOfGenerator, modes } from "./modes.ts";
+import { forbidsGeneration, generatorOf } from "./note.ts";
+import type { UpdateRequest, UpdateResult } from "./request.ts";
+import { prefixesIn } from "./run-lines.ts";
+import { TestFile } from "./test-file.ts";
+import { escapeRegex } from "./text.ts";
+import { UpdateError } from "./update-error.ts";
+
+/** How often checks are written again when writing them changes what the tools print. */
+const mostRounds = 3;
+
+/** A file that was found in a folder is taken only if that can lose nothing. */
+function reasonToSkipUnnamed(
+  test: Test,
+  { lines, content }: TestFile,
+  request: UpdateRequest,
+): string | undefined {
+  const script = prepareTest(test, { noExecute: true });
+  if (script.kind === "runnable" && script.expectedToFail) return "it is expected to fail";
+  if (generatorOf(lines) !== undefined) return undefined;
+  const runLines = lines.filter((line) => line.includes("RUN:")).join(" ");
+  if (!/filecheck/i.test(runLines)) return "it does not use FileCheck";
+  if (request.mode || request.forceUpdate) return undefined;
+  const checks = new RegExp(
+    `\\b(${[...prefixesIn([runLines]), "CHECK"].map(escapeRegex).join("|")})${anySuffix}:`,
+  );
+  return checks.test(content) || runLines.includes("%{") ? "its checks are written out" : undefined;
+}
+
+function reasonToSkip({ lines }: TestFile, request: UpdateRequest): string | undefined {
+  const generator = generatorOf(lines);
+  if (forbidsGeneration(lines)) return "its first line forbids generated checks";
+  if (generator === undefined) return request.updateOnly ? "its checks are not generated" : undefined;
+  const own = modeOfGenerator(generator);
+  const isForeign = !own || (request.mode !== undefined && own !== modes[request.mode]);
+  return isForeign && !request.forceUpdate
+    ? `its checks are from ${generator}; see --force-update`
+    : undefined;
+}
+
+function replace(path: string, before: ByteString, after: ByteString): void {
+  if (readFileSync(path, "latin1") !== before)
+    throw new UpdateError("the file changed while its commands ran");
+  writeFileAtomically(path, toBytes(after));
+}
+
+/** Runs the commands on the file as it now is, until it passes. */
+async function settle(test: Test, request: UpdateRequest, mode: Mode | undefined): Promise<void> {
+  for (let round = 1; ; round++) {
+    const file = new TestFile(sourcePath(test));
+    const update = await FileUpdate.start(test, file, request, mode);
+    const failure = await update.failureWith(file.content);
+    if (!failure) return;
+    if (round === mostRounds)
+      throw new UpdateError(`the output changes with the checks: ${failure.message}`, failure.line);
+    replace(file.path, file.content, (await update.verifiedDraft()).content);
+  }
+}
+
+function differences(before: ByteString, { content }: Draft): ByteString {
+  const [left, right] = [before, content].map((text) => ({ name: "", lines: text.split(/(?<=\n)/) }));
+  return formatDifferences(left, right, { unified: true, context: 3 }).replace(/^.*\n.*\n/, "");
+}
+
+async function regenerate(test: Test, file: TestFile, request: UpdateRequest): Promise<UpdateResult> {
+  const mode = request.mode ? modes[request.mode] : modeOfGenerator(generatorOf(file.lines) ?? "");
+  const update = await FileUpdate.start(test, file, request, mode);
+  const draft = await update.verifiedDraft();
+  const { content, warnings } = draft;
+  if (content === file.content) return { status: "unchanged", warnings };
+
+  if (!request.isDryRun) {
+    replace(file.path, file.content, content);
+    try {
+      if (update.mayChangeOutput) await settle(test, request, mode);
+    } catch (error) {
+      writeFileAtomically(file.path, toBytes(file.content));
+      throw error;
+    }
+  }
+  return {
+    status: "changed",
+    warnings,
+    diff: request.wantsDiff ? differences(file.content, draft) : undefined,
+  };
+}
+
+function isUnsupported(test: Test): boolean {
+  const script = prepareTest(test, { noExecute: true });
+  return script.kind === "decided" && script.code === "UNSUPPORTED";
+}
+
+/** Gives a test new checks, or leaves it as it is and says why. */
+export async function updateTest(
+  test: Test,
+  request: UpdateRequest,
+  { isNamed = true } = {},
+): Promise<UpdateResult> {
+  try {
+    const file = new TestFile(sourcePath(test));
+    const reason =
+      reasonToSkip(file, request) ?? (isNamed ? undefined : reasonToSkipUnnamed(test, file, request));
+    return reason ? { status: "skipped", reason } : await regenerate(test, file, request);
+  } catch (error) {
+    if (isSystemError(error)) return { status: "failed", reason: describeSystemError(error) };
+    if (!(error instanceof UpdateError)) throw error;
+    if (!isNamed && isUnsupported(test)) return { status: "skipped", reason: "it is unsupported here" };
+    return { status: "failed", reason: error.message, line: error.line };
+  }
+}
