@@ -1,6 +1,7 @@
 import { addressSpacePasses } from "./address-spaces/passes.ts";
 import { checkPasses } from "./checks/passes.ts";
 import { controlFlowPasses } from "./control-flow/passes.ts";
+import { instsimplifyPasses } from "./instsimplify/passes.ts";
 import { modulePasses } from "./module/passes.ts";
 import type { Pass } from "./pass.ts";
 import { scalarPasses } from "./scalar/passes.ts";
@@ -11,6 +12,7 @@ export const optPasses: readonly Pass[] = [
   ...addressSpacePasses,
   ...checkPasses,
   ...controlFlowPasses,
+  ...instsimplifyPasses,
   ...modulePasses,
   ...scalarPasses,
   ...sroaPasses,

@@ -51,7 +51,7 @@ function orders(word: string, flags: number, operands: readonly Shape[]): Operat
   const predicate = integerPredicates.find((name) => name === word);
   const operator = predicate ? "icmp" : word in opcodes ? word : `llvm.${word}`;
   const written: OperationShape = { kind: "operation", operator, predicate, flags, operands, swapped: false };
-  if (!isCommutative(operator)) return [written];
+  if (operands.length < 2 || !isCommutative(operator)) return [written];
   const [first, second, ...rest] = operands;
   return [
     written,

@@ -23,6 +23,11 @@ export function queryAt(point: Instruction, dominators?: Dominators): Query {
   return { layout: point.module.dataLayout, point, dominators, depth: 0, lane: undefined };
 }
 
+/** For questions about constants, which are in no function. */
+export function queryIn(layout: DataLayout): Query {
+  return { layout, point: undefined, dominators: undefined, depth: 0, lane: undefined };
+}
+
 export function deeper({ layout, point, dominators, depth, lane }: Query): Query {
   return { layout, point, dominators, depth: depth + 1, lane };
 }

@@ -22,7 +22,7 @@ const signTest = pattern("slt(x, 0|1)", "sgt(x, 0|-1)", "sge(x, 0|1)", "sle(x, 0
 const opposite = pattern("n@neg(x)");
 const difference = pattern("sub(a, b)");
 
-function areOpposite(first: Value, second: Value): boolean {
+export function areOpposite(first: Value, second: Value): boolean {
   if (opposite(first, { x: second }) || opposite(second, { x: first })) return true;
   const parts = difference(first);
   return parts !== undefined && difference(second, { a: parts.b, b: parts.a }) !== undefined;

@@ -68,7 +68,7 @@ export function comparison(predicate: IntegerPredicate, left: Value, right: Valu
 }
 
 const commutativeOthers =
-  /^([if]cmp|llvm\.([su](min|max)|[su]add\.sat|[su](add|mul)\.with\.overflow|[su]?mul\.fix(\.sat)?|(min|max)(num|imum|imumnum)|fma|fmuladd))$/;
+  /^([if]cmp|llvm\.([su](min|max)|[su]add\.sat|[su](add|mul)\.with\.overflow|[su]?mul\.fix(\.sat)?|(min|max)(num|imum|imumnum)|fma|fmuladd|experimental\.constrained\.f(add|mul)))$/;
 
 /** Whether its first two operands may be exchanged, along with its predicate if it has one. */
 export function isCommutative(operator: string): boolean {

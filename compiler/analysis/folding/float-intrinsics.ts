@@ -1,0 +1,245 @@
+// The floating-point intrinsics, one lane at a time. The C library's functions of the same names share them.
+import {
+  constantAggregate,
+  constantFloat,
+  constantInt,
+  nullValue,
+  poison,
+  type Constant,
+  type ConstantFloat,
+} from "../../ir/constants.ts";
+import {
+  compareFloats,
+  convertFloat,
+  floatToInteger,
+  negateFloat,
+  roundFloatToIntegral,
+  scaleFloat,
+} from "../../ir/float-arithmetic.ts";
+import {
+  bitLength,
+  classifyFloat,
+  decodeFloat,
+  floatFromNumber,
+  floatToNumber,
+  isNegativeFloat,
+  type FloatKind,
+  type Rounding,
+} from "../../ir/float.ts";
+import type { IrFunction } from "../../ir/function.ts";
+import { scalarBits, type Type } from "../../ir/types.ts";
+import { classesInMask, classOfFloat, denormalMode } from "../values/float-classes.ts";
+import { clamp, fits, limitsOf } from "../values/integers.ts";
+import { computeRounded } from "./rounding.ts";
+
+export const integralRoundings: Readonly<Record<string, Rounding | undefined>> = {
+  floor: "down",
+  ceil: "up",
+  trunc: "towardZero",
+  round: "nearestAway",
+  roundeven: "nearestEven",
+  rint: "nearestEven",
+  nearbyint: "nearestEven",
+};
+
+/** C's `pow` differs from JavaScript's where the base is 1 or -1. */
+function power(base: number, exponent: number): number {
+  return base === 1 || (base === -1 && Math.abs(exponent) === Infinity) ? 1 : base ** exponent;
+}
+
+/** Computed in `double`, and like any C library's, not always correctly rounded. */
+const approximations: Readonly<Record<string, ((a: number, b: number) => number) | undefined>> = {
+  sin: Math.sin,
+  cos: Math.cos,
+  tan: Math.tan,
+  asin: Math.asin,
+  acos: Math.acos,
+  atan: Math.atan,
+  atan2: Math.atan2,
+  sinh: Math.sinh,
+  cosh: Math.cosh,
+  tanh: Math.tanh,
+  exp: Math.exp,
+  log: Math.log,
+  log2: Math.log2,
+  log10: Math.log10,
+  log1p: Math.log1p,
+  exp2: (a) => 2 ** a,
+  exp10: (a) => (Number.isInteger(a) ? Number(`1e${a}`) : 10 ** a),
+  pow: power,
+};
+
+export function withFloatSign(bits: bigint, negative: boolean, kind: FloatKind): bigint {
+  return isNegativeFloat(bits, kind) === negative ? bits : negateFloat(bits, kind);
+}
+
+export const isNan = ({ bits, type }: ConstantFloat): boolean => classifyFloat(bits, type.name) === "nan";
+
+export function quietened({ bits, type }: ConstantFloat): ConstantFloat {
+  return constantFloat(type, convertFloat(bits, type.name, type.name));
+}
+
+/** A subnormal as a mode treats it. Undefined if that is only known at run time. */
+export function flushed(value: ConstantFloat, mode: string): ConstantFloat | undefined {
+  const { bits, type } = value;
+  if (mode === "ieee" || classifyFloat(bits, type.name) !== "subnormal") return value;
+  return mode === "dynamic"
+    ? undefined
+    : constantFloat(
+        type,
+        withFloatSign(0n, mode === "preserve-sign" && isNegativeFloat(bits, type.name), type.name),
+      );
+}
+
+/** It is left to run time if it would set `errno` or signal an exception other than "inexact". */
+function approximate(name: string, operands: readonly ConstantFloat[]): Constant | undefined {
+  const { type } = operands[0];
+  if (type.bits > 64) return undefined;
+  const inputs = operands.map(({ bits }) => floatToNumber(bits, type.name));
+  const result = approximations[name]?.(inputs[0], inputs[1]);
+  if (result === undefined) return undefined;
+  if (Number.isNaN(result)) return operands.find(isNan) && quietened(operands.find(isNan)!);
+  const underflows =
+    result === 0 ? /^(exp|pow)/.test(name) && inputs[0] !== 0 : Math.abs(result) < 2 ** -1022;
+  if (inputs.every(Number.isFinite) && (underflows || !Number.isFinite(result))) return undefined;
+  return constantFloat(type, floatFromNumber(result, type.name));
+}
+
+/** -0 counts as less than +0. `passesNan` tells `minimum` and `maximum` from the others. */
+export function extremeFloat(
+  a: ConstantFloat,
+  b: ConstantFloat,
+  isMaximum: boolean,
+  passesNan: boolean,
+): ConstantFloat {
+  if (isNan(a) || isNan(b)) {
+    const chosen = isNan(a) === passesNan ? a : b;
+    return quietened(chosen);
+  }
+  const order = compareFloats(a.bits, b.bits, a.type.name);
+  const isLess = order === "equal" ? isNegativeFloat(a.bits, a.type.name) : order === "less";
+  return isLess === isMaximum ? b : a;
+}
+
+/** The integer that a value rounds to, kept within a type. NaN gives 0. */
+export function saturatedInteger(
+  value: ConstantFloat,
+  type: Type,
+  signed: boolean,
+  rounding?: Rounding,
+): Constant {
+  const rounded = floatToInteger(value.bits, value.type.name, rounding);
+  const limit = limitsOf(scalarBits(type), signed)[isNegativeFloat(value.bits, value.type.name) ? 0 : 1];
+  return constantInt(type, isNan(value) ? 0n : clamp(rounded ?? limit, scalarBits(type), signed));
+}
+
+/** The power of two at or below a finite value's magnitude. Zero has none. */
+export function exponentOf({ bits, type }: ConstantFloat): number | undefined {
+  const value = decodeFloat(bits, type.name);
+  return value.category === "finite" && value.significand !== 0n
+    ? value.exponent + bitLength(value.significand) - 1
+    : undefined;
+}
+
+function canonical(value: ConstantFloat, fn: IrFunction | undefined): Constant | undefined {
+  const { bits, type } = value;
+  const category = classifyFloat(bits, type.name);
+  if (category === "zero")
+    return constantFloat(type, withFloatSign(0n, isNegativeFloat(bits, type.name), type.name));
+  if (category === "nan" || type.name === "ppc_fp128" || type.name === "x86_fp80") return undefined;
+  const { input, output } = denormalMode(fn, type.name);
+  const read = flushed(value, input);
+  return read && flushed(read, output);
+}
+
+function foldWithInteger(name: string, type: Type, a: ConstantFloat, count: bigint): Constant | undefined {
+  const kind = a.type.name;
+  if (name === "is.fpclass")
+    return constantInt(type, (classOfFloat(a.bits, kind) & classesInMask(Number(count))) !== 0);
+  if (name === "ldexp" && kind !== "ppc_fp128")
+    return constantFloat(type, scaleFloat(a.bits, Number(count), kind));
+  return name === "powi" && a.type.bits <= 64
+    ? constantFloat(type, floatFromNumber(power(floatToNumber(a.bits, kind), Number(count)), kind))
+    : undefined;
+}
+
+function foldKnown(
+  name: string,
+  type: Type,
+  operands: readonly ConstantFloat[],
+  fn: IrFunction | undefined,
+): Constant | undefined {
+  const [a, b] = operands;
+  const kind = a.type.name;
+  const rounding = integralRoundings[name];
+  if (rounding) return constantFloat(type, roundFloatToIntegral(a.bits, kind, rounding));
+  if (/^m(in|ax)(num|imum|imumnum)$/.test(name))
+    return extremeFloat(a, b, name[1] === "a", name.endsWith("imum"));
+  switch (name) {
+    case "fabs":
+    case "copysign":
+      return constantFloat(
+        type,
+        withFloatSign(a.bits, b !== undefined && isNegativeFloat(b.bits, kind), kind),
+      );
+    case "canonicalize":
+      return canonical(a, fn);
+    case "fptosi.sat":
+    case "fptoui.sat":
+      return saturatedInteger(a, type, name === "fptosi.sat");
+    case "lrint":
+    case "llrint":
+    case "lround":
+    case "llround": {
+      const rounded = floatToInteger(a.bits, kind, name.endsWith("rint") ? "nearestEven" : "nearestAway");
+      return rounded !== undefined && fits(rounded, scalarBits(type), true)
+        ? constantInt(type, rounded)
+        : undefined;
+    }
+    case "convert.to.fp16":
+      return constantInt(type, convertFloat(a.bits, kind, "half"));
+    case "frexp": {
+      const exponent = (exponentOf(a) ?? -1) + 1;
+      return type.kind === "struct"
+        ? constantAggregate(type, [
+            constantFloat(a.type, scaleFloat(a.bits, -exponent, kind)),
+            constantInt(type.fields[1], exponent),
+          ])
+        : undefined;
+    }
+    case "sincos": {
+      const [sine, cosine] = [approximate("sin", operands), approximate("cos", operands)];
+      return sine && cosine && constantAggregate(type, [sine, cosine]);
+    }
+    default: {
+      const rounded = computeRounded(
+        name,
+        operands.map(({ bits }) => bits),
+        kind,
+      );
+      if (name === "sqrt" && rounded && !isNan(a) && classifyFloat(rounded.bits, kind) === "nan")
+        return undefined;
+      return rounded ? constantFloat(type, rounded.bits) : approximate(name, operands);
+    }
+  }
+}
+
+/** `name` has no `llvm.` in front. */
+export function foldFloatIntrinsic(
+  name: string,
+  type: Type,
+  operands: readonly Constant[],
+  fn: IrFunction | undefined,
+): Constant | undefined {
+  const [first, second] = operands;
+  if (operands.every((operand) => operand.kind === "float")) return foldKnown(name, type, operands, fn);
+  if (first.kind === "float" && second?.kind === "int")
+    return foldWithInteger(name, type, first, second.signedValue);
+  if (first.kind === "poison" && /^(frexp|sincos|canonicalize)$/.test(name)) return poison(type);
+  if (/^(cos|fpto[su]i\.sat|canonicalize)$/.test(name))
+    return first.kind === "undef" || first.kind === "poison" ? nullValue(type) : undefined;
+  const undefinedAt = operands.findIndex((operand) => operand.kind === "undef" || operand.kind === "poison");
+  return undefinedAt >= 0 && /^m(in|ax)(num|imum|imumnum)$/.test(name)
+    ? operands[1 - undefinedAt]
+    : undefined;
+}
