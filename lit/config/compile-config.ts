@@ -6,6 +6,7 @@ import { pathToFileURL } from "node:url";
 import type { BuildFailure, Plugin, PluginBuild } from "esbuild";
 import { writeFileAtomically } from "../../support/atomic-write.ts";
 import { packagePath } from "../../support/package-path.ts";
+import { withSources } from "./compiled-sources.ts";
 import { privateFolder } from "./private-folder.ts";
 import type { Session } from "./session.ts";
 
@@ -17,7 +18,7 @@ const unusedLifetimeMs = 24 * 60 * 60 * 1000;
 export async function compileConfig(path: string, session: Session): Promise<string> {
   const folder = join(privateFolder(session), "config");
   const moduleFor = (content: string): string =>
-    join(folder, `${createHash("sha256").update(`${path}\0${libraryUrl}\0${content}`).digest("hex")}.mjs`);
+    join(folder, `${createHash("sha256").update(`${path}\0${libraryUrl}\0${nameForCoverage(session)}\0${content}`).digest("hex")}.mjs`);
 
   // Loading esbuild takes longer than a small run. Only a file that imports nothing of the user's can skip it.
   const reusable = moduleFor(readFileSync(path, "utf8"));
@@ -32,6 +33,11 @@ export async function compileConfig(path: string, session: Session): Promise<str
   const compiled = importsUserCode ? moduleFor(code) : reusable;
   writeFileAtomically(compiled, code);
   return compiled;
+}
+
+/** c8 drops a script from outside the project before it reads the source map, so the script claims to be inside. */
+function nameForCoverage({ options: { env, cwd } }: Session): string {
+  return env.NODE_V8_COVERAGE ? `//# sourceURL=${pathToFileURL(join(cwd, "tslit-tools.js")).href}\n` : "";
 }
 
 function removeUnused(folder: string): void {
@@ -57,11 +63,12 @@ async function bundle(
   };
   const requireShim = `const require = (await import("node:module")).createRequire(${JSON.stringify(path)});`;
   try {
-    const { outputFiles } = await build({
+    const { outputFiles, metafile } = await build({
       entryPoints: [path],
       absWorkingDir: dirname(path),
       outdir,
       write: false,
+      metafile: true,
       bundle: true,
       format: "esm",
       platform: "node",
@@ -74,7 +81,8 @@ async function bundle(
       logLevel: "silent",
       plugins: [inPlace],
     });
-    return { code: outputFiles[0].text, importsUserCode };
+    const sources = Object.keys(metafile.inputs).map((input) => resolve(dirname(path), input));
+    return { code: withSources(outputFiles[0].text + nameForCoverage(session), sources), importsUserCode };
   } catch (error) {
     const [first] = (error as Partial<BuildFailure>).errors ?? [];
     if (!first) throw error;

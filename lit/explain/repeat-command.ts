@@ -1,6 +1,7 @@
 import { realpathSync } from "node:fs";
 import { relative, resolve } from "node:path";
 import { packagePath } from "../../support/package-path.ts";
+import { isWithin } from "../../support/paths.ts";
 import { execPath, sourcePath, type Test } from "../config/suite.ts";
 import { findProgram } from "../process/find-program.ts";
 import type { RunOptions } from "../run/options.ts";
@@ -11,10 +12,6 @@ function program({ env = process.env, cwd = process.cwd() }: RunOptions): string
   if (!found || realpathSync(found) !== realpathSync(ours)) return ["node", ours];
   // npm has put the folder on PATH, and the user's shell has not.
   return found.includes("/node_modules/.bin/") && env.npm_command ? ["npx", "tslit"] : ["tslit"];
-}
-
-function isWithin(folder: string, path: string): boolean {
-  return relative(folder, path).split("/")[0] !== "..";
 }
 
 /** A suite that was reached through its build folder has to be reached that way again. */
