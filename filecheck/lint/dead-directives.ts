@@ -1,7 +1,7 @@
 // Finds the lines that were meant as directives, and that FileCheck passes over.
 import type { ByteString } from "../../support/bytes.ts";
 import { isOneSlipApart } from "../../support/edit-distance.ts";
-import type { Head } from "./heads.ts";
+import type { Head, Heads } from "./heads.ts";
 import type { LintedFile, Slip } from "./linted-file.ts";
 import { continuesSentence, hasBlock, isProse, looksLikeCode } from "./prose.ts";
 import { respell, type Respelling } from "./spelling.ts";
@@ -31,7 +31,7 @@ const shape = new RegExp(
 
 /** Labels of remarks, lit's keywords, and the marks with which people turn a check off on purpose. */
 const remark =
-  /(?:^|[-_])(?:FIX-?ME|TO-?DO|XXX|DISABLED?|XFAIL|COM)(?:$|[-_\d])|^(?:NOTES?|NB|BUG|HACK|WARNING|ERROR|INFO|IMPORTANT|RUN|REQUIRES|UNSUPPORTED|(?:RE)?DEFINE|ALLOW_RETRIES|UTC_ARGS|SPDX-.*|PR\d*|TESTS?\d*|CASE\d*)$/;
+  /(?:^|[-_])(?:FIX-?ME|TO-?DO|XXX+|DISABLED?|XFAIL|COM)(?:$|[-_\d])|^(?:NOTES?|NB|BUG|HACK|WARNING|ERROR|INFO|IMPORTANT|RUN|REQUIRES|UNSUPPORTED|(?:RE)?DEFINE|ALLOW_RETRIES|UTC_ARGS|SPDX-.*|PR\d*|TESTS?\d*|CASE\d*)$/;
 
 function isLowerCase(code: number): boolean {
   return code >= 97 && code <= 122;
@@ -47,10 +47,11 @@ export class DeadDirectives {
   private readonly otherRuns: OtherRuns;
   private readonly respellings = new Map<ByteString, Respelling | undefined>();
   private readonly unused = new Map<ByteString, Suspect[]>();
-  private readonly heads: readonly Head[];
+  private readonly heads: Heads;
+  private markedHeads: number | undefined;
   private familySizes: Map<ByteString, number> | undefined;
 
-  constructor(file: LintedFile, heads: readonly Head[], vocabulary: Vocabulary, otherRuns: OtherRuns) {
+  constructor(file: LintedFile, heads: Heads, vocabulary: Vocabulary, otherRuns: OtherRuns) {
     this.file = file;
     this.heads = heads;
     this.vocabulary = vocabulary;
@@ -58,7 +59,7 @@ export class DeadDirectives {
   }
 
   find(): Slip[] {
-    const slips = this.heads.flatMap((head) => {
+    const slips = this.heads.others.flatMap((head) => {
       const suspect = this.read(head);
       return (suspect && this.judge(suspect)) ?? [];
     });
@@ -70,7 +71,12 @@ export class DeadDirectives {
     const { file, vocabulary } = this;
     const hasColon = file.text[start + word.length] === ":";
     const isOrdinaryWord = isLowerCase(word.charCodeAt(word.length - 1)) && !word.includes("-");
-    if ((isOrdinaryWord && !hasColon && !vocabulary.isDirective(word)) || remark.test(word)) return undefined;
+    if (isOrdinaryWord && !hasColon && !vocabulary.isDirective(word)) return undefined;
+    if (
+      remark.test(word) &&
+      !vocabulary.prefixes.some((prefix) => word.startsWith(prefix) && remark.test(prefix))
+    )
+      return undefined;
     const [, name, modifier, ending, pattern] =
       shape.exec(file.text.slice(start, file.lineAround(start).end)) ?? [];
     return { word, start, name, modifier, ending, pattern };
@@ -126,10 +132,24 @@ export class DeadDirectives {
     const { name, pattern, ending, start } = suspect;
     if (pattern.trim() === "") return name.endsWith("-EMPTY") && ending === "";
     if (!/^[ \t]/.test(pattern) || continuesSentence(pattern)) return false;
-    if (!this.isPlainly(name)) return ending !== "." && this.seemsPattern(suspect);
-    const isInParagraph =
-      /^\W*[A-Za-z].*[a-z,]$/.test(this.file.lineBefore(start)) && isProse(this.file.lineBefore(start));
-    return !(isInParagraph && isProse(pattern)) || this.isAmongDirectives(start);
+    const isTitle = /^[A-Z ]+$/.test(pattern) && !this.isAmongDirectives(start);
+    if (isTitle) return false;
+    if (!this.isPlainly(name))
+      return ending !== "." && !/^ [a-z]{9,}:/.test(pattern) && this.seemsPattern(suspect);
+    const isInSentence = this.continuesComment(start) && /[a-z,]$/.test(this.file.lineBefore(start));
+    return !(isInSentence && isProse(pattern));
+  }
+
+  /** Whether the line before is a remark in the same kind of comment. */
+  private continuesComment(offset: number): boolean {
+    const before = this.file.lineBefore(offset).trim();
+    const opening = this.file.lineText(offset).trim()[0];
+    return (
+      /\W/.test(opening) &&
+      before[0] === opening &&
+      /\w/.test(before) &&
+      !this.vocabulary.firstLiveWord(before)
+    );
   }
 
   private isAmongDirectives(offset: number): boolean {
@@ -140,11 +160,17 @@ export class DeadDirectives {
     );
   }
 
+  /** Whether a prefix is enabled and has no directive, as when its only one is misspelt. */
+  private lacksDirectives(): boolean {
+    const used = [...this.heads.directives].flatMap((name) => [name, withoutSuffix(name)]);
+    return this.vocabulary.prefixes.length === 1 && !used.includes(this.vocabulary.prefixes[0]);
+  }
+
   /** For a name that could start a sentence too. */
   private seemsPattern({ pattern, start }: Suspect): boolean {
     const text = pattern.trim();
     if (text === "") return false;
-    if (hasBlock(text)) return true;
+    if (hasBlock(text) || (this.lacksDirectives() && !continuesSentence(text))) return true;
     if (isProse(text)) return !continuesSentence(text.toLowerCase()) && this.isAmongDirectives(start);
     if (looksLikeCode(text) || this.isAmongDirectives(start)) return true;
     // A test's checks often quote its input.
@@ -160,7 +186,7 @@ export class DeadDirectives {
       : this.respell(compact);
     const prefix = withoutSuffix(name);
     if (!respelling && !/^[A-Z][^a-z \t]*$|CHECK|-(?:NEXT|LABEL|DAG|NOT|SAME)$/.test(name)) return undefined;
-    if (this.otherRuns.mayEnable(prefix)) return undefined;
+    if (this.otherRuns.mayEnable(prefix) || this.isTurnedOff(prefix, start)) return undefined;
 
     // A misspelling is one line. Many lines with one name are a prefix of their own.
     const isFamily = this.familySize(prefix) > 2 && respelling?.rule === "misspelt-directive";
@@ -176,6 +202,17 @@ export class DeadDirectives {
     const isClear = meant.length === 1 && (isSure || this.isClearSlip(name, meant[0]));
     const replacement = isClear ? `${meant[0]}${modifier}:` : undefined;
     return { start, end: start + name.length + modifier.length + ending.length, rule, message, replacement };
+  }
+
+  /** People turn checks off with an X in front or a `_` inside. Done to many lines or with a FIXME, it is no slip. */
+  private isTurnedOff(prefix: ByteString, offset: number): boolean {
+    const isMarked = (name: ByteString): boolean =>
+      [name.replace(/^x/i, ""), name.replace(/(?<=^[A-Z])_/, "")].some(
+        (rest) => rest !== name && this.vocabulary.isDirective(rest),
+      );
+    if (!isMarked(prefix)) return false;
+    this.markedHeads ??= this.heads.others.filter(({ word }) => isMarked(word)).length;
+    return this.markedHeads > 1 || this.file.isAcknowledged(offset);
   }
 
   /** A letter at the edge of a part tells prefixes apart, or turns one off. One inside a long part is a slip. */
@@ -195,7 +232,7 @@ export class DeadDirectives {
   private familySize(prefix: ByteString): number {
     if (!this.familySizes) {
       this.familySizes = new Map();
-      for (const word of new Set(this.heads.map((head) => head.word))) {
+      for (const word of new Set(this.heads.others.map((head) => head.word))) {
         const base = withoutSuffix(word);
         this.familySizes.set(base, (this.familySizes.get(base) ?? 0) + (base === word ? 1 : 2));
       }
@@ -205,20 +242,35 @@ export class DeadDirectives {
 
   private unusedPrefix(prefix: ByteString, uses: readonly Suspect[]): Slip[] {
     const isMeant = (use: Suspect): boolean =>
-      this.isPlainly(use.name) || (prefix.length > 1 && !isProse(use.pattern) && this.seemsCheck(use));
-    if (!uses.some(isMeant) || !this.otherRuns.areAllKnown()) return [];
+      this.isPlainly(use.name) || (prefix.length > 1 && this.seemsCheck(use));
+    const hasTwoSuffixes = this.vocabulary.isDirective(prefix);
+    if (!hasTwoSuffixes && !(uses.some(isMeant) && this.otherRuns.areAllKnown())) return [];
     const [{ start }] = uses;
     const count = uses.length > 1 ? `, so ${uses.length} lines are not checked` : "";
-    const message = `no RUN line enables the prefix '${prefix}'${count}`;
-    return [{ start, end: start + prefix.length, rule: "unused-prefix", message }];
+    const message = hasTwoSuffixes
+      ? `'${uses[0].name}:' is not a directive: FileCheck takes one suffix only`
+      : `no RUN line enables the prefix '${prefix}'${count}`;
+    return [
+      {
+        start,
+        end: start + prefix.length,
+        rule: hasTwoSuffixes ? "misspelt-directive" : "unused-prefix",
+        message,
+      },
+    ];
   }
 
   /** For a name in capitals, which could label a remark too. */
   private seemsCheck({ name, pattern, start }: Suspect): boolean {
-    if (hasBlock(pattern)) return true;
+    if (hasBlock(pattern) || this.lacksDirectives()) return true;
+    if (isProse(pattern) || !/^[ \t]/.test(pattern)) return false;
     const stem = /^[A-Z]{2,}/.exec(name)?.[0];
     const isRelative =
       stem !== undefined && this.vocabulary.prefixes.some((prefix) => prefix.startsWith(stem));
-    return pattern.trim() !== "" && (this.isAmongDirectives(start) || (isRelative && looksLikeCode(pattern)));
+    const standsAlone = name.length > 2 && !this.continuesComment(start);
+    return (
+      pattern.trim() !== "" &&
+      (this.isAmongDirectives(start) || ((isRelative || standsAlone) && looksLikeCode(pattern)))
+    );
   }
 }

@@ -14,6 +14,8 @@ export interface Heads {
   readonly others: readonly Head[];
   /** The directives that may have no pattern. */
   readonly blank: readonly Head[];
+  /** The names of the directives. */
+  readonly directives: ReadonlySet<ByteString>;
 }
 
 const scanners = new Map<ByteString, RegExp>();
@@ -66,5 +68,5 @@ export function findHeads(text: ByteString, vocabulary: Vocabulary): Heads {
     if (last <= 32 || last === colon) blank.push({ word, start: end - word.length });
     scanner.lastIndex = lineEnd - 1;
   }
-  return { others, blank };
+  return { others, blank, directives };
 }

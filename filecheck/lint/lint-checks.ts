@@ -13,7 +13,7 @@ export function findCheckSlips(
   otherRuns: OtherRuns,
 ): Slip[] {
   return [
-    ...new DeadDirectives(file, heads.others, vocabulary, otherRuns).find(),
+    ...new DeadDirectives(file, heads, vocabulary, otherRuns).find(),
     ...findEmptyPatterns(file, heads.blank, vocabulary),
     ...findRegexSlips(file, vocabulary),
   ];
@@ -26,10 +26,12 @@ export function vocabularyFor(
   return new Vocabulary(prefixes, [...commentPrefixes, "COM", "RUN"]);
 }
 
-/** The words of the commands in a text, among which are the prefixes that they enable. */
-export function wordsOfCommands(text: ByteString): Set<ByteString> {
-  const commands = text.match(/(?:RUN|DEFINE):.*/g) ?? [];
-  return new Set(commands.flatMap((command) => command.match(/\w[\w-]*/g) ?? []));
+/** The words of commands that could be prefixes: those in a list of prefixes, and those with a capital. */
+export function possiblePrefixes(commands: readonly string[]): Set<ByteString> {
+  const words = commands.flatMap(
+    (command) => command.match(/(?<=-prefix(?:es)?[= ]["']?)[\w,-]+|(?<![\w-])[A-Z][\w-]*/g) ?? [],
+  );
+  return new Set(words.flatMap((list) => list.split(",")));
 }
 
 /** Lints a check file for one run, with no knowledge of which others read it. */
@@ -37,7 +39,8 @@ export function lintCheckFile(file: LintedFile, vocabulary: Vocabulary): Finding
   let named: Set<ByteString> | undefined;
   const otherRuns: OtherRuns = {
     areAllKnown: () => false,
-    mayEnable: (prefix) => (named ??= wordsOfCommands(file.text)).has(prefix),
+    mayEnable: (prefix) =>
+      (named ??= possiblePrefixes(file.text.match(/(?:RUN|DEFINE):.*/g) ?? [])).has(prefix),
   };
   return file.findings(findCheckSlips(file, findHeads(file.text, vocabulary), vocabulary, otherRuns));
 }

@@ -11,6 +11,8 @@ export interface Slip extends Span {
   readonly replacement?: ByteString;
 }
 
+const linesOfExcuse = 3;
+
 /** A file as it was saved, so that a fix can leave every other byte alone. */
 export class LintedFile {
   readonly path: string;
@@ -44,6 +46,14 @@ export class LintedFile {
   lineAfter(offset: number): ByteString {
     const lineFeed = this.text.indexOf("\n", offset);
     return lineFeed < 0 ? "" : this.lineText(lineFeed + 1);
+  }
+
+  /** Whether a FIXME or a TODO stands just above, which shows that a line is turned off on purpose. */
+  isAcknowledged(offset: number): boolean {
+    let { start } = this.lineAround(offset);
+    const end = start;
+    for (let count = 0; count < linesOfExcuse && start > 0; count++) start = this.lineAround(start - 1).start;
+    return /FIXME|TODO/i.test(this.text.slice(start, end));
   }
 
   isSilenced(offset: number): boolean {

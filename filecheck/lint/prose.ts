@@ -13,7 +13,7 @@ const connectives = words(`
 const continuations = words(`
   that the this these is are was were has have had does doesn't do can can't cannot could should would will must
   may we it whether which because but also only line lines directive directives pattern patterns statement
-  statements prefix prefixes above below here instead and or if for in to with of on as so all no
+  statements prefix prefixes above below here instead and or if for in to with of on as so all no always never =
 `);
 
 const diagnostic = /\b(?:error|warning|note|remark):/;
@@ -42,6 +42,6 @@ export function isProse(text: ByteString): boolean {
 /** Whether the text reads as the rest of a sentence, as after "CHECK-NEXT" in "CHECK-NEXT lines must follow". */
 export function continuesSentence(text: ByteString): boolean {
   const [first, ...rest] = text.trim().split(/\s+/);
-  if (!continuations.has(first.replace(/[.,]$/, "")) || hasBlock(text)) return false;
+  if (!continuations.has(first.replace(/^\(|[.,:]$/g, "")) || hasBlock(text)) return false;
   return isProse(text) || !looksLikeCode(rest.join(" "));
 }

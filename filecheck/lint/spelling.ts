@@ -1,6 +1,6 @@
 // Finds the directives that a name may have been meant as.
 import type { ByteString } from "../../support/bytes.ts";
-import { editDistance, isOneSlipApart, isTransposition } from "../../support/edit-distance.ts";
+import { isOneSlipApart, isTransposition } from "../../support/edit-distance.ts";
 import type { LintRule } from "./finding.ts";
 import { suffixes } from "./vocabulary.ts";
 
@@ -19,7 +19,7 @@ interface Spelling {
 
 /** One slip from a suffix, and yet words that people end prefixes with. */
 const ordinaryEndings = new Set(
-  "DBG SME EXT SEXT TEXT NEST NEAT HOT GOT ROT DOT BOT NAME SAFE SAVE SOME NOP NO NT NON NOW NOR NOTE TAG LAG FAG DIAG DA".split(
+  "DBG SME EXT SEXT TEXT NEST NEAT HOT GOT ROT DOT BOT NAME SAFE SAVE SOME NOP NON NOW NOR NOTE TAG LAG FAG DIAG DA".split(
     " ",
   ),
 );
@@ -49,20 +49,9 @@ function written({ prefix, suffix, name }: Spelling): ByteString {
 function isSuffixSlip(name: ByteString, { prefix, suffix }: Spelling): boolean {
   if (suffix === "" || !name.startsWith(`${prefix}-`)) return false;
   const ending = name.slice(prefix.length + 1).toUpperCase();
-  if (ordinaryEndings.has(ending) && ending !== "NO" && ending !== "NT") return false;
+  if (ordinaryEndings.has(ending)) return false;
   if (digitsOf(ending) !== digitsOf(suffix)) return false;
-  return (
-    isOneSlipApart(ending, suffix) ||
-    (suffix.length > 4 &&
-      editDistance(ending, suffix, 2) <= 2 &&
-      ending[0] === suffix[0] &&
-      isAbbreviation(ending, suffix))
-  );
-}
-
-function isAbbreviation(short: string, long: string): boolean {
-  let at = 0;
-  return short.split("").every((letter) => (at = long.indexOf(letter, at) + 1) > 0);
+  return isOneSlipApart(ending, suffix) || (suffix === "LABEL" && ending === "LBL");
 }
 
 /** Prefixes often differ from each other in one letter, but not within the word CHECK, and not by a swap. */
@@ -95,7 +84,8 @@ const slips: readonly [LintRule, isSure: boolean, (name: ByteString, spelling: S
   [
     "misspelt-directive",
     false,
-    (name, to) => isOneSlipApart(name, to.name) && to.name.length > 3 && digitsOf(name) === digitsOf(to.name),
+    (name, to) =>
+      isOneSlipApart(name, to.name) && to.prefix.length > 2 && digitsOf(name) === digitsOf(to.name),
   ],
 ];
 

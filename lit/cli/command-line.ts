@@ -19,7 +19,7 @@ export function renderHelp(): string {
   const groups = Object.entries(optionGroups).map(
     ([title, table]) => `\n${title}:\n${renderOptionHelp(table)}`,
   );
-  return `usage: ${syntax.program} ${syntax.usage}\n\nRuns the lit tests in the given files and folders.\n${groups.join("")}`;
+  return `usage: ${syntax.program} ${syntax.usage}\n\nRuns the lit tests in the given files and folders. 'tslit init [FOLDER]' starts a new suite.\n${groups.join("")}`;
 }
 
 /** Throws a `UsageError`. */

@@ -1,10 +1,12 @@
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
+import { resolve } from "node:path";
 import { UsageError } from "../../support/options.ts";
 import { packagePath } from "../../support/package-path.ts";
 import { describeSystemError, isSystemError } from "../../support/system-error.ts";
 import type { ToolContext } from "../../support/tool.ts";
 import { ConfigurationError } from "../config/session.ts";
 import { litVersion } from "../report/format.ts";
+import type { RunOptions } from "../run/options.ts";
 import { RunError } from "../run/run-error.ts";
 import { runTests } from "../run/run-tests.ts";
 import { underBazel } from "./bazel.ts";
@@ -20,16 +22,21 @@ function renderVersion(): string {
   return `tslit ${version} (compatible with lit ${litVersion.join(".")})\n`;
 }
 
-async function run(commandLine: CommandLine, context: ToolContext): Promise<number> {
+/** What `--watch` adds to the command line for one of its runs. */
+export type Rerun = Pick<RunOptions, "filter" | "first" | "reporters">;
+
+async function run(commandLine: CommandLine, context: ToolContext, rerun?: Rerun): Promise<number> {
   const { values } = commandLine;
   if (values.incremental)
     context.stdout.write("WARNING: --incremental is deprecated. Failing tests now always run first.\n");
-  const options = underBazel(runOptionsOf(commandLine, context), context.env);
+  const options = { ...underBazel(runOptionsOf(commandLine, context), context.env), ...rerun };
   if (values["show-suites"] || values["show-tests"] || values["show-used-features"])
     return (await import("./listing.ts")).showListing(values, options, context);
 
   if (values.lint || values.fix)
     return (await import("../lint/command.ts")).lintSuites(options, values.fix, context);
+
+  if (values.watch && !rerun) return (await import("../watch/watch.ts")).watchTests(context, options.paths);
 
   const interrupts = new Interrupts();
   const { reporters, stdout } = await reportingOf(commandLine, context);
@@ -38,7 +45,7 @@ async function run(commandLine: CommandLine, context: ToolContext): Promise<numb
     : await runTests({
         ...options,
         stdout,
-        reporters: [interrupts, ...reporters],
+        reporters: [interrupts, ...reporters, ...(rerun?.reporters ?? [])],
         signal: interrupts.signal,
       });
   if (warningCount > 0) context.stderr.write(`\n${warningCount} warning(s) in tests\n`);
@@ -57,11 +64,14 @@ function explain(error: unknown): string {
 }
 
 /** The `tslit` command. Unlike a tool, it takes over this process's signals. */
-export async function main(context: ToolContext): Promise<number> {
+export async function main(context: ToolContext, rerun?: Rerun): Promise<number> {
   try {
+    // To lit, and so to us, a file or folder of that name is a test.
+    if (context.args[0] === "init" && !existsSync(resolve(context.cwd, "init")))
+      return (await import("../init/init.ts")).init(context);
     const commandLine = readCommandLine(context);
     const { help, version } = commandLine.values;
-    if (!help && !version) return await run(commandLine, context);
+    if (!help && !version) return await run(commandLine, context, rerun);
     context.stdout.write(help ? renderHelp() : renderVersion());
     return 0;
   } catch (error) {

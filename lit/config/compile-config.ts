@@ -18,7 +18,12 @@ const unusedLifetimeMs = 24 * 60 * 60 * 1000;
 export async function compileConfig(path: string, session: Session): Promise<string> {
   const folder = join(privateFolder(session), "config");
   const moduleFor = (content: string): string =>
-    join(folder, `${createHash("sha256").update(`${path}\0${libraryUrl}\0${nameForCoverage(session)}\0${content}`).digest("hex")}.mjs`);
+    join(
+      folder,
+      `${createHash("sha256")
+        .update(`${path}\0${libraryUrl}\0${nameForCoverage(session)}\0${content}`)
+        .digest("hex")}.mjs`,
+    );
 
   // Loading esbuild takes longer than a small run. Only a file that imports nothing of the user's can skip it.
   const reusable = moduleFor(readFileSync(path, "utf8"));
@@ -75,6 +80,8 @@ async function bundle(
       target: `node${process.versions.node}`,
       conditions: [],
       keepNames: true,
+      // Code that is left out would count as covered.
+      treeShaking: false,
       sourcemap: "inline",
       sourcesContent: false,
       banner: { js: requireShim },

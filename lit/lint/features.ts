@@ -35,6 +35,7 @@ const digitsOf = (name: string): string => name.replace(/\D/g, "");
 function isTypo(name: string, real: string): boolean {
   if (real.length >= 3 && isTransposition(name, real) && digitsOf(name) === digitsOf(real)) return true;
   if (!isOneSlipApart(name, real) || digitsOf(name) !== digitsOf(real)) return false;
+  if (real.endsWith("-registered-target")) return true;
   const parts = name.split(/[-_=.]/);
   const changed = real.split(/[-_=.]/).find((part, index) => part !== parts[index]) ?? "";
   const isReplacement = name.length === real.length;

@@ -8,6 +8,11 @@ import { isOneSlipApart } from "../../support/edit-distance.ts";
 import { keywords } from "../script/directives.ts";
 import { isKnownFeature } from "./features.ts";
 
+export interface KeywordSlip extends Slip {
+  /** The one that was meant. */
+  readonly keyword: string;
+}
+
 type Evidence = (text: ByteString, file: LintedFile, offset: number, features: readonly string[]) => boolean;
 
 const isCommand: Evidence = (text, file, offset) => {
@@ -54,8 +59,8 @@ export function findKeywordSlips(
   heads: readonly Head[],
   vocabulary: Vocabulary,
   features: readonly string[],
-): Slip[] {
-  const slips: Slip[] = [];
+): KeywordSlip[] {
+  const slips: KeywordSlip[] = [];
   for (const { word, start } of heads) {
     const wordEnd = start + word.length;
     const hasColon = file.text[wordEnd] === ":";
@@ -74,9 +79,17 @@ export function findKeywordSlips(
       continue;
     // An X is how people turn a line off, and turning it on again is for them to decide.
     const isTurnedOff = word.includes("X") && !keyword.includes("X");
+    if (isTurnedOff && file.isAcknowledged(start)) continue;
     const message = `'${word}${ending}' is ignored by the runner; did you mean '${keyword}:'?`;
     const replacement = isTurnedOff ? undefined : `${keyword}:`;
-    slips.push({ rule: "misspelt-keyword", start, end: wordEnd + ending.length, message, replacement });
+    slips.push({
+      rule: "misspelt-keyword",
+      keyword,
+      start,
+      end: wordEnd + ending.length,
+      message,
+      replacement,
+    });
   }
   return slips;
 }

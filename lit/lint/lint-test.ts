@@ -1,9 +1,10 @@
-import { isAbsolute, normalize } from "node:path";
+import { dirname, resolve } from "node:path";
 import type { Finding } from "../../filecheck/lint/finding.ts";
 import { findHeads } from "../../filecheck/lint/heads.ts";
 import { findCheckSlips, lintCheckFile, vocabularyFor } from "../../filecheck/lint/lint-checks.ts";
-import { LintedFile } from "../../filecheck/lint/linted-file.ts";
+import { LintedFile, type Slip } from "../../filecheck/lint/linted-file.ts";
 import type { Vocabulary } from "../../filecheck/lint/vocabulary.ts";
+import { isWithin } from "../../support/paths.ts";
 import { sourcePath, type Test } from "../config/suite.ts";
 import { pathsOf } from "../script/path-substitutions.ts";
 import type { ScriptLine } from "../shell/script.ts";
@@ -23,50 +24,76 @@ function vocabularyOf(calls: readonly FileCheckCall[]): Vocabulary {
   );
 }
 
-/** Other tests may read these files too, with prefixes of their own. */
-function lintOtherCheckFiles(test: Test, calls: readonly FileCheckCall[]): Finding[] {
-  const { source, tempBase, cwd } = pathsOf(test);
-  const callsByFile = new Map<string, FileCheckCall[]>();
-  for (const call of calls) {
-    const name = checkFileOf(call);
-    const path = name && normalize(isAbsolute(name) ? name : `${cwd}/${name}`);
-    const isSource =
-      path?.startsWith(`${test.suite.sourceRoot}/`) && !path.startsWith(tempBase.replace(/[^/]*$/, ""));
-    if (path && isSource && path !== source) callsByFile.set(path, [...(callsByFile.get(path) ?? []), call]);
+/** The check file of a call, if that is another of the suite's files, and not this test or one that it writes. */
+function otherCheckFile(test: Test, call: FileCheckCall, source: string): string | undefined {
+  // Nearly every call starts with the test itself, and needs no parsing.
+  const name = `${call.text} `.startsWith(` ${source} `) ? source : checkFileOf(call);
+  if (name === undefined || name === source || name.startsWith("%")) return undefined;
+  const { tempBase, cwd } = pathsOf(test);
+  const path = resolve(cwd, name);
+  const isSource = isWithin(test.suite.sourceRoot, path) && !isWithin(dirname(tempBase), path);
+  return isSource && path !== source ? path : undefined;
+}
+
+/** The calls by the other check file that they read. The rest come under undefined. */
+function callsByFile(
+  test: Test,
+  commands: readonly string[],
+  source: string,
+): Map<string | undefined, FileCheckCall[]> {
+  const grouped = new Map<string | undefined, FileCheckCall[]>();
+  for (const call of fileCheckCalls(commands)) {
+    const path = otherCheckFile(test, call, source);
+    if (!grouped.get(path)?.push(call)) grouped.set(path, [call]);
   }
-  return [...callsByFile].flatMap(([path, own]) =>
-    lintCheckFile(new LintedFile(path, readTest(path) ?? ""), vocabularyOf(own)),
-  );
+  return grouped;
+}
+
+/** The commands that misspelt RUN lines were meant to have. */
+function intendedCommands({ text }: LintedFile, slips: readonly Slip[]): string[] {
+  let mended = text;
+  for (const { start, end } of slips.toReversed())
+    mended = `${mended.slice(0, start)}RUN:${mended.slice(end)}`;
+  return writtenCommands(mended);
+}
+
+function lintOwnFile(
+  file: LintedFile,
+  calls: readonly FileCheckCall[],
+  runs: TestRuns,
+  features: readonly string[],
+): Finding[] {
+  let vocabulary = vocabularyOf(calls);
+  let heads = findHeads(file.text, vocabulary);
+  const keywordSlips = findKeywordSlips(file, heads.others, vocabulary, features);
+  if (keywordSlips.length > 0) {
+    // The prefixes of a misspelt RUN line are not each a finding of their own.
+    const deadRuns = keywordSlips.filter(({ keyword }) => keyword === "RUN");
+    vocabulary = vocabularyOf([...calls, ...fileCheckCalls(intendedCommands(file, deadRuns))]);
+    const found = findHeads(file.text, vocabulary);
+    heads = {
+      ...found,
+      others: found.others.filter((head) => !keywordSlips.some(({ start }) => start === head.start)),
+    };
+  }
+  return file.findings([
+    ...keywordSlips,
+    ...findFeatureSlips(file, heads.others, features),
+    ...findCheckSlips(file, heads, vocabulary, runs),
+  ]);
 }
 
 /** Finds the dead lines of a test and of the check files that it names. */
 export function lintTest(test: Test, script: readonly ScriptLine[] | undefined = scriptOf(test)): Finding[] {
-  const path = sourcePath(test);
-  const file = new LintedFile(path, readTest(path) ?? "");
-  const { features } = test.config;
-  let commands = script?.map(({ command }) => command) ?? writtenCommands(file.text);
-  const calls = fileCheckCalls(commands);
-  let vocabulary = vocabularyOf(calls);
-  let heads = findHeads(file.text, vocabulary);
-
-  const keywordSlips = findKeywordSlips(file, heads.others, vocabulary, features);
-  const deadRuns = keywordSlips.filter(({ message }) => message.endsWith("'RUN:'?"));
-  if (deadRuns.length > 0) {
-    // The prefixes of a misspelt RUN line are not each a finding of their own.
-    let mended = file.text;
-    for (const { start, end } of deadRuns.toReversed())
-      mended = `${mended.slice(0, start)}RUN:${mended.slice(end)}`;
-    commands = [...commands, ...writtenCommands(mended)];
-    vocabulary = vocabularyOf(fileCheckCalls(commands));
-    heads = findHeads(file.text, vocabulary);
-  }
-  const others = heads.others.filter((head) => !keywordSlips.some(({ start }) => start === head.start));
+  const source = sourcePath(test);
+  const file = new LintedFile(source, readTest(source) ?? "");
+  const commands = script?.map(({ command }) => command) ?? writtenCommands(file.text);
+  const calls = callsByFile(test, commands, source);
   const runs = new TestRuns(file.text, commands, script !== undefined);
-  const findings = file.findings([
-    ...keywordSlips,
-    ...findFeatureSlips(file, others, features),
-    ...findCheckSlips(file, { ...heads, others }, vocabulary, runs),
-  ]);
-  const elsewhere = script ? calls.filter(({ text }) => !text.trimStart().startsWith(path)) : [];
-  return elsewhere.length > 0 ? [...findings, ...lintOtherCheckFiles(test, elsewhere)] : findings;
+  const findings = lintOwnFile(file, calls.get(undefined) ?? [], runs, test.config.features);
+  // Other tests may read these files too, with prefixes of their own.
+  for (const [path, own] of calls) {
+    if (path) findings.push(...lintCheckFile(new LintedFile(path, readTest(path) ?? ""), vocabularyOf(own)));
+  }
+  return findings;
 }

@@ -1,4 +1,5 @@
 import type { OtherRuns } from "../../filecheck/lint/dead-directives.ts";
+import { possiblePrefixes } from "../../filecheck/lint/lint-checks.ts";
 import type { ByteString } from "../../support/bytes.ts";
 import { fileCheckCalls } from "./filecheck-calls.ts";
 
@@ -55,7 +56,7 @@ export class TestRuns implements OtherRuns {
     return (this.cached = {
       areAllKnown:
         this.isExpanded && !stems.includes("") && !written.some((command) => opaqueCommand.test(command)),
-      words: new Set([...prefixes, ...all.flatMap((command) => command.match(/\w[\w-]*/g) ?? [])]),
+      words: new Set([...prefixes, ...possiblePrefixes(all)]),
       stems: stems.filter(Boolean),
     });
   }

@@ -16,6 +16,8 @@ export interface SelectionOptions {
   readonly maxTests?: number;
   /** By default "smart": last time's failures first, then the slowest. */
   readonly order?: TestOrder;
+  /** The names of tests that come before all others, whatever the order. */
+  readonly first?: readonly string[];
   /** Runs one of `count` parts of the tests. `index` counts from 1. */
   readonly shard?: { readonly index: number; readonly count: number };
 }

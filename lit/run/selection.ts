@@ -68,3 +68,14 @@ export function inOrder(candidates: readonly Candidate[], order: TestOrder = "sm
     (a, b) => Number(b.previous < 0) - Number(a.previous < 0) || Math.abs(b.previous) - Math.abs(a.previous),
   );
 }
+
+export function withFirst(
+  candidates: readonly Candidate[],
+  names: readonly string[] = [],
+): readonly Candidate[] {
+  if (names.length === 0) return candidates;
+  const first = new Set(names);
+  return candidates.toSorted(
+    (a, b) => Number(first.has(b.identity.name)) - Number(first.has(a.identity.name)),
+  );
+}

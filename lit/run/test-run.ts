@@ -10,7 +10,7 @@ import { expandParts } from "./parts.ts";
 import type { WorkerPool } from "./pool.ts";
 import { isFailure, type TestResult } from "./result.ts";
 import { noTestsDiscovered, RunError } from "./run-error.ts";
-import { applyFilters, candidatesOf, inOrder, takeShard, type Candidate } from "./selection.ts";
+import { applyFilters, candidatesOf, inOrder, takeShard, withFirst, type Candidate } from "./selection.ts";
 import { TemporaryFolder } from "./temporary-folder.ts";
 import { testBatch } from "./test-batch.ts";
 
@@ -98,7 +98,7 @@ export class TestRun {
         );
       chosen = members;
     }
-    return inOrder(chosen, order).slice(0, maxTests);
+    return withFirst(inOrder(chosen, order), this.options.first).slice(0, maxTests);
   }
 
   private async execute(

@@ -18,8 +18,14 @@ export function affectedTests(before: Plan, after: Plan, changes: Changes): stri
     .filter(([path, author]) => author === "user" && !named.has(path))
     .filter(([path]) => after.folders.some((folder) => isWithin(folder, path)))
     .map(([path]) => readersOf(path));
-  const isChanged = (files: readonly string[] | undefined): boolean => files?.some((file) => changes.has(file)) ?? true;
+  const isChanged = (files: readonly string[] | undefined): boolean =>
+    files?.some((file) => changes.has(file)) ?? true;
   return after.tests
-    .filter(({ name, source, files }) => isChanged(files) || isChanged(earlier.get(name)) || folders.some((folder) => isWithin(folder, source)))
+    .filter(
+      ({ name, source, files }) =>
+        isChanged(files) ||
+        isChanged(earlier.get(name)) ||
+        folders.some((folder) => isWithin(folder, source)),
+    )
     .map(({ name }) => name);
 }

@@ -51,7 +51,8 @@ export class FileWatcher {
     for (const path of paths) {
       if (this.files.has(path)) continue;
       this.files.add(path);
-      if (!this.isInFolder(path)) watchFile(path, { interval: pollMilliseconds }, (now, before) => this.polled(path, now, before));
+      if (!this.isInFolder(path))
+        watchFile(path, { interval: pollMilliseconds }, (now, before) => this.polled(path, now, before));
       if ((changeTime(path) ?? 0) > since) this.report(path);
     }
   }
@@ -67,7 +68,11 @@ export class FileWatcher {
 
   private isInFolder(path: string): boolean {
     const isSeen = (folder: string): boolean =>
-      isWithin(folder, path) && !path.slice(folder.length).split("/").some((name) => noise.test(name));
+      isWithin(folder, path) &&
+      !path
+        .slice(folder.length)
+        .split("/")
+        .some((name) => noise.test(name));
     return this.folders.some(isSeen);
   }
 

@@ -56,8 +56,12 @@ class Planner {
     const names = orNothing(() => readdirSync(folder));
     const configs = names.filter((name) => configName.test(name));
     // A Python configuration may import its neighbours.
-    const helpers = configs.some((name) => name.includes(".cfg")) ? names.filter((name) => name.endsWith(".py")) : [];
-    const own = [...configs, ...helpers].map((name) => join(folder, name)).filter((path) => !this.sources.has(path));
+    const helpers = configs.some((name) => name.includes(".cfg"))
+      ? names.filter((name) => name.endsWith(".py"))
+      : [];
+    const own = [...configs, ...helpers]
+      .map((name) => join(folder, name))
+      .filter((path) => !this.sources.has(path));
     return folder === dirname(folder) ? own : [...own, ...this.configsAbove(dirname(folder))];
   });
 
@@ -74,12 +78,16 @@ class Planner {
     const named = commands.flatMap((command) => {
       const words = splitArguments(command.replace(/(\d?>+|<)/g, " $1 "));
       const program = words.find((word) => !commandPrefix.test(word));
-      const paths = words.flatMap((word, index) => (writes.test(words[index - 1] ?? "") ? [] : /^(?:[-\w]*=|@|-\w)?(\/.*)/.exec(word)?.[1] ?? []));
+      const paths = words.flatMap((word, index) =>
+        writes.test(words[index - 1] ?? "") ? [] : (/^(?:[-\w]*=|@|-\w)?(\/.*)/.exec(word)?.[1] ?? []),
+      );
       return [...(program ? this.programs(program, test, cwd) : []), ...paths];
     });
     return named
       .map((path) => resolve(cwd, path))
-      .filter((path) => !isWithin(dirname(tempBase), path) && !/^\/(?:dev|proc)\//.test(path) && !isFolder(path));
+      .filter(
+        (path) => !isWithin(dirname(tempBase), path) && !/^\/(?:dev|proc)\//.test(path) && !isFolder(path),
+      );
   }
 
   /** A program that is not built yet may turn up anywhere on PATH. */
@@ -87,7 +95,11 @@ class Planner {
     if (name.includes("/")) return [name];
     const { PATH = "" } = config.environment;
     const found = findProgram(name, PATH, cwd);
-    return found ? [found] : PATH.split(":").filter(isFolder).map((folder) => join(folder, name));
+    return found
+      ? [found]
+      : PATH.split(":")
+          .filter(isFolder)
+          .map((folder) => join(folder, name));
   }
 }
 

@@ -30,7 +30,12 @@ async function makePlan(context: ToolContext): Promise<Plan | undefined> {
     const discovery = await discover(options.paths, { ...options, stdout: unseen, stderr: unseen });
     discovery.close();
     const tests = applyFilters(candidatesOf(discovery.tests, new History()), options).map(({ test }) => test);
-    return tests.length > 0 ? planOf(tests, options.paths.map((path) => resolve(context.cwd, path))) : undefined;
+    return tests.length > 0
+      ? planOf(
+          tests,
+          options.paths.map((path) => resolve(context.cwd, path)),
+        )
+      : undefined;
   } catch (error) {
     if (error instanceof ConfigurationError) return undefined;
     throw error;
@@ -55,12 +60,12 @@ await runAsCommand("tslit", async (live) => {
   const plan = await makePlan(context);
   send({ kind: "planned", plan, modules: loadedModules() });
   const [{ names, failing }] = (await once(process, "message")) as [Selection];
-  if (!plan) return main(context, { reporters: [] });
+  if (!plan) return main(context, {});
   if (names.length === 0) return 0;
 
   await noteModulesIn(moduleList);
   const chosen = new Set(names);
-  return main(context, { only: (name) => chosen.has(name), first: failing, reporters: [informant] });
+  return main(context, { filter: (name) => chosen.has(name), first: failing, reporters: [informant] });
 });
 // A configuration may have left a timer or a server behind.
 process.exit();

@@ -9,7 +9,7 @@ import { printableLine } from "../../support/printable.ts";
 import { describeSystemError } from "../../support/system-error.ts";
 import type { ToolContext } from "../../support/tool.ts";
 import { isFolder } from "../discovery/folders.ts";
-import { affectedTests } from "./affected.ts";
+import { affectedTests, type Changes } from "./affected.ts";
 import { FileWatcher } from "./file-watcher.ts";
 import type { Planned, Selection, Tested } from "./messages.ts";
 import type { Plan } from "./plan.ts";
@@ -78,7 +78,8 @@ class Watch {
   private noteChange(path: string, time: number): void {
     const isDuringTests = time >= this.testing.from && time <= this.testing.to;
     const isInput = path.includes("/Inputs/");
-    if (this.changes.get(path) !== "user") this.changes.set(path, isDuringTests && !isInput ? "perhaps-test" : "user");
+    if (this.changes.get(path) !== "user")
+      this.changes.set(path, isDuringTests && !isInput ? "perhaps-test" : "user");
     this.lastChange = Date.now();
     // Whatever the run has still to say would be about old code.
     if (this.files.has(path) && this.testing.to === Infinity) this.stopRun();
@@ -86,45 +87,62 @@ class Watch {
   }
 
   private async untilChanged(): Promise<void> {
-    while (this.changes.size === 0 && this.exitCode === undefined) await new Promise<void>((resolve) => (this.wake = resolve));
-    while (Date.now() - this.lastChange < quietMilliseconds && this.exitCode === undefined) await sleep(quietMilliseconds / 4);
+    while (this.changes.size === 0 && this.exitCode === undefined)
+      await new Promise<void>((resolve) => (this.wake = resolve));
+    while (Date.now() - this.lastChange < quietMilliseconds && this.exitCode === undefined)
+      await sleep(quietMilliseconds / 4);
   }
 
   private async runOnce(): Promise<void> {
     const start = Date.now();
+    // A change from now on may come too late for this run, and is left for the next.
+    const { changes } = this;
+    this.changes = new Map();
     const moduleList = join(this.scratch, "modules");
     writeFileSync(moduleList, "");
     const { args, cwd, env } = this.context;
     const child = (this.child = fork(packagePath("dist/watch-run.js"), [moduleList, ...args], { cwd, env }));
     let answered: Promise<boolean> | undefined;
     child.on("message", (message: Planned | Tested) => {
-      if (message.kind === "planned") answered = this.answer(child, message, start);
+      if (message.kind === "planned") answered = this.answer(child, message, changes, start);
       else this.noteResult(message);
     });
     await once(child, "close");
     this.child = undefined;
     if (this.testing.to === Infinity) this.testing.to = Date.now();
-    const hasRun = (await answered) ?? (await this.watchEverything());
+    const wasVisible = await answered;
+    if (this.exitCode !== undefined) return;
+    const hasRun = wasVisible ?? (await this.watchEverything());
     this.addModules(readFileSync(moduleList, "utf8").split("\0").filter(Boolean), start);
-    if (hasRun && !child.killed && this.exitCode === undefined) this.sayWaiting();
+    if (hasRun && !child.killed) this.sayWaiting();
   }
 
   /** With no plan, nothing tells which file will mend the configuration. */
   private async watchEverything(): Promise<true> {
     this.plan = { tests: [], folders: [] };
-    this.changes.clear();
     await this.files.addFolders([this.context.cwd, ...this.inputs.filter(isFolder)]);
-    this.files.addFiles(this.inputs.filter((input) => !isFolder(input)), Infinity);
+    this.files.addFiles(
+      this.inputs.filter((input) => !isFolder(input)),
+      Infinity,
+    );
     return true;
   }
 
   /** Tells the run which tests to run, and gives whether it will print anything. */
-  private async answer(child: ChildProcess, { plan, modules }: Planned, start: number): Promise<boolean> {
-    const changed = [...this.changes.keys()];
-    const names = plan ? this.select(plan) : [];
+  private async answer(
+    child: ChildProcess,
+    { plan, modules }: Planned,
+    changes: Changes,
+    start: number,
+  ): Promise<boolean> {
+    const changed = [...changes.keys()];
+    const names = plan ? this.select(plan, changes) : [];
     if (plan) {
       await this.files.addFolders(plan.folders);
-      this.files.addFiles(plan.tests.flatMap(({ files }) => files), start);
+      this.files.addFiles(
+        plan.tests.flatMap(({ files }) => files),
+        start,
+      );
     } else {
       await this.watchEverything();
     }
@@ -136,14 +154,13 @@ class Watch {
     return isVisible;
   }
 
-  private select(plan: Plan): string[] {
+  private select(plan: Plan, changes: Changes): string[] {
     const all = plan.tests.map(({ name }) => name);
-    const hasNewCode = [...this.changes.keys()].some((path) => this.modules.has(path));
-    for (const name of hasNewCode ? all : affectedTests(this.plan, plan, this.changes)) this.due.add(name);
+    const hasNewCode = [...changes.keys()].some((path) => this.modules.has(path));
+    for (const name of hasNewCode ? all : affectedTests(this.plan, plan, changes)) this.due.add(name);
     const existing = new Set(all);
     for (const name of this.failing) if (!existing.has(name)) this.failing.delete(name);
     this.plan = plan;
-    this.changes = new Map();
     return all.filter((name) => this.due.has(name));
   }
 
