@@ -21,7 +21,7 @@ export interface Field {
   /** It may be neither null nor empty. */
   readonly nonEmpty?: boolean;
   /** When it is printed. By default, when it does not have its initial value. */
-  readonly shown?: (valueOf: (field: string) => MetadataOperand) => boolean;
+  readonly shown?: (valueOf: (field: string) => MetadataOperand, value: MetadataOperand) => boolean;
 }
 
 export interface NodeLayout {
@@ -57,7 +57,12 @@ const no: Field = { syntax: "boolean", initial: 0 };
 const yes: Field = { syntax: "boolean", initial: 1 };
 const anyInteger: Field = { syntax: "integer", initial: 0 };
 const bound: Field = { ...signed(64), syntax: "integerOrMetadata", initial: null };
-const size: Field = { ...unsigned(64), syntax: "integerOrMetadata" };
+const size: Field = {
+  ...unsigned(64),
+  syntax: "integerOrMetadata",
+  initial: null,
+  shown: (_, value) => Boolean(value),
+};
 const flags: Field = { ...unsigned(32), syntax: "flags", vocabulary: dwarf.debugFlags };
 const [name, file, line, column, align] = [text, node, unsigned(32), unsigned(16), unsigned(32)];
 const tag = essential(keyword(dwarf.tags, 0xffff));

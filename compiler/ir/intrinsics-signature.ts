@@ -127,9 +127,13 @@ export function matchIntrinsic(intrinsic: Intrinsic, type: FunctionType): Intrin
   const patterns = [...intrinsic.results, ...intrinsic.parameters];
   const overloads = types.filter((_, index) => isOverload(patterns[index] ?? ""));
 
-  const misfit = types.findIndex(
-    (part, index) => index >= patterns.length || !fitsPattern(part, patterns[index], overloads),
+  const isMisfit = (part: Type, index: number): boolean =>
+    index >= patterns.length || !fitsPattern(part, patterns[index], overloads);
+  // A bad overload is the cause, where the types that derive from it fail too.
+  const badOverload = types.findIndex(
+    (part, index) => isOverload(patterns[index] ?? "") && isMisfit(part, index),
   );
+  const misfit = badOverload >= 0 ? badOverload : types.findIndex(isMisfit);
   if (misfit >= 0) return { mismatch: misfit < results.length ? "return" : "argument" };
   const complete = types.length === patterns.length && type.variadic === intrinsic.variadic;
   return complete ? { overloads } : { mismatch: "vararg" };

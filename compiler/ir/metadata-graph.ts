@@ -28,7 +28,7 @@ export function replaceRootNodes(module: Module, replace: (node: MetadataNode) =
       : attachments.map(({ kind, node }) => ({ kind, node: replace(node) }));
   for (const [name, nodes] of module.namedMetadata) module.namedMetadata.set(name, nodes.map(replace));
   for (const global of module.globals) global.attachments = replaceIn(global.attachments);
-  for (const instruction of module.definitions.flatMap((definition) => definition.instructions)) {
+  for (const instruction of module.instructions) {
     instruction.attachments = replaceIn(instruction.attachments);
     instruction.debugLocation &&= replace(instruction.debugLocation);
     for (const { value } of instruction.operandUses) {

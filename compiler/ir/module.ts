@@ -3,6 +3,7 @@ import { Context } from "./context.ts";
 import { DataLayout } from "./data-layout.ts";
 import type { IrFunction } from "./function.ts";
 import type { Comdat, GlobalAlias, GlobalValue, GlobalVariable } from "./globals.ts";
+import type { Instruction } from "./instruction.ts";
 import { LinkedList } from "./linked-list.ts";
 import type { MetadataNode } from "./metadata.ts";
 import { SymbolTable } from "./symbol-table.ts";
@@ -56,6 +57,11 @@ export class Module {
   /** A snapshot of the functions that have a body. */
   get definitions(): IrFunction[] {
     return [...this.functions].filter((candidate) => !candidate.isDeclaration);
+  }
+
+  /** A snapshot of every function's instructions. */
+  get instructions(): Instruction[] {
+    return this.definitions.flatMap((definition) => definition.instructions);
   }
 
   getGlobal(name: string): GlobalValue | undefined {

@@ -66,8 +66,6 @@ export function stripDebugInfo(module: Module): boolean {
     if (name.startsWith("llvm.dbg.") || name === "llvm.gcov") found = module.namedMetadata.delete(name);
   }
   for (const global of module.globals) if (stripGlobal(global)) found = true;
-  for (const owner of module.functions) {
-    for (const instruction of owner.instructions) if (stripInstruction(instruction, locations)) found = true;
-  }
+  for (const instruction of module.instructions) if (stripInstruction(instruction, locations)) found = true;
   return found;
 }

@@ -23,6 +23,8 @@ export interface ModuleRequest {
   readonly path: string;
   readonly values: Values;
   readonly typedPointers?: ParseOptions["typedPointers"];
+  /** Those that the command is meant for, although LLVM has no back end for them. */
+  readonly architectures?: readonly string[];
 }
 
 const bitcodeMagic = /^(BC\xc0\xde|\xde\xc0\x17\x0b)/;
@@ -66,7 +68,11 @@ function inferDataLayout(context: ToolContext, triple: string): string {
   return layout ?? "";
 }
 
-function chooseTarget(context: ToolContext, triple: string, values: Values): TargetInfo {
+function chooseTarget(
+  context: ToolContext,
+  triple: string,
+  { values, architectures = [] }: ModuleRequest,
+): TargetInfo {
   const [architecture] = triple.split("-");
   const chosen =
     triple && values.march
@@ -78,7 +84,7 @@ function chooseTarget(context: ToolContext, triple: string, values: Values): Tar
     relocationModel: values["relocation-model"],
     codeModel: values["code-model"],
   });
-  if (target.isKnown || architecture === "" || architecture === "unknown") return target;
+  if (target.isKnown || ["", "unknown", ...architectures].includes(architecture)) return target;
   if (target.triple.architecture === "unknown")
     throw inputError(context, `unrecognized architecture '${chosen.split("-")[0]}' provided.`);
   const reason = `unable to get target for '${triple}', see --version and --triple.`;
@@ -150,7 +156,7 @@ export async function readModule(
   });
 
   verifyInput(context, module, request);
-  const target = chooseTarget(context, module.triple, values);
+  const target = chooseTarget(context, module.triple, request);
   if (target.triple.architecture !== "unknown") applyProcessor(module, values);
   return { module, target };
 }

@@ -16,10 +16,9 @@ import { optionsWith, type optOptions } from "./opt-options.ts";
 import { PassRunner, type Instrumentation } from "./pass-runner.ts";
 import { parsePipeline, PipelineError, type Stage } from "./pipeline.ts";
 
-export interface OptFlavour {
+export interface OptFlavour extends Pick<ModuleRequest, "typedPointers" | "architectures"> {
   readonly overview: string;
   readonly passes: readonly Pass[];
-  readonly typedPointers?: ModuleRequest["typedPointers"];
 }
 
 function listPasses(passes: readonly Pass[]): string {
@@ -60,7 +59,7 @@ function instrumentationOf(values: OptionValues<typeof optOptions>): Instrumenta
 }
 
 /** A command that reads a module, runs the chosen passes and prints the result. */
-export function createOptTool({ overview, passes, typedPointers }: OptFlavour): Tool {
+export function createOptTool({ overview, passes, ...dialect }: OptFlavour): Tool {
   const table = optionsWith(passes);
   return compilerTool(async (context, progress) => {
     const { name, stdout, stderr } = context;
@@ -76,7 +75,7 @@ export function createOptTool({ overview, passes, typedPointers }: OptFlavour): 
     const stages = chooseStages(name, parsed, passes);
     const { module, target } = await readModule(
       context,
-      { path: positionals[0] ?? "-", values, typedPointers },
+      { path: positionals[0] ?? "-", values, ...dialect },
       progress,
     );
     const report = (text: string): void => stderr.write(toBytes(text));

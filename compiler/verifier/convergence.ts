@@ -41,7 +41,15 @@ function callsIn(block: BasicBlock): CallInstruction[] {
   return [...block].filter((instruction) => instruction instanceof CallInstruction);
 }
 
-function checkPlacement(call: CallInstruction, followsConvergent: boolean): void {
+interface Progress {
+  /** Whether the block has had a convergent operation. */
+  followsConvergent: boolean;
+  /** Whether the function's first convergent operation had to do with tokens. */
+  isControlled?: boolean;
+}
+
+function checkPlacement(call: CallInstruction, progress: Progress): void {
+  const { followsConvergent } = progress;
   const [role, token] = [convergenceRole(call), tokenUsedBy(call)];
   if (role === "entry") {
     check(
@@ -65,9 +73,11 @@ function checkPlacement(call: CallInstruction, followsConvergent: boolean): void
     );
   } else if (role)
     check(!token, "Entry or anchor intrinsic cannot have a convergencectrl token operand.", call);
-  else
+  const isControlled = Boolean(role ?? token);
+  progress.followsConvergent ||= call.hasAttribute("convergent");
+  if (isControlled || call.hasAttribute("convergent"))
     check(
-      token || !call.hasAttribute("convergent"),
+      (progress.isControlled ??= isControlled) === isControlled,
       "Cannot mix controlled and uncontrolled convergence in the same function.",
       call,
     );
@@ -131,13 +141,10 @@ function checkCycles({ owner, dominators }: FunctionFacts): void {
 }
 
 export function checkConvergence(verifier: Verifier, facts: FunctionFacts): void {
-  let isWellPlaced = true;
+  const progress: Progress = { followsConvergent: false };
   for (const block of facts.owner.blocks) {
-    let followsConvergent = false;
-    for (const call of callsIn(block)) {
-      if (!verifier.run(checkPlacement, call, followsConvergent)) isWellPlaced = false;
-      followsConvergent ||= call.hasAttribute("convergent");
-    }
+    progress.followsConvergent = false;
+    for (const call of callsIn(block)) verifier.run(checkPlacement, call, progress);
   }
-  if (isWellPlaced) for (const rule of [checkNesting, checkCycles]) verifier.run(rule, facts);
+  if (verifier.run(checkNesting, facts)) verifier.run(checkCycles, facts);
 }

@@ -13,8 +13,9 @@ import {
 } from "../constants.ts";
 import { convertFloat, floatFromInteger, floatToInteger } from "../float-arithmetic.ts";
 import type { CastOpcode } from "../opcodes.ts";
-import { haveSameShape, scalarBits, type Type } from "../types.ts";
-import { foldLanes } from "./lanes.ts";
+import { haveSameShape, scalarBits, scalarType, type Type } from "../types.ts";
+import { foldExtractElement } from "./elements.ts";
+import { buildAggregate, foldLanes } from "./lanes.ts";
 
 const expressionCasts = new Set<CastOpcode>([
   "trunc",
@@ -69,6 +70,14 @@ function foldScalarCast(opcode: CastOpcode, value: Constant, type: Type): Consta
     : poison(type);
 }
 
+function laneOf(vector: Constant, index: number): Constant {
+  const lane = constantInt(vector.context.i32, index);
+  return (
+    foldExtractElement(vector, lane) ??
+    unfoldedExpression("extractelement", scalarType(vector.type), [vector, lane])
+  );
+}
+
 function foldCast(opcode: CastOpcode, value: Constant, type: Type): Constant | undefined {
   if (value.type === type) return value;
   if (value.kind === "poison") return poison(type);
@@ -76,7 +85,9 @@ function foldCast(opcode: CastOpcode, value: Constant, type: Type): Constant | u
   if (isNullValue(value) && opcode !== "addrspacecast" && type.kind !== "x86_amx") return nullValue(type);
   if (value.kind === "expression" && value.opcode !== "splat") {
     const combined = combinedCast(value, opcode, type);
-    return combined && constantCast(combined, value.operand(0), type);
+    if (combined) return constantCast(combined, value.operand(0), type);
+    if (type.kind !== "vector" || type.scalable || !haveSameShape(type, value.type)) return undefined;
+    return buildAggregate(type, (index) => constantCast(opcode, laneOf(value, index), type.element));
   }
   if (type.kind === "vector" && haveSameShape(type, value.type) && value.kind !== "zeroinitializer")
     return foldLanes(type, [value], (lane) => constantCast(opcode, lane, type.element));

@@ -34,12 +34,15 @@ function firstOffset(source: Source): number {
   return source.text.startsWith(byteOrderMark) ? byteOrderMark.length : 0;
 }
 
-/** The first pointer type decides the dialect. */
+/** A module that has even one `ptr` is in today's dialect. */
 function hasTypedPointers(source: Source): boolean {
   const lexer = new Lexer(source);
-  for (lexer.seek(firstOffset(source)); !lexer.at(Token.end) && !lexer.at("ptr"); lexer.advance())
-    if (lexer.at("*")) return true;
-  return false;
+  let found = false;
+  for (lexer.seek(firstOffset(source)); !lexer.at(Token.end); lexer.advance()) {
+    if (lexer.at("ptr")) return false;
+    found ||= lexer.at("*");
+  }
+  return found;
 }
 
 function parseTarget(parser: Parser, options: ParseOptions): void {

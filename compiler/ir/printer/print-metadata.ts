@@ -54,7 +54,7 @@ function fieldsText(printer: Printer, node: MetadataNode, { names, fields }: Nod
   let text = "";
   for (let index = 0; index < fields.length; index++) {
     const value = node.operands[index];
-    if (!(fields[index].shown?.(valueOf) ?? value !== fields[index].initial)) continue;
+    if (!(fields[index].shown?.(valueOf, value) ?? value !== fields[index].initial)) continue;
     text += `${text && ", "}${names[index]}: ${fieldText(printer, fields[index], value)}`;
   }
   return text;

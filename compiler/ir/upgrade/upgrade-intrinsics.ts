@@ -28,7 +28,12 @@ const rulesByPrefix = new Map<string, readonly UpgradeRule[]>([
 /** Gives each call to `rewrite`, and then erases the declaration if nothing else uses it. */
 function rewriteCalls(old: IrFunction, rewrite: (call: CallInstruction) => void): void {
   for (const user of old.users)
-    if (user instanceof CallInstruction && user.calledFunction === old) rewrite(user);
+    if (
+      user instanceof CallInstruction &&
+      user.callee === old &&
+      (user.calledFunction || old.name.startsWith("llvm.dbg."))
+    )
+      rewrite(user);
   if (!old.hasUses) old.erase();
 }
 
