@@ -89,7 +89,7 @@ export class TestShell {
   }
 
   /** Runs the lines in order. One whose commands have just run is given their output again. */
-  async capture(lines: readonly RunLine[]): Promise<CheckRun[]> {
+  async capture(lines: readonly RunLine[], pipefail: boolean): Promise<CheckRun[]> {
     const runs: CheckRun[] = [];
     let current = lines[0];
     let lastInput: Buffer | undefined;
@@ -121,7 +121,7 @@ export class TestShell {
       { command: `${lineMarker} ${index}` },
       withoutRepeat(lines, index),
     ]);
-    const result = await this.run(script, tools);
+    const result = await this.run(script, tools, pipefail);
     if (result.exitCode === 0) return runs;
     const { message, line } = failureOf(result);
     // With `2>&1`, the tool's complaint has gone to FileCheck.
@@ -150,7 +150,11 @@ export class TestShell {
     }
   }
 
-  private async run(lines: readonly ScriptLine[], added: Record<string, Tool>): Promise<ScriptResult> {
+  private async run(
+    lines: readonly ScriptLine[],
+    added: Record<string, Tool>,
+    pipefail = true,
+  ): Promise<ScriptResult> {
     const { config } = this.test;
     const { cwd, tempBase } = this.paths;
     mkdirSync(dirname(tempBase), { recursive: true });
@@ -160,7 +164,7 @@ export class TestShell {
       {
         cwd,
         env: { ...config.environment, LIT_CURRENT_TESTCASE: testName(this.test) },
-        pipefail: config.pipefail,
+        pipefail,
         tools: { ...tools, configured: { ...tools.configured, ...added } },
         bash: config.format?.external ? { scriptPath: `${tempBase}.script` } : undefined,
       },

@@ -15,15 +15,23 @@ export const anySuffix = `(?:${usualSuffix}|-COUNT-\\d+)?(?:\\{[A-Z, ]+\\})?`;
 export class CheckLines {
   readonly prefixes: readonly string[];
   private readonly directive: RegExp;
+  private readonly trailing: RegExp | undefined;
 
   /** LLVM's scripts overlook counts, modifiers and unusual comment marks, which `isThorough` includes. */
   constructor(prefixes: readonly string[], comment: string, isThorough: boolean) {
     this.prefixes = [...new Set(prefixes)];
     const opening = isThorough ? `(?:${escapeRegex(comment)}|//+|[;#]+)` : "(?://|[;#])";
     const suffix = isThorough ? anySuffix : `(?:${usualSuffix})?`;
-    this.directive = new RegExp(
-      `^\\s*${opening}\\s*(${this.prefixes.map(escapeRegex).join("|")})(${suffix}):`,
-    );
+    const keyword = `(${this.prefixes.map(escapeRegex).join("|")})(${suffix}):`;
+    this.directive = new RegExp(`^\\s*${opening}\\s*${keyword}`);
+    this.trailing = comment
+      ? new RegExp(`(?<![ \\t])[ \\t]+${escapeRegex(comment)}[ \\t]*${keyword}.*`)
+      : undefined;
+  }
+
+  /** Drops a check that follows code. */
+  withoutTrailingCheck(line: ByteString): ByteString {
+    return this.trailing && !line.includes("RUN:") ? line.replace(this.trailing, "") : line;
   }
 
   has(line: ByteString): boolean {

@@ -36,6 +36,8 @@ export class FileUpdate {
   private readonly mode: Mode;
   private runs: readonly CheckRun[] = [];
   private generating: readonly CheckRun[] = [];
+  /** The RUN lines that would call FileCheck but for `%if`. */
+  private switchedOff: readonly number[] = [];
 
   private constructor(test: Test, file: TestFile, request: UpdateRequest, mode: Mode | undefined) {
     this.test = test;
@@ -94,7 +96,11 @@ export class FileUpdate {
   private async runCommands(): Promise<void> {
     const lines = this.readLines((await this.mode.substitutions?.(this.shell, this.file.lines)) ?? []);
     const { running, generating } = selectLines(lines, this.mode, this.format, this.shell.paths.tempBase);
-    this.runs = await this.shell.capture(running);
+    // A compiler that fails has printed too little, even where the suite would overlook that.
+    this.runs = await this.shell.capture(running, this.test.config.pipefail || this.mode.tool !== undefined);
+    this.switchedOff = lines.flatMap(({ line: { command, lineNumber = 0 } }) =>
+      command === "" && this.file.lines[lineNumber - 1]?.includes("FileCheck") ? lineNumber : [],
+    );
     this.generating = this.runs.filter(({ from }) => generating.has(from));
     if (this.generating.length === 0) throw new UpdateError("no RUN line reached FileCheck");
   }
@@ -119,7 +125,9 @@ export class FileUpdate {
 
   private async draft(lines: readonly ByteString[], isRepair: boolean): Promise<Draft> {
     const { mode, format, comment } = this;
-    const warnings = new Set<string>();
+    const warnings = new Set(
+      this.switchedOff.map((line) => `the RUN line at ${line} does not run here, so it may fail elsewhere`),
+    );
     const generated = await mode.generate({
       path: this.file.path,
       config: this.test.config,

@@ -10,6 +10,7 @@ import { optMode } from "./llvm/opt-mode.ts";
 import type { Mode } from "./mode.ts";
 import type { ModeName } from "./request.ts";
 import type { RunLine } from "./run-lines.ts";
+import { accepts } from "./select-lines.ts";
 
 export const modes: Record<ModeName, Mode> = {
   opt: optMode,
@@ -28,32 +29,32 @@ export function modeOfGenerator(generator: string): Mode | undefined {
   return Object.values(modes).find((mode) => script.startsWith(basename(mode.generator)));
 }
 
-/** How the commands that feed FileCheck give the mode away. The first row that fits wins. */
-const signs: readonly (readonly [ModeName, tool: RegExp | undefined, args?: RegExp])[] = [
-  ["cc", ccMode.tool, /-emit-llvm/],
-  ["mc", mcMode.tool, /-show-encoding|-disassemble/],
-  ["mir", llcMode.tool, /^(?!.*-debug-only[= ]isel).*-(run-pass|stop-after|stop-before)\b/],
-  ["llc", llcMode.tool],
-  [
-    "analyze",
-    optMode.tool,
-    /print<(cost-model|scalar-evolution|access-info|branch-prob|da|delinearization)>|-debug-only[= ]loop-/,
-  ],
-  ["opt", optMode.tool, / --?S\b/],
+const analyses =
+  /print<(cost-model|scalar-evolution|access-info|branch-prob|da|delinearization)>|-debug-only[= ]loop-/;
+
+/** The arguments with which a mode's tool gives that mode away. The first row that fits wins. */
+const signs: readonly (readonly [Mode, RegExp])[] = [
+  [ccMode, /-emit-llvm/],
+  [mcMode, /-show-encoding|-disassemble/],
+  [mirMode, /^(?!.*-debug-only[= ]isel).*-(run-pass|stop-after|stop-before)\b/],
+  [llcMode, /^/],
+  [analyzeMode, analyses],
+  [optMode, / --?S\b/],
 ];
 
 export function modeOfRunLines(path: string, lines: readonly RunLine[], hasOwnTool: boolean): Mode {
-  const checking = lines.filter(({ prefixes }) => prefixes.length > 0);
-  const piped = checking.map(({ producers }) => producers.filter(({ isNegated }) => !isNegated));
-  const others = lines.map(({ stages }) => stages.filter(({ isNegated }) => !isNegated));
+  const piped = lines.flatMap(({ producers }) => (producers.length > 0 ? [producers] : []));
   // Where nothing is piped, the output goes through a file.
-  for (const stages of checking.every(({ producers }) => producers.length === 0) ? others : piped) {
-    const sign = signs.find(([name, tool, args]) =>
-      (name === "cc" ? stages : stages.slice(-1)).some(
-        (stage) => tool?.test(stage.tool) && (args?.test(stage.words.join(" ")) ?? true),
+  const pipelines = piped.length > 0 ? piped : lines.flatMap(({ stages }) => stages.map((stage) => [stage]));
+  for (const stages of pipelines) {
+    const sign = signs.find(([mode, args]) =>
+      accepts(
+        mode,
+        stages,
+        ({ tool, words }) => (mode.tool?.test(tool) ?? false) && args.test(words.join(" ")),
       ),
     );
-    if (sign) return modes[sign[0]];
+    if (sign) return sign[0];
   }
   if (path.endsWith(".mlir")) return mlirMode;
   return hasOwnTool ? optMode : genericMode;

@@ -37,7 +37,7 @@ function stageOf({ words }: Command): Stage {
 }
 
 export function isFileCheck({ tool }: Stage): boolean {
-  return /^(FileCheck|ts-filecheck)(-\d+)?$/.test(tool);
+  return /^(FileCheck|ts-filecheck)(-\d+)?$/i.test(tool);
 }
 
 /** In the order of the command line, which decides the prefix that is tried first. */

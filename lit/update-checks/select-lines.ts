@@ -12,6 +12,13 @@ export interface Selection {
   readonly running: readonly RunLine[];
 }
 
+/** Whether a pipeline into FileCheck is one that the mode is made for. */
+export function accepts(mode: Mode, stages: readonly Stage[], isTool: (stage: Stage) => boolean): boolean {
+  return (
+    mode.accepts?.(stages, isTool) ?? stages.slice(-1).some((stage) => isTool(stage) && !stage.isNegated)
+  );
+}
+
 function generatingLines(
   lines: readonly RunLine[],
   mode: Mode,
@@ -21,10 +28,8 @@ function generatingLines(
   if (checking.length === 0) throw new UpdateError("no RUN line gives this file to FileCheck");
   if (!mode.tool) return checking;
 
-  const accepts = ({ producers }: RunLine): boolean =>
-    mode.accepts?.(producers, isTool) ??
-    producers.slice(-1).some((stage) => isTool(stage) && !stage.isNegated);
-  if (checking.some(accepts)) return checking.filter(accepts);
+  const accepted = checking.filter(({ producers }) => accepts(mode, producers, isTool));
+  if (accepted.length > 0) return accepted;
   // The output may reach FileCheck through a file, or through other tools.
   const mayCheckTool = checking.filter(({ producers }) => !producers.some(({ isNegated }) => isNegated));
   if (mayCheckTool.length > 0 && lines.some(({ stages }) => stages.some(isTool))) return mayCheckTool;

@@ -11,7 +11,7 @@ import type { Mode } from "./mode.ts";
 import { modeOfGenerator, modes } from "./modes.ts";
 import { forbidsGeneration, generatorOf } from "./note.ts";
 import type { UpdateRequest, UpdateResult } from "./request.ts";
-import { prefixesIn } from "./run-lines.ts";
+import { readRunLine } from "./run-lines.ts";
 import { TestFile } from "./test-file.ts";
 import { escapeRegex } from "./text.ts";
 import { UpdateError } from "./update-error.ts";
@@ -22,19 +22,18 @@ const mostRounds = 3;
 /** A file that was found in a folder is taken only if that can lose nothing. */
 function reasonToSkipUnnamed(
   test: Test,
-  { lines, content }: TestFile,
+  { path, lines, content }: TestFile,
   request: UpdateRequest,
 ): string | undefined {
-  const script = prepareTest(test, { noExecute: true });
-  if (script.kind === "runnable" && script.expectedToFail) return "it is expected to fail";
-  if (generatorOf(lines) !== undefined) return undefined;
-  const runLines = lines.filter((line) => line.includes("RUN:")).join(" ");
-  if (!/filecheck/i.test(runLines)) return "it does not use FileCheck";
-  if (request.mode || request.forceUpdate) return undefined;
-  const checks = new RegExp(
-    `\\b(${[...prefixesIn([runLines]), "CHECK"].map(escapeRegex).join("|")})${anySuffix}:`,
-  );
-  return checks.test(content) || runLines.includes("%{") ? "its checks are written out" : undefined;
+  const isGenerated = generatorOf(lines) !== undefined;
+  const script = prepareTest(test, { ignoreConditions: true, noExecute: isGenerated });
+  if (script.kind === "decided") return isGenerated ? undefined : "its RUN lines cannot be read";
+  if (script.expectedToFail) return "it is expected to fail";
+  if (isGenerated) return undefined;
+  const prefixes = script.lines.flatMap((line) => readRunLine(line, path, script.cwd).prefixes);
+  if (prefixes.length === 0) return "no RUN line gives it to FileCheck";
+  const hasChecks = new RegExp(`(${prefixes.map(escapeRegex).join("|")})${anySuffix}:`).test(content);
+  return hasChecks && !request.mode && !request.forceUpdate ? "its checks are written out" : undefined;
 }
 
 function reasonToSkip({ lines }: TestFile, request: UpdateRequest): string | undefined {

@@ -46,11 +46,13 @@ function finalCode(lastAttempt: ResultCode, wasRetried: boolean, expectedToFail:
   return wasRetried ? "FLAKYPASS" : expectedToFail ? "XPASS" : "PASS";
 }
 
-function logOf(result: ScriptResult, timeout: number): string {
+function logOf(result: ScriptResult, timeout: number, postscript = ""): string {
+  const { stdout, stderr } = renderTranscript(result, { hasTimeout: timeout > 0 });
   return renderLog({
     exitCode: result.unparsable ? 1 : result.exitCode,
     reachedTimeout: result.timedOut ? timeout : undefined,
-    ...renderTranscript(result, { hasTimeout: timeout > 0 }),
+    stdout: stdout + postscript,
+    stderr,
   });
 }
 
@@ -118,6 +120,16 @@ export async function executeTest(
   return withFindings(verdict, lintTest(test, isRun ? script.lines : undefined), settings.lint);
 }
 
+async function updateAfterFailure(
+  test: Test,
+  script: Runnable,
+  result: ScriptResult,
+  control: JobControl,
+): Promise<string> {
+  control.restartClock();
+  return (await import("../update-checks/failed-test.ts")).updateFailedTest(test, script, result);
+}
+
 /** Runs a test's commands, as often as it may be retried. */
 export async function runPrepared(
   test: Test,
@@ -153,14 +165,17 @@ export async function runPrepared(
   const wasRetried = earlierOutputs.length > 0;
   const code = finalCode(codeOf(result), wasRetried, script.expectedToFail);
   const hasFailed = isFailure({ code });
+  const update =
+    settings.updateTests && code === "FAIL" ? await updateAfterFailure(test, script, result, control) : "";
   const verdict: Verdict = {
     code,
-    output: hasFailed || settings.wantsEveryOutput ? logOf(result, timeout) : "",
+    output: hasFailed || settings.wantsEveryOutput ? logOf(result, timeout, update) : "",
     ...(wasRetried && { earlierOutputs, allowedAttempts: script.allowedRetries + 1 }),
     ...(hasFailed && result.hints.length > 0 && { hints: result.hints }),
     ...(hasFailed && annotated(annotateFailedLine(sourcePath(test), result))),
   };
-  if (!hasFailed || !settings.wantsExplanations) return verdict;
+  // An update may have changed the lines that an explanation would quote.
+  if (!hasFailed || !settings.wantsExplanations || update) return verdict;
   control.restartClock();
   return (await import("../explain/explain-failure.ts")).withExplanation(verdict, {
     lines: script.lines,

@@ -92,7 +92,10 @@ export function generateLineByLine(job: Job, language: Language): string[] {
     inserted.get(place)?.push(checks);
   }
 
-  const lines = [...kept.map(({ text }) => text), undefined].flatMap((text, index) => {
+  const lines = [
+    ...kept.map(({ text, format }) => (format.disable ? text : job.checks.withoutTrailingCheck(text))),
+    undefined,
+  ].flatMap((text, index) => {
     const gap =
       index === kept.length && inserted.has(index) && kept[index - 1].text.trim() !== "" ? [""] : [];
     return [...gap, ...(inserted.get(index)?.flat() ?? []), ...(text === undefined ? [] : [text])];

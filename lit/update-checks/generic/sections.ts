@@ -38,7 +38,10 @@ interface Part {
   readonly lines: string[];
 }
 
-const nothingMore = "-NOT: {{.}}";
+/** Whether the blanks around a pattern are part of it. */
+function keepsBlanks({ settings }: CheckRun): boolean {
+  return settings.matchFullLines && settings.strictWhitespace;
+}
 
 /** A repair does without labels, which can match too early. */
 function cut(lines: readonly string[], language: Language, { isRepair }: Job): Part[] {
@@ -96,25 +99,18 @@ class SectionWriter {
   }
 
   private piecesOf(line: string): Piece[] {
-    const { matchFullLines, strictWhitespace } = this.run.settings;
-    if (matchFullLines && strictWhitespace && line !== "" && line === stripEnd(line))
-      return this.patterns.piecesOf(line);
-    if (
-      line.trim() === "" ||
-      (this.language.isExact && !matchFullLines) ||
-      (matchFullLines && strictWhitespace)
-    ) {
-      return [lineStart, ...this.patterns.piecesOf(line), lineEnd];
-    }
+    const { matchFullLines } = this.run.settings;
+    const trimmed = stripEnd(line);
+    const needsAnchors = keepsBlanks(this.run) ? line !== trimmed : this.language.isExact && !matchFullLines;
+    if (needsAnchors || trimmed === "") return [lineStart, ...this.patterns.piecesOf(line), lineEnd];
     // A lone word would match any longer one.
     const end = /^\s*[\w.]+$/.test(line) && !matchFullLines ? [lineEnd] : [];
-    return [...this.patterns.piecesOf(stripEnd(line)), ...end];
+    return [...this.patterns.piecesOf(trimmed), ...end];
   }
 
   /** The patterns line up, so the output's indentation shows. */
   private check(suffix: string, pattern: string): string {
-    const { matchFullLines, strictWhitespace } = this.run.settings;
-    const gap = matchFullLines && strictWhitespace ? "" : " ".repeat("-LABEL ".length - suffix.length);
+    const gap = keepsBlanks(this.run) ? "" : " ".repeat("-LABEL ".length - suffix.length);
     return `${suffix}:${gap}${pattern}`;
   }
 }
@@ -126,6 +122,7 @@ export function sectionsOf(run: CheckRun, language: Language, job: Job): Section
     run.output.includes("RUN:") &&
     job.source.some(({ text }) => text.includes("RUN:") && run.output.includes(text));
   const isComplete = language.isExact && job.format.filters.length === 0 && !echoes;
+  const nothingMore = keepsBlanks(run) ? "-NOT:{{.}}" : "-NOT: {{.}}";
   const writer = new SectionWriter(run, language, job);
   const sections: Sections = new Map();
   for (const part of cut(splitLines(run.output), language, job)) {

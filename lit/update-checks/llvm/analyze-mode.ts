@@ -42,7 +42,7 @@ function generate(job: Job): string[] {
     ],
   });
   const lines = layOutIr(job, functions, { inside: (text) => text.replace(/^[ \t]+/, "  ") });
-  functions.reportConflicts();
+  functions.reportLosses();
   return [...lines, ...unusedPrefixLines(job, functions.usedPrefixes)];
 }
 

@@ -117,7 +117,7 @@ const dialects: readonly Dialect[] = [
   { triples: /^sparc/, opening: label("!+"), closing: re`\s*${endLabel}` },
   {
     triples: /^spirv/,
-    opening: re`OpName (?<id>%\d+) "(?<name>[^"]+)"[^]*(?=\k<id> = OpFunction)`,
+    opening: re`OpName (?<id>%\d+) "(?<name>[^"]+)"[^]*(?=\k<id> = OpFunction )`,
     closing: "(?<=OpFunctionEnd)",
     afterName: '"',
   },

@@ -2,7 +2,7 @@ import type { CheckRun } from "../capture.ts";
 import type { Format } from "../format-options.ts";
 import type { Job } from "../mode.ts";
 import { conflictError, describeConflict, type Conflict } from "../shared-prefixes.ts";
-import { escapeRegex } from "../text.ts";
+import { UpdateError } from "../update-error.ts";
 import { FunctionTable, type Merge, type OutputFunction } from "./function-table.ts";
 import { definedFunction } from "./source-lines.ts";
 import { GlobalVariables, Namer, Scope } from "./variables.ts";
@@ -27,6 +27,21 @@ export interface Style<Printed extends OutputFunction> {
   write(printed: Printed, site: Site): string[];
 }
 
+/** The functions that have checks in their bodies, and every name that a label holds. */
+function namesWithChecks({ source, checks }: Job): Set<string> {
+  const names = new Set<string>();
+  let current: string | undefined;
+  for (const { text } of source) {
+    const check = checks.parse(text);
+    if (/^(\}|\.\.\.)\s*$/.test(text)) current = undefined;
+    else if (!check) current = definedFunction(text) ?? /^name: *(\S+)/.exec(text)?.[1] ?? current;
+    else if (check.suffix === "-LABEL")
+      for (const name of check.pattern.match(/[\w.$-]+/g) ?? []) names.add(name);
+    if (check && current) names.add(current);
+  }
+  return names;
+}
+
 /** Writes the checks of each function under the first prefix of each run that can have them. */
 export class FunctionChecks<Printed extends OutputFunction = OutputFunction> {
   readonly usedPrefixes = new Set<string>();
@@ -35,6 +50,7 @@ export class FunctionChecks<Printed extends OutputFunction = OutputFunction> {
   private readonly job: Job;
   private readonly style: Style<Printed>;
   private readonly table: FunctionTable<Printed>;
+  private readonly asked = new Set<string>();
   private readonly checked = new Set<string>();
   private readonly conflicts = new Map<string, Conflict>();
 
@@ -74,6 +90,7 @@ export class FunctionChecks<Printed extends OutputFunction = OutputFunction> {
         if (printed.body !== "") break;
       }
     }
+    this.asked.add(name);
     if (written.size > 0) this.checked.add(name);
     this.noteConflicts(name, written);
     return lines;
@@ -95,14 +112,38 @@ export class FunctionChecks<Printed extends OutputFunction = OutputFunction> {
     return lines;
   }
 
-  /** Throws if a conflict has taken all of a function's checks, and warns of lesser ones. */
-  reportConflicts(): void {
+  /** Throws if a conflict has taken all of a function's checks, and warns of any other loss. */
+  reportLosses(): void {
+    const unchecked = [...this.asked].filter((name) => !this.checked.has(name));
+    const hadChecks = unchecked.length > 0 ? namesWithChecks(this.job) : new Set();
+    for (const name of unchecked.filter((candidate) => hadChecks.has(candidate))) {
+      const conflict = this.conflicts.get(name);
+      if (conflict) throw conflictError(`@${name}`, conflict);
+      this.job.warn(`@${name} is not in the output, so its checks are gone`);
+    }
     const subjects = new Map<Conflict, string[]>();
     for (const [name, conflict] of this.conflicts) {
-      if (!this.checked.has(name) && this.hadChecks(name)) throw conflictError(`@${name}`, conflict);
       subjects.set(conflict, [...(subjects.get(conflict) ?? []), `@${name}`]);
     }
     for (const [conflict, names] of subjects) this.job.warn(describeConflict(names.join(", "), conflict));
+    if (this.job.isRepair && !this.job.format["include-generated-funcs"]) this.requireSourceOrder();
+  }
+
+  /** Labels must match in order, which no repair of a check can bring about. */
+  private requireSourceOrder(): void {
+    for (const { prefixes, lineNumber } of this.job.runs) {
+      const printed = this.table
+        .namesUnder(prefixes[prefixes.length - 1])
+        .filter((name) => this.checked.has(name));
+      const expected = [...this.checked].filter((name) => printed.includes(name));
+      const early = printed.findIndex((name, index) => name !== expected[index]);
+      if (early < 0) continue;
+      const advice = "reorder them, or put all checks at the end with --include-generated-funcs";
+      throw new UpdateError(
+        `@${printed[early]} comes before @${expected[early]} in the output only: ${advice}`,
+        lineNumber,
+      );
+    }
   }
 
   private append(lines: string[], printed: Printed, prefixes: readonly string[], format: Format): void {
@@ -126,17 +167,5 @@ export class FunctionChecks<Printed extends OutputFunction = OutputFunction> {
       if (conflict && (hasNone || entries.every((entry) => entry?.conflict)))
         this.conflicts.set(name, conflict);
     }
-  }
-
-  private hadChecks(name: string): boolean {
-    const mention = new RegExp(`(?<![\\w.$-])${escapeRegex(name)}(?![\\w.$-])`);
-    let current: string | undefined;
-    return this.job.source.some(({ text }) => {
-      current = /^(\}|\.\.\.)$/.test(text)
-        ? undefined
-        : (definedFunction(text) ?? /^name: *(\S+)/.exec(text)?.[1] ?? current);
-      const check = this.job.checks.parse(text);
-      return check && (current === name || (check.suffix === "-LABEL" && mention.test(check.pattern)));
-    });
   }
 }

@@ -79,7 +79,7 @@ function generate(job: Job): string[] {
   const lines = job.format["include-generated-funcs"]
     ? [...withoutChecks(job), ...functions.checksForAll(job.format)]
     : layOutIr(job, functions);
-  functions.reportConflicts();
+  functions.reportLosses();
   return [...lines, ...unusedPrefixLines(job, functions.usedPrefixes)];
 }
 

@@ -113,7 +113,7 @@ function generate(job: Job): string[] {
     write: (printed, site) => write(printed, site, singleBlock.has(printed.name)),
   });
   const lines = layOut(job, source, singleBlock, functions);
-  functions.reportConflicts();
+  functions.reportLosses();
   return job.isRepair ? [...lines, ...unusedPrefixLines(job, functions.usedPrefixes)] : lines;
 }
 

@@ -64,7 +64,7 @@ export function generateIr(
         ...functions.checksForAll(format),
       ]
     : layOut(globals);
-  functions.reportConflicts();
+  functions.reportLosses();
   const lastFormat = atEnd ? format : (source.findLast((line) => !line.format.disable)?.format ?? format);
   return [
     ...lines,
