@@ -4,7 +4,9 @@ import { controlFlowPasses } from "./control-flow/passes.ts";
 import { instsimplifyPasses } from "./instsimplify/passes.ts";
 import { modulePasses } from "./module/passes.ts";
 import type { Pass } from "./pass.ts";
+import { redundancyPasses } from "./redundancy/passes.ts";
 import { scalarPasses } from "./scalar/passes.ts";
+import { sccpPasses } from "./sccp/passes.ts";
 import { sroaPasses } from "./sroa/passes.ts";
 
 /** Every pass of `opt`. Each folder lists its own. */
@@ -14,6 +16,8 @@ export const optPasses: readonly Pass[] = [
   ...controlFlowPasses,
   ...instsimplifyPasses,
   ...modulePasses,
+  ...redundancyPasses,
   ...scalarPasses,
+  ...sccpPasses,
   ...sroaPasses,
 ];

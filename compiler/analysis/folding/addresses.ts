@@ -1,7 +1,9 @@
 // Folds constant addresses, and the comparisons and arithmetic on them.
+import { pattern } from "../values/pattern.ts";
 import {
   constantInt,
   isNullValue,
+  isUndefOrPoison,
   nullValue,
   type Constant,
   type ExpressionDetails,
@@ -19,7 +21,7 @@ import {
   withScalarType,
   type Type,
 } from "../../ir/types.ts";
-import { isGlobal } from "../../ir/value.ts";
+import { isGlobal, type Value } from "../../ir/value.ts";
 import { asAddress, constantOffsetOf, stripConstantOffsets } from "../pointers.ts";
 import { dereferenceableBytes } from "../speculation.ts";
 import { lowMask } from "../values/integers.ts";
@@ -54,7 +56,11 @@ export function foldAddress(
   layout: DataLayout,
 ): Constant | undefined {
   const { sourceType } = details;
-  if (!sourceType || isScalable(sourceType)) return undefined;
+  if (
+    !sourceType ||
+    (isScalable(sourceType) && !operands.every(isNullValue) && !isUndefOrPoison(operands[0]))
+  )
+    return undefined;
   const written = foldExpression(
     "getelementptr",
     type,
@@ -95,6 +101,23 @@ function uncast(value: Constant, layout: DataLayout): Constant | undefined {
   return pointer && layout.pointerSizedType(pointer.type) === value.type ? pointer : undefined;
 }
 
+const integerStep = pattern("inttoptr(add(ptrtoint(base), C))");
+
+/** A base and an offset, where steps may also be taken in integers. They only give the same address, not the same object. */
+function splitAddress(pointer: Value, layout: DataLayout): { base: Value; offset: bigint } {
+  const outer = stripConstantOffsets(pointer, layout);
+  const step = integerStep(outer.base);
+  if (
+    !step ||
+    step.base.type !== pointer.type ||
+    step.C.type !== layout.indexType(pointer.type) ||
+    step.C.type !== layout.pointerSizedType(pointer.type)
+  )
+    return outer;
+  const inner = splitAddress(step.base, layout);
+  return { base: inner.base, offset: inner.offset + step.C.signedValue + outer.offset };
+}
+
 export function foldComparison(
   predicate: IntegerPredicate,
   left: Constant,
@@ -111,7 +134,7 @@ export function foldComparison(
   if (first && second?.type === first.type) return foldComparison(predicate, first, second, layout);
   if (left.type.kind === "pointer" && !isSigned(predicate)) {
     const [a, b] = [left, right].map((pointer) =>
-      stripConstantOffsets(pointer, layout, !isEquality(predicate)),
+      isEquality(predicate) ? splitAddress(pointer, layout) : stripConstantOffsets(pointer, layout, true),
     );
     const offsets = [a, b].map(({ offset }) => constantInt(layout.indexType(left.type), offset));
     if (a.base === b.base) return foldIntegerCompare(withSign(predicate, true), offsets[0], offsets[1]);

@@ -23,6 +23,7 @@ import {
   floatFromNumber,
   floatToNumber,
   isNegativeFloat,
+  isSignallingNan,
   type FloatKind,
   type Rounding,
 } from "../../ir/float.ts";
@@ -70,7 +71,10 @@ const approximations: Readonly<Record<string, ((a: number, b: number) => number)
 };
 
 export function withFloatSign(bits: bigint, negative: boolean, kind: FloatKind): bigint {
-  return isNegativeFloat(bits, kind) === negative ? bits : negateFloat(bits, kind);
+  // The sign of a pair of doubles is that of the first.
+  return isNegativeFloat(BigInt.asUintN(kind === "ppc_fp128" ? 64 : 128, bits), kind) === negative
+    ? bits
+    : negateFloat(bits, kind);
 }
 
 export const isNan = ({ bits, type }: ConstantFloat): boolean => classifyFloat(bits, type.name) === "nan";
@@ -97,7 +101,7 @@ function approximate(name: string, operands: readonly ConstantFloat[]): Constant
   if (type.bits > 64) return undefined;
   const inputs = operands.map(({ bits }) => floatToNumber(bits, type.name));
   const result = approximations[name]?.(inputs[0], inputs[1]);
-  if (result === undefined) return undefined;
+  if (result === undefined || (inputs.length === 1 && !Number.isFinite(inputs[0]))) return undefined;
   if (Number.isNaN(result)) return operands.find(isNan) && quietened(operands.find(isNan)!);
   const underflows =
     result === 0 ? /^(exp|pow)/.test(name) && inputs[0] !== 0 : Math.abs(result) < 2 ** -1022;
@@ -144,8 +148,8 @@ export function exponentOf({ bits, type }: ConstantFloat): number | undefined {
 function canonical(value: ConstantFloat, fn: IrFunction | undefined): Constant | undefined {
   const { bits, type } = value;
   const category = classifyFloat(bits, type.name);
-  if (category === "zero")
-    return constantFloat(type, withFloatSign(0n, isNegativeFloat(bits, type.name), type.name));
+  const leading = type.name === "ppc_fp128" ? BigInt.asUintN(64, bits) : bits;
+  if (classifyFloat(leading, type.name) === "zero") return constantFloat(type, leading);
   if (category === "nan" || type.name === "ppc_fp128" || type.name === "x86_fp80") return undefined;
   const { input, output } = denormalMode(fn, type.name);
   const read = flushed(value, input);
@@ -173,6 +177,9 @@ function foldKnown(
   const kind = a.type.name;
   const rounding = integralRoundings[name];
   if (rounding) return constantFloat(type, roundFloatToIntegral(a.bits, kind, rounding));
+  // Targets differ on what these make of a signalling NaN.
+  if (/^m(in|ax)num$/.test(name) && operands.some(({ bits }) => isSignallingNan(bits, kind)))
+    return undefined;
   if (/^m(in|ax)(num|imum|imumnum)$/.test(name))
     return extremeFloat(a, b, name[1] === "a", name.endsWith("imum"));
   switch (name) {
@@ -180,7 +187,7 @@ function foldKnown(
     case "copysign":
       return constantFloat(
         type,
-        withFloatSign(a.bits, b !== undefined && isNegativeFloat(b.bits, kind), kind),
+        withFloatSign(a.bits, b !== undefined && withFloatSign(b.bits, true, kind) === b.bits, kind),
       );
     case "canonicalize":
       return canonical(a, fn);

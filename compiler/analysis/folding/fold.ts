@@ -1,4 +1,5 @@
 // The constant folder that passes use. It adds to ir/fold.ts all that needs a data layout or a function.
+import { isLiteralValue } from "../values/pattern.ts";
 import { constantAggregate, constantInt, type Constant } from "../../ir/constants.ts";
 import type { DataLayout } from "../../ir/data-layout.ts";
 import { foldExpression, foldInstruction } from "../../ir/fold.ts";
@@ -20,7 +21,7 @@ import { knownBitsOf } from "../values/bits-of.ts";
 import { denormalMode, floatKindOf } from "../values/float-classes.ts";
 import { isWellDefined } from "../values/poison.ts";
 import { functionOf, queryAt, queryIn, type Query } from "../values/query.ts";
-import { termOfInstruction, type Term } from "../values/term.ts";
+import { identities, isCommutative, termOfInstruction, type Term } from "../values/term.ts";
 import { foldAddress, foldAddressDifference, foldComparison } from "./addresses.ts";
 import { foldCall } from "./calls.ts";
 import { foldCast } from "./casts.ts";
@@ -43,6 +44,10 @@ function foldFloats(
   const [left, right] = operands.map((operand) => flushedLanes(operand, input));
   if (!left || !right) return undefined;
   if (predicate) return foldFloatCompare(predicate as FloatPredicate, left, right);
+  const isIdentity = (operand: Constant): boolean =>
+    isLiteralValue(operand, identities[operator] ?? "poison");
+  if (left.kind === "undef" && operator !== "frem" && isIdentity(right)) return left;
+  if (right.kind === "undef" && isCommutative(operator) && isIdentity(left)) return right;
   const result = constantBinary(operator as BinaryOpcode, left, right);
   return result && flushedLanes(result, output);
 }
@@ -106,7 +111,12 @@ export function foldTerm(term: Term, query: Query): Constant | undefined {
   if (operator === "freeze") return isWellDefined(first, query) ? first : undefined;
   if (origin?.kind === "load") return origin.volatile ? undefined : foldLoad(first, type, layout);
   if (origin?.kind === "getelementptr")
-    return foldAddress(type, operands, { sourceType: origin.sourceType, flags }, layout);
+    return foldAddress(
+      type,
+      operands.map((operand) => foldConstant(operand, layout)),
+      { sourceType: origin.sourceType, flags },
+      layout,
+    );
   return origin && foldInstruction(origin, operands);
 }
 

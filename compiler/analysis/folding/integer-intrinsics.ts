@@ -50,11 +50,7 @@ function foldWithUndef(
   if (/^([su](sub|mul)\.with\.overflow|[su]mul\.fix(\.sat)?|ctpop|[su]cmp)$/.test(name))
     return nullValue(type);
   if (/^(ct[lt]z|abs)$/.test(name))
-    return second.kind === "int" && second.value
-      ? name === "abs"
-        ? undef(type)
-        : poison(type)
-      : nullValue(type);
+    return second.kind === "int" && second.value ? poison(type) : nullValue(type);
   if (name === "bswap" || name === "bitreverse") return first;
   if (name !== "fshl" && name !== "fshr") return undefined;
   if (third.kind === "undef" || first === second) return name === "fshl" ? first : second;

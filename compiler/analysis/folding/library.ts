@@ -101,8 +101,15 @@ export function foldLibraryCall(call: CallInstruction, operands: readonly Consta
     : result;
 }
 
-/** Whether a call is to a mathematical function, with constant arguments for which it sets no `errno`. */
+const erasable = /^(log(2|10)?|ilogb|exp2?|a?(sin|cos|tan)|sinh|cosh|sqrt|pow|fmod|remainder|atan2)$/;
+
+/** Whether a call is to a mathematical function that LLVM erases, with constant arguments for which it sets no `errno`. */
 export function isHarmlessLibraryCall(call: CallInstruction): boolean {
   const { args } = call;
-  return args.length > 0 && args.every(isConstant) && foldLibraryCall(call, args) !== undefined;
+  return (
+    args.length > 0 &&
+    args.every(isConstant) &&
+    erasable.test(mathFunctionOf(call) ?? "") &&
+    foldLibraryCall(call, args) !== undefined
+  );
 }

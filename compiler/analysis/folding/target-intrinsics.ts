@@ -175,7 +175,10 @@ function permuteBytes(type: Type, [high, low, selectors]: readonly Constant[]): 
 }
 
 const amdgcn: Folder = ([name, ...rest], type, operands) => {
-  if (name === "wave") return /^reduce,(u?m(in|ax)|and|or)$/.test(rest.join()) ? operands[0] : undefined;
+  if (name === "wave")
+    return /^reduce,(u?m(in|ax)|and|or)$/.test(rest.join()) && operands[0].kind === "int"
+      ? operands[0]
+      : undefined;
   if (name === "perm") return permuteBytes(type, operands);
   if (!areFloats(operands)) return undefined;
   const [a, b, c] = operands;

@@ -1,8 +1,10 @@
+import { Class, floatKindOf } from "./float-classes.ts";
+import { floatClassesOf } from "./float-classes-of.ts";
 import { asConstantInt } from "../../ir/constants.ts";
 import type { Phi } from "../../ir/instructions/control.ts";
 import type { Select } from "../../ir/instructions/operations.ts";
 import { Flag } from "../../ir/opcodes.ts";
-import { addressSpaceOf, elementCount, haveSameShape, scalarType } from "../../ir/types.ts";
+import { addressSpaceOf, elementCount, haveSameShape, isScalable, scalarType } from "../../ir/types.ts";
 import type { Value } from "../../ir/value.ts";
 import { asAddress, offsetOf, type Address } from "../pointers.ts";
 import { declaredAlignment } from "../speculation.ts";
@@ -69,7 +71,7 @@ function bitsFromConditions(value: Value, conditions: readonly Condition[], quer
   const bits = widthOf(value.type, query);
   let known = new KnownBits(bits);
   for (const condition of conditions) {
-    if (condition.value === value || (condition.value.kind === "trunc" && condition.value.value === value))
+    if (condition.value === value)
       known = known.both(new KnownBits(bits, BigInt(!condition.holds), BigInt(condition.holds)));
   }
   for (const relation of relationsIn(conditions))
@@ -172,17 +174,32 @@ function relatedOperandBits(
 }
 
 function bitcastBits(source: Value, value: Value, bits: number, query: Query): KnownBits | undefined {
-  if (scalarType(source.type).kind === "float") return undefined;
+  if (scalarType(source.type).kind === "float")
+    return haveSameShape(source.type, value.type) ? floatBits(source, bits, query) : undefined;
   if (haveSameShape(source.type, value.type)) return knownBitsOf(source, query);
   const part = widthOf(source.type, query);
-  if (value.type.kind === "vector" || elementCount(source.type) > 16) return undefined;
-  let known = new KnownBits(bits);
-  for (let lane = 0; lane * part < bits; lane++) {
-    const at = BigInt(query.layout.bigEndian ? bits - (lane + 1) * part : lane * part);
-    const { zero, one } = knownBitsOf(source, { ...query, lane });
-    known = known.both(new KnownBits(bits, zero << at, one << at));
-  }
-  return known;
+  const count = bits / part;
+  if (!Number.isInteger(count) || elementCount(source.type) > 16 || isScalable(source.type)) return undefined;
+  const bitsOfLane = (lane: number): KnownBits => {
+    const pieces = Array.from({ length: count }, (_, piece) => {
+      const at = BigInt(query.layout.bigEndian ? bits - (piece + 1) * part : piece * part);
+      const { zero, one } = knownBitsOf(source, { ...query, lane: lane * count + piece });
+      return new KnownBits(bits, zero << at, one << at);
+    });
+    return pieces.reduce((all, piece) => all.both(piece));
+  };
+  const lanes =
+    query.lane === undefined
+      ? Array.from({ length: elementCount(value.type) || 1 }, (_, lane) => lane)
+      : [query.lane];
+  return lanes.map(bitsOfLane).reduce((all, lane) => all.either(lane));
+}
+
+function floatBits(source: Value, bits: number, query: Query): KnownBits | undefined {
+  const classes = floatKindOf(source.type) === "ppc_fp128" ? Class.any : floatClassesOf(source, query);
+  return classes & Class.negative && classes & Class.positive
+    ? undefined
+    : new KnownBits(bits).withSign(!(classes & Class.positive));
 }
 
 function operationBits(value: Value, bits: number, query: Query): KnownBits | undefined {

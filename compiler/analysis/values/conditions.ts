@@ -120,12 +120,15 @@ export function nearbyUsers(value: Value): Set<Instruction> {
   return users;
 }
 
-/** The calls of `llvm.assume` that hold at the query's point and may say something of a value. */
+/** The calls of `llvm.assume` that hold at the query's point and may say something of a value. As in LLVM, a conjunction does not count. */
 export function assumesAbout(value: Value, query: Query): CallInstruction[] {
   if (!functionOf(query)?.parent.getFunction("llvm.assume")?.hasUses) return [];
   return [...nearbyUsers(value)].filter(
     (user): user is CallInstruction =>
-      user.kind === "call" && intrinsicOf(user) === "llvm.assume" && isAssumedAt(user, query),
+      user.kind === "call" &&
+      intrinsicOf(user) === "llvm.assume" &&
+      !conjunction(user.operand(0)) &&
+      isAssumedAt(user, query),
   );
 }
 

@@ -78,13 +78,9 @@ const product: Transfer = ([a, b], { operands }) => {
   );
 };
 
-const quotient: Transfer = ([a, b], { operands }) => {
+const quotient: Transfer = ([a, b]) => {
   const invalid = (has(a, zero) && has(b, zero)) || (has(a, infinity) && has(b, infinity));
-  return (
-    keepsNan([a, b]) |
-    when(invalid, nan) |
-    (operands[0] === operands[1] ? normal & positive : productSigns(a, b))
-  );
+  return keepsNan([a, b]) | when(invalid, nan) | productSigns(a, b);
 };
 
 /** Every class but the infinities and NaNs, with each sign that a set has. */
@@ -152,11 +148,7 @@ const transfers: Readonly<Record<string, Transfer | undefined>> = {
   fsub: (operands) => sum(operands, true),
   fmul: product,
   fdiv: quotient,
-  frem: ([a, b]) =>
-    keepsNan([a, b]) |
-    when(has(a, infinity) || has(b, zero), nan) |
-    finiteLike(a) |
-    when(has(a, infinity), a & infinity),
+  frem: ([a, b]) => keepsNan([a, b]) | when(has(a, infinity) || has(b, zero), nan) | finiteLike(a),
   fpext: ([a]) =>
     keepsNan([a]) | (a & notNan) | ((a & subnormal & positive) << 1) | ((a & subnormal & negative) >> 1),
   fptrunc: narrowing,
@@ -165,10 +157,10 @@ const transfers: Readonly<Record<string, Transfer | undefined>> = {
   uitofp: fromInteger(false),
   fma: ([, , c], { operands }) =>
     any & ~when(operands[0] === operands[1], negativeZero | when(!has(c, belowZero), belowZero)),
-  sqrt: ([a]) =>
+  sqrt: ([a], { flags }) =>
     keepsNan([a]) |
     when(has(a, belowZero), nan) |
-    (a & ((infinity & positive) | negativeZero)) |
+    (a & ((infinity & positive) | when(!has(flags, Flag.nsz), negativeZero))) |
     ((normal | zero) & positive),
   sin: periodic,
   cos: periodic,

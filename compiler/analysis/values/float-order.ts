@@ -22,21 +22,17 @@ export function largestFloat(kind: FloatKind): bigint {
 
 /** The least and greatest members of the positive zero, subnormals, normals and infinity. */
 function positiveBounds(kind: FloatKind): [bigint, bigint][] {
-  const { precision, maxExponent } = floatFormats[kind];
+  const { precision, maxExponent } = floatFormats[kind === "ppc_fp128" ? "double" : kind];
   const units = (count: bigint): bigint =>
     encodeFloat(finite(false, count, 2 - maxExponent - precision), kind);
   const [top, infinity] = [lowMask(precision - 1), floatInfinity(kind)];
-  if (kind === "ppc_fp128")
-    return [
-      [0n, 0n],
-      [0n, infinity],
-      [0n, infinity],
-      [infinity, infinity],
-    ];
   return [
     [0n, 0n],
     [units(1n), units(top)],
-    [units(top + 1n), largestFloat(kind)],
+    [
+      units(top + 1n),
+      kind === "ppc_fp128" ? largestFloat(kind) | (largestFloat(kind) << 64n) : largestFloat(kind),
+    ],
     [infinity, infinity],
   ];
 }

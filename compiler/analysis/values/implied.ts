@@ -92,11 +92,14 @@ function decideByDifference(known: Relation, asked: Relation, query: Query): boo
   const bound = asConstantInt(asked.right, true);
   if (
     !bound ||
+    isEquality(known.predicate) ||
     !(isSigned(known.predicate) || known.sameSign) ||
     !exactDifference(asked.left, { x: known.left, y: known.right })
   )
     return undefined;
-  const differences = Range.allowedBy(withSign(known.predicate, true), Range.single(bound.type.bits, 0n));
+  // As in LLVM, a strict comparison counts for no more than a loose one.
+  const loose = known.predicate[1] === "g" ? "sge" : "sle";
+  const differences = Range.allowedBy(loose, Range.single(bound.type.bits, 0n));
   return differences.compare(asked.predicate, rangeOf(bound, query));
 }
 

@@ -38,11 +38,19 @@ export function isNullValid(pointer: Type, fn: IrFunction | undefined): boolean 
 
 function excludeZero(value: Value, conditions: readonly Condition[], query: Query): boolean {
   return relationsIn(conditions).some(({ predicate, left, right }) => {
-    if (left !== value) return false;
+    if (
+      left !== value &&
+      !(
+        left.kind === "ptrtoint" &&
+        left.value === value &&
+        widthOf(left.type, query) === widthOf(value.type, query)
+      )
+    )
+      return false;
     const bits = widthOf(value.type, query);
     const others = isLiteralValue(right, "0")
       ? [Range.single(bits, 0n)]
-      : (constantLanes(right, query) ?? [right]).map((lane) => constantRange(lane, query));
+      : (constantLanes(right, query.lane) ?? [right]).map((lane) => constantRange(lane, query));
     return others.every((other) => !Range.allowedBy(predicate, other).has(0n));
   });
 }

@@ -2,6 +2,7 @@ import {
   asConstantInt,
   constantFloat,
   constantInt,
+  elementAt,
   nullValue,
   poison,
   splatValue,
@@ -88,7 +89,12 @@ export function matchShape(shape: Shape, value: Value, captures: Captures): bool
         return false;
       if (shape.predicate && value.kind === "icmp" && value.predicate !== shape.predicate) return false;
       // A select of whole vectors is not lane-by-lane logic.
-      if (value.kind === "select" && value.condition.type !== value.type && isLogical(shape.operands))
+      if (
+        value.kind === "select" &&
+        isLogical(shape.operands) &&
+        (value.condition.type !== value.type ||
+          value.operands.some((arm) => arm.kind === "aggregate" && !splatValue(arm)))
+      )
         return false;
       const { operandUses } = value as User;
       return shape.operands.every(
@@ -132,4 +138,16 @@ export function pattern(...texts: string[]): Matcher {
     }
     return undefined;
   };
+}
+
+/** Whether a test holds in each lane of some integer constants, leaving out lanes where any is poison. */
+export function inEveryLane(values: readonly Value[], test: (...lanes: ConstantInt[]) => boolean): boolean {
+  const { type } = values[0];
+  return Array.from({ length: type.kind === "vector" ? type.length : 1 }).every((_, lane) => {
+    const lanes = values.map((value) => (type.kind === "vector" ? elementAt(value, lane) : value));
+    return (
+      lanes.some((scalar) => scalar?.kind === "poison") ||
+      (lanes.every((scalar) => scalar?.kind === "int") && test(...lanes))
+    );
+  });
 }

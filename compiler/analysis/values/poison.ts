@@ -149,6 +149,11 @@ function isRequiredSoon(value: Value, poisonOnly: boolean): boolean {
   return false;
 }
 
+/** Whether the program would have undefined behaviour if the value were poison. */
+export function isPoisonUndefined(value: Value): boolean {
+  return isRequiredSoon(value, true);
+}
+
 /** Whether a branch that dominates the query's point has tested the value. */
 function wasBranchedOn(value: Value, poisonOnly: boolean, { point, dominators }: Query): boolean {
   let block = point?.block && dominators?.immediateDominator(point.block);

@@ -134,22 +134,19 @@ function remainder(signed: boolean): Transfer {
   };
 }
 
-/** The amounts that do not make a shift poison. */
-function validAmounts(amounts: Range): Range {
-  return amounts.intersect(Range.between(amounts.bits, 0n, BigInt(amounts.bits - 1)));
-}
-
+/** Leaves out the amounts that make a shift poison. Where they all do, it shifts every bit out. */
 function shift(transfer: (value: Range, amounts: Interval, flags: number) => Range): Transfer {
   return (left, right, flags, bits) => {
-    const [least, greatest] = validAmounts(right).bounds(false);
-    return validAmounts(right).isEmpty
-      ? Range.full(bits)
-      : transfer(left, [least, lesser(greatest, BigInt(bits - 1))], flags);
+    const width = BigInt(bits);
+    const valid = right.intersect(Range.between(bits, 0n, width - 1n));
+    const [least, greatest] = valid.bounds(false);
+    return transfer(left, valid.isEmpty ? [width, width] : [least, lesser(greatest, width - 1n)], flags);
   };
 }
 
 function shiftedLeft(value: Range, [fewest, most]: Interval, flags: number): Range {
   const { bits } = value;
+  if (fewest >= bits) return Range.full(bits);
   const exact = (signed: boolean): Interval =>
     corners(value.bounds(signed), [fewest, most], (a, b) => a << b);
   const multiples = Range.between(bits, 0n, lowMask(bits) ^ lowMask(Number(fewest)));

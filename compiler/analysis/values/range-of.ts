@@ -57,17 +57,20 @@ export function vscaleRange(fn: IrFunction | undefined, bits: number): Range {
   return Range.between(bits, least, greatest && bitLength(greatest) <= bits ? greatest : lowMask(bits));
 }
 
-/** The range of a constant's lanes. Anything else may have any value. */
-export function constantRange(value: Value, query: Query): Range {
-  const bits = widthOf(value.type, query);
+/** The range of a constant's lanes, or of one of them. Anything else may have any value. */
+export function rangeOfConstant(value: Value, bits: number, lane?: number): Range {
   if (value.kind === "int") return Range.single(bits, value.value);
-  const lanes = value.kind === "null" ? undefined : constantLanes(value, query);
+  const lanes = constantLanes(value, lane);
   return lanes?.length
     ? Range.covering(
         bits,
-        lanes.map((lane) => constantRange(lane, query)),
+        lanes.map((scalar) => rangeOfConstant(scalar, bits)),
       )
     : Range.full(bits);
+}
+
+export function constantRange(value: Value, query: Query): Range {
+  return rangeOfConstant(value, widthOf(value.type, query), query.lane);
 }
 
 function selectRange(select: Select, query: Query): Range {

@@ -3,7 +3,7 @@ import { elementAt } from "../../ir/constants.ts";
 import type { Phi } from "../../ir/instructions/control.ts";
 import type { ShuffleVector } from "../../ir/instructions/operations.ts";
 import { elementCount, isScalable } from "../../ir/types.ts";
-import type { Value } from "../../ir/value.ts";
+import { isConstant, type Value } from "../../ir/value.ts";
 import { isCall } from "../effects.ts";
 import { returnedArgument } from "../pointers.ts";
 import { deeper, depthLimit, type Query } from "./query.ts";
@@ -29,22 +29,32 @@ function shuffleSources({ left, right, mask, type }: ShuffleVector, query: Query
   return [...new Set([...lanes].map(sourceOf))].map((source) => [source, { ...query, lane: undefined }]);
 }
 
+/** An input that is either the phi itself or one other value adds only that value. */
+function otherThan(phi: Phi, input: Value): Value {
+  const choices =
+    input.kind === "select"
+      ? input.operands.slice(1)
+      : input.kind === "phi" && input.operandCount === 2
+        ? input.operands
+        : [];
+  const other = choices.includes(phi) ? choices.find((choice) => choice !== phi) : undefined;
+  return other && isConstant(other) ? other : input;
+}
+
 /** Each input is seen from its own edge, and not far: phis fan out, and lead round loops. */
 function phiSources(phi: Phi, query: Query): Source[] | undefined {
   if (phi.operandCount > sourceLimit) return undefined;
   const depth = Math.max(query.depth, depthLimit - 1);
   return phi.incoming
     .filter(({ value }) => value !== phi)
-    .map(({ value, block }) => [value, { ...query, depth, point: block.instructions.last }]);
+    .map(({ value, block }) => [otherThan(phi, value), { ...query, depth, point: block.instructions.last }]);
 }
 
 /** The lanes of a constant vector that matter, without those that are poison. */
-export function constantLanes(vector: Value, query: Query): Value[] | undefined {
+export function constantLanes(vector: Value, only: number | undefined): Value[] | undefined {
   if (vector.type.kind !== "vector") return undefined;
   const lanes =
-    vector.kind === "aggregate" && query.lane === undefined
-      ? vector.operands
-      : [elementAt(vector, query.lane ?? 0)];
+    vector.kind === "aggregate" && only === undefined ? vector.operands : [elementAt(vector, only ?? 0)];
   return lanes.every((lane) => lane !== undefined)
     ? lanes.filter((lane) => lane.kind !== "poison")
     : undefined;
@@ -68,7 +78,7 @@ function callSources(value: Value, query: Query): Source[] | undefined {
 
 /** The values that this one is always one of, lane by lane. None at all means that it is poison. */
 export function sourcesOf(value: Value, outer: Query): Source[] | undefined {
-  const lanes = constantLanes(value, outer);
+  const lanes = constantLanes(value, outer.lane);
   if (lanes) return lanes.map((lane) => [lane, outer]);
   if (outer.depth >= depthLimit) return undefined;
   const query = deeper(outer);
@@ -85,10 +95,30 @@ export function sourcesOf(value: Value, outer: Query): Source[] | undefined {
         value.index.kind === "int" && value.index.value < elementCount(value.type)
           ? Number(value.index.value)
           : undefined;
+      if (
+        lane !== undefined &&
+        query.lane === undefined &&
+        elementCount(value.type) <= 4 &&
+        !isScalable(value.type)
+      )
+        return Array.from({ length: elementCount(value.type) }, (_, other) =>
+          other === lane ? element : [value.vector, { ...query, lane: other }],
+        );
       if (lane === undefined || query.lane === undefined) return [element, [value.vector, query]];
       return [lane === query.lane ? element : [value.vector, query]];
     }
     default:
       return callSources(value, query);
   }
+}
+
+/** Whether it is a shuffle that only chooses between its operands, leaving each lane in its place. */
+export function isBlend(value: Value): value is ShuffleVector {
+  const length = elementCount(value.type);
+  return (
+    value.kind === "shufflevector" &&
+    value.left.type === value.type &&
+    !isScalable(value.type) &&
+    value.mask.every((lane, place) => lane < 0 || lane % length === place)
+  );
 }

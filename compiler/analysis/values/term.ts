@@ -88,3 +88,23 @@ export function commuted(term: Term): Term {
 export function isBoolean(type: Type): boolean {
   return scalarBits(type) === 1;
 }
+
+/** The literal that leaves the other operand as it is, and the one that decides the result alone. */
+export const identities: Readonly<Record<string, string | undefined>> = {
+  add: "0",
+  sub: "0",
+  or: "0",
+  xor: "0",
+  shl: "0",
+  lshr: "0",
+  ashr: "0",
+  mul: "1",
+  udiv: "1",
+  sdiv: "1",
+  and: "allones",
+  fadd: "-0.0",
+  fsub: "0.0",
+  fmul: "1.0",
+  fdiv: "1.0",
+};
+export const absorbers: Readonly<Record<string, string | undefined>> = { and: "0", mul: "0", or: "allones" };

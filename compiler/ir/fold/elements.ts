@@ -1,5 +1,6 @@
 // Folds the operations that choose among, take out or put in elements.
 import {
+  asConstantInt,
   constantSplat,
   elementAt,
   isNullValue,
@@ -43,6 +44,10 @@ export function foldExtractElement(vector: Constant, index: Constant): Constant 
   if (vector.kind === "poison" || isUndefOrPoison(index)) return poison(type);
   if (vector.kind === "undef") return undef(type);
   if (index.kind !== "int") return undefined;
+  if (vector.kind === "expression" && vector.opcode === "insertelement" && vector.operand(2).kind === "int")
+    return asConstantInt(vector.operand(2))?.value === index.value
+      ? vector.operand(1)
+      : foldExtractElement(vector.operand(0), index);
   if (index.value < elementCount(vector.type)) return elementAt(vector, Number(index.value));
   return isScalableVector(vector.type) ? undefined : poison(type);
 }

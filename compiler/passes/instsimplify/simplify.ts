@@ -1,11 +1,11 @@
-import { foldConstant, foldTerm } from "../../analysis/folding/fold.ts";
+import { foldTerm } from "../../analysis/folding/fold.ts";
 import type { OperationShape } from "../../analysis/values/pattern-syntax.ts";
 import { requiredOperator } from "../../analysis/values/pattern.ts";
 import { queryAt, type Query } from "../../analysis/values/query.ts";
 import { operatorOf, termOfInstruction, type Term } from "../../analysis/values/term.ts";
 import { poison } from "../../ir/constants.ts";
 import type { Instruction } from "../../ir/instruction.ts";
-import { isConstant, type Value } from "../../ir/value.ts";
+import type { Value } from "../../ir/value.ts";
 import { applyRule, shapesOf, type Rule, type Scope } from "./rule.ts";
 import { rules } from "./rules.ts";
 
@@ -93,10 +93,7 @@ export function simplifyInstruction(
 ): Value | undefined {
   const { type, kind } = instruction;
   if (type.kind === "void" || (kind === "call" && instruction.tail === "musttail")) return undefined;
-  let term = termOfInstruction(instruction);
-  if (kind !== "phi" && term.operands.every(isConstant))
-    term = { ...term, operands: term.operands.map((operand) => foldConstant(operand, query.layout)) };
-  const result = simplifyOperation(term, query);
+  const result = simplifyOperation(termOfInstruction(instruction), query);
   // Only unreachable code can depend on itself.
   return result === instruction ? poison(type) : result;
 }

@@ -1,36 +1,17 @@
 // What a value would be if something that it is computed from were replaced.
+import { isBlend } from "../../analysis/values/sources.ts";
 import { foldTerm } from "../../analysis/folding/fold.ts";
-import { isLiteralValue } from "../../analysis/values/pattern.ts";
+import { inEveryLane, isLiteralValue } from "../../analysis/values/pattern.ts";
 import { canCreatePoison, impliesPoison } from "../../analysis/values/poison.ts";
-import { isCommutative, termOf, type Term } from "../../analysis/values/term.ts";
+import { absorbers, identities, isCommutative, termOf, type Term } from "../../analysis/values/term.ts";
 import { isUndefOrPoison, nullValue } from "../../ir/constants.ts";
 import { Flag } from "../../ir/opcodes.ts";
-import { haveSameShape } from "../../ir/types.ts";
+import { haveSameShape, scalarType } from "../../ir/types.ts";
 import { isConstant, isInstruction, type Value } from "../../ir/value.ts";
 import { keepingUndef } from "./imagine.ts";
 import type { Scope } from "./rule.ts";
 
 export type Substitution = ReadonlyMap<Value, Value>;
-
-/** The literal that leaves the other operand as it is, and the one that decides the result alone. */
-const identities: Readonly<Record<string, string | undefined>> = {
-  add: "0",
-  sub: "0",
-  or: "0",
-  xor: "0",
-  shl: "0",
-  lshr: "0",
-  ashr: "0",
-  mul: "1",
-  udiv: "1",
-  sdiv: "1",
-  and: "allones",
-  fadd: "-0.0",
-  fsub: "0.0",
-  fmul: "1.0",
-  fdiv: "1.0",
-};
-export const absorbers: Readonly<Record<string, string | undefined>> = { and: "0", mul: "0", or: "allones" };
 
 /** Only simplifications whose result is poison exactly when the operation is. */
 function simplifyExactly(
@@ -63,14 +44,18 @@ function simplifyExactly(
     left.type === type
   )
     return left;
-  const isSafeAbs = operator === "llvm.abs" && left.kind === "int" && !isLiteralValue(left, "signbit");
+  const isSafeAbs =
+    operator === "llvm.abs" && inEveryLane([left], (lane) => !isLiteralValue(lane, "signbit"));
+  // A library may round its functions differently from us.
+  if (operator.startsWith("llvm.") && scalarType(left.type).kind === "float") return undefined;
   return isSafeAbs || !canCreatePoison(term) ? foldTerm(term, scope) : undefined;
 }
 
 const mixesLanes = /^(shufflevector|bitcast|call|llvm\.(vector|experimental|masked|vp|x86|matrix)\..*)$/;
 
 /** Where the replaced values are vectors, the equality holds only in some lanes. */
-function keepsLanesApart({ operator, type }: Term, substitution: Substitution): boolean {
+function keepsLanesApart({ operator, type, origin }: Term, substitution: Substitution): boolean {
+  if (origin && isBlend(origin)) return true;
   return [...substitution.keys()].every(
     (replaced) =>
       replaced.type.kind !== "vector" || (haveSameShape(replaced.type, type) && !mixesLanes.test(operator)),

@@ -1,3 +1,4 @@
+import { isHarmlessLibraryCall } from "../../analysis/folding/library.ts";
 import { isLifetimeMarker, mayHaveSideEffects, willReturn } from "../../analysis/effects.ts";
 import { stripPointerCasts } from "../../analysis/pointers.ts";
 import { allocationKinds } from "../../ir/attributes.ts";
@@ -65,7 +66,11 @@ export function isRemovableIfUnused(instruction: Instruction): boolean {
   }
   if (instruction.kind !== "call") return false;
   if (instruction.intrinsic) return isRemovableIntrinsic(instruction, instruction.intrinsic);
-  return isRemovableAllocation(instruction) || (willReturn(instruction) && freesNothing(instruction));
+  return (
+    isRemovableAllocation(instruction) ||
+    isHarmlessLibraryCall(instruction) ||
+    (willReturn(instruction) && freesNothing(instruction))
+  );
 }
 
 export function isTriviallyDead(value: Value): boolean {

@@ -2,14 +2,21 @@
 import { isCall } from "../../../analysis/effects.ts";
 import { foldCast } from "../../../analysis/folding/casts.ts";
 import { foldLoad } from "../../../analysis/folding/loads.ts";
-import { asAddress, offsetOf, stripConstantOffsets, underlyingObject } from "../../../analysis/pointers.ts";
+import {
+  asAddress,
+  offsetOf,
+  stripConstantOffsets,
+  stripPointerCasts,
+  underlyingObject,
+  type Offset,
+} from "../../../analysis/pointers.ts";
 import { dereferenceableBytes } from "../../../analysis/speculation.ts";
 import { knownBitsOf } from "../../../analysis/values/bits-of.ts";
-import { isLiteralValue, pattern } from "../../../analysis/values/pattern.ts";
+import { inEveryLane, isLiteralValue, pattern } from "../../../analysis/values/pattern.ts";
 import { isEquality, isSigned, withSign } from "../../../analysis/values/predicates.ts";
 import { widthOf } from "../../../analysis/values/query.ts";
 import type { Term } from "../../../analysis/values/term.ts";
-import { asConstantInt, constantInt, poison } from "../../../ir/constants.ts";
+import { constantInt, poison } from "../../../ir/constants.ts";
 import { compareIntegers } from "../../../ir/fold/comparisons.ts";
 import type { IntegerPredicate } from "../../../ir/opcodes.ts";
 import { addressSpaceOf, isScalable, scalarBits, scalarType } from "../../../ir/types.ts";
@@ -41,12 +48,22 @@ function targetOfDistance(from: Value, index: Value, term: Term, scope: Scope): 
   return to && underlyingObject(to) === underlyingObject(from) ? to : undefined;
 }
 
+function offsetAddedBy({ origin, operands: [pointer, ...indices] }: Term, scope: Scope): Offset | undefined {
+  return origin?.kind === "getelementptr"
+    ? offsetOf({ sourceType: origin.sourceType, flags: 0, pointer, indices }, scope.layout)
+    : undefined;
+}
+
 const cancelling = pattern("sub(C, ptrtoint(p))", "xor(ptrtoint(p), C)");
 
 /** An address that subtracts its own base is a plain number. Zero is left out, as null would lose the provenance. */
-function numericAddress(pointer: Value, index: Value, term: Term, scope: Scope): Value | undefined {
+function numericAddress(pointer: Value, term: Term, scope: Scope): Value | undefined {
+  const index = term.operands[term.operands.length - 1];
+  const added = index.kind === "sub" || index.kind === "xor" ? offsetAddedBy(term, scope) : undefined;
   if (
-    strideOf(term, scope) !== 1 ||
+    added?.constant !== 0n ||
+    added.scales.size !== 1 ||
+    added.scales.get(index) !== 1n ||
     pointer.type.kind !== "pointer" ||
     index.type !== scope.layout.indexType(pointer.type)
   )
@@ -89,7 +106,8 @@ function objectsOf(pointer: Value): Value[] {
 }
 
 function areApart(x: Value, y: Value, scope: Scope): boolean {
-  const [a, b] = [x, y].map((pointer) => stripConstantOffsets(pointer, scope.layout));
+  const [a, b] = [x, y].map((pointer) => stripConstantOffsets(stripPointerCasts(pointer), scope.layout));
+  if (a.base === b.base) return false;
   if (hasOwnStorage(a.base) && (hasOwnStorage(b.base) || b.base.kind === "variable")) {
     const [first, second] = [a, b].map(({ base }) => dereferenceableBytes(base, scope.layout));
     const gap = a.offset - b.offset;
@@ -111,21 +129,14 @@ function comparePointers(x: Value, y: Value, predicate: IntegerPredicate, scope:
   return isEquality(predicate) && areApart(x, y, scope) ? predicate === "ne" : undefined;
 }
 
-function addsNothing({ origin, operands: [pointer, ...indices] }: Term, scope: Scope): boolean {
-  if (indices.every((index) => isLiteralValue(index, "0"))) return true;
-  const offset =
-    origin?.kind === "getelementptr" && indices.length === 1
-      ? offsetOf({ sourceType: origin.sourceType, flags: 0, pointer, indices }, scope.layout)
-      : undefined;
-  return offset?.constant === 0n && offset.scales.size === 0;
+function addsNothing(term: Term, scope: Scope): boolean {
+  if (term.operands.slice(1).every((index) => isLiteralValue(index, "0"))) return true;
+  return term.operands.length === 2 && strideOf(term, scope) === 0;
 }
 
 function keepsAddress(pointer: Value, mask: Value, scope: Scope): boolean {
-  const kept = asConstantInt(mask, true);
-  return (
-    kept !== undefined &&
-    BigInt.asUintN(kept.type.bits, knownBitsOf(pointer, scope).greatest & ~kept.value) === 0n
-  );
+  const possible = isConstant(mask) ? knownBitsOf(pointer, scope).greatest : -1n;
+  return inEveryLane([mask], (kept) => BigInt.asUintN(kept.type.bits, possible & ~kept.value) === 0n);
 }
 
 const relativeEntry = pattern(
@@ -150,10 +161,10 @@ export const addressRules: readonly Rule[] = [
   ),
   rule("getelementptr(undef) -> undef"),
   derive("getelementptr(p, index)", "the end of a distance", ({ p, index }, scope, term) =>
-    term.operands.length === 2
-      ? (targetOfDistance(p, index, term, scope) ?? numericAddress(p, index, term, scope))
-      : undefined,
+    term.operands.length === 2 ? targetOfDistance(p, index, term, scope) : undefined,
   ),
+
+  derive("getelementptr(p, _)", "a number", ({ p }, scope, term) => numericAddress(p, term, scope)),
 
   rule("inttoptr(i@ptrtoint(p)) -> p", ({ i, p }, scope) => scalarBits(i.type) >= widthOf(p.type, scope)),
   rule("ptrtoint(p@inttoptr(i)) -> i", ({ i, p }, scope) => scalarBits(i.type) <= widthOf(p.type, scope)),

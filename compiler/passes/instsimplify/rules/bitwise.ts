@@ -1,11 +1,12 @@
 import { knownBitsOf } from "../../../analysis/values/bits-of.ts";
 import { isPowerOfTwo, lowMask } from "../../../analysis/values/integers.ts";
 import { isPowerOfTwoValue } from "../../../analysis/values/power-of-two.ts";
-import type { Captures } from "../../../analysis/values/pattern.ts";
+import { inEveryLane, type Captures } from "../../../analysis/values/pattern.ts";
 import { scalarBits } from "../../../ir/types.ts";
 import { derive, rule, type Rule } from "../rule.ts";
 
-const areComplements = ({ C, D }: Captures): boolean => (C.value ^ D.value) === lowMask(C.type.bits);
+const areComplements = ({ c, d }: Captures): boolean =>
+  inEveryLane([c, d], (a, b) => (a.value ^ b.value) === lowMask(a.type.bits));
 const covers = (mask: bigint, bits: bigint): boolean => (bits & ~mask) === 0n;
 
 const andRules = [
@@ -28,7 +29,7 @@ const andRules = [
       isPowerOfTwoValue(x, false, scope) &&
       knownBitsOf(x, scope).greatest < 2n * C.value,
   ),
-  rule("and(add(x, C), sub(D, x)) -> 0", areComplements),
+  rule("and(add(x, c), sub(d, x)) -> 0", areComplements),
   rule(
     "and(r@shl(_, C), D) -> r",
     ({ C, D }) => C.value < C.type.bits && covers(D.value, lowMask(C.type.bits) ^ lowMask(Number(C.value))),
@@ -52,8 +53,8 @@ const andRules = [
         : undefined;
     },
   ),
-  rule("and(xor(or(x, y), x), xor(or(x, y), y)) -> 0"),
-  rule("and(xor(x, C), xor(x, D)) -> 0", areComplements),
+  rule("and(xor(z@or(x, y), x), xor(z, y)) -> 0"),
+  rule("and(xor(x, c), xor(x, d)) -> 0", areComplements),
 ];
 
 const orRules = [
@@ -66,24 +67,24 @@ const orRules = [
   rule("or(xor(x, y), r@or(x, y)) -> r"),
   rule("or(not(xor(x, y)), or(x, y)) -> -1"),
   rule("or(and(x, not(y)), r@xor(x, y)) -> r"),
-  rule("or(r@xor(xor(x, allones), y), and(x, y)) -> r"),
+  rule("or(r@xor(not(x), y), and(x, y)) -> r"),
   rule("or(or(not(x), y), xor(x, y)) -> -1"),
   rule("or(and(r@xor(x, allones), y), not(or(x, y))) -> r"),
   rule("or(both(r@xor(x, allones), y), not(either(x, y))) -> r"),
   rule("or(r@xor(xor(x, y), allones), and(x, y)) -> r"),
   rule("or(r@xor(and(x, y), allones), xor(x, y)) -> r"),
-  rule("or(add(x, C), sub(D, x)) -> -1", areComplements),
+  rule("or(add(x, c), sub(d, x)) -> -1", areComplements),
   rule("or(shl(-1, x), lshr(-1, sub(C, x))) -> -1", ({ x, C }) => C.value <= scalarBits(x.type)),
   rule("or(shl(-1, sub(C, x)), lshr(-1, x)) -> -1", ({ x, C }) => C.value <= scalarBits(x.type)),
   rule("or(r@fshl(x, _, y), shl(x, y)) -> r"),
   rule("or(r@fshr(_, x, y), lshr(x, y)) -> r"),
-  rule("or(and(r@add(x, y), C), and(x, D)) -> r", (captures, scope) => {
+  rule("or(and(r@add(x, y), c), and(x, d@D)) -> r", (captures, scope) => {
     const { y, D } = captures;
     return (
       areComplements(captures) && isPowerOfTwo(D.value + 1n) && covers(knownBitsOf(y, scope).zero, D.value)
     );
   }),
-  rule("or(xor(x, C), xor(x, D)) -> -1", areComplements),
+  rule("or(xor(x, c), xor(x, d)) -> -1", areComplements),
 ];
 
 const xorRules = [
@@ -91,8 +92,8 @@ const xorRules = [
   rule("xor(x, x) -> 0"),
   rule("xor(x, not(x)) -> -1"),
   rule("xor(and(not(x), y), or(x, y)) -> x"),
-  rule("xor(or(r@xor(x, allones), y), and(x, y)) -> r"),
-  rule("xor(add(x, C), sub(D, x)) -> -1", areComplements),
+  rule("xor(or(r@not(x), y), and(x, y)) -> r"),
+  rule("xor(add(x, c), sub(d, x)) -> -1", areComplements),
   rule("xor(sub[nuw](C, x), C) -> x", ({ C }) => isPowerOfTwo(C.value + 1n)),
 ];
 

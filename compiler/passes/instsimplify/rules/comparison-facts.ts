@@ -36,10 +36,12 @@ function keepsOrder(sum: Value, predicate: IntegerPredicate): boolean {
 const raised = pattern("or|uadd.sat(x, y)");
 const lowered = pattern("and(x, y)", "urem|udiv|lshr|usub.sat(x, _)");
 
-/** A value, and those up to two steps back from which it can only have moved one way. */
-function originsOf(value: Value, step: Matcher, depth = 2): Value[] {
-  const { x, y } = (depth > 0 && step(value)) || {};
-  return [value, ...[x, y].flatMap((operand) => (operand ? originsOf(operand, step, depth - 1) : []))];
+const multiplied = pattern("mul[nuw](x, y)");
+
+/** A value, and the operands from which it can only have moved one way. */
+function originsOf(value: Value, step: Matcher): Value[] {
+  const { x, y } = step(value) ?? {};
+  return [value, x, y].filter((origin) => origin !== undefined);
 }
 
 /** The condition of a select that is a minimum or a maximum, if it is this very comparison. */
@@ -114,12 +116,18 @@ export const comparisonFactRules: readonly Rule[] = [
   fact("mul[nsw](_, C) ne D", ({ C, D }) => C.value !== 0n && D.signedValue % C.signedValue !== 0n),
   fact("uadd.sat(x, y) uge add(x, y)"),
   fact("usub.sat(x, y) ule sub(x, y)"),
-  decide("uge|ult(x, y)", "both come from one value, x upwards and y downwards", ({ x, y }, _, predicate) => {
-    const floors = originsOf(x, raised);
-    return originsOf(y, lowered).some((ceiling) => floors.includes(ceiling))
-      ? predicate === "uge"
-      : undefined;
-  }),
+  decide(
+    "uge|ult(x, y)",
+    "both come from one value, x upwards and y downwards",
+    ({ x, y }, scope, predicate) => {
+      const floors = originsOf(x, raised);
+      const isFloor = (ceiling: Value): boolean => {
+        const factor = multiplied(x, { x: ceiling })?.y;
+        return floors.includes(ceiling) || (factor !== undefined && isNonZero(factor, scope));
+      };
+      return originsOf(y, lowered).some(isFloor) ? predicate === "uge" : undefined;
+    },
+  ),
 
   derive(
     "icmp(a@shl|lshr|ashr|udiv|sdiv(x, z), b@shl|lshr|ashr|udiv|sdiv(y, z))",

@@ -7,12 +7,12 @@ import { isLiteralValue, pattern } from "../../../analysis/values/pattern.ts";
 import { decideByOutcomes, isEquality, outcomes } from "../../../analysis/values/predicates.ts";
 import { rangeOfOperation } from "../../../analysis/values/range-arithmetic.ts";
 import { Range } from "../../../analysis/values/range.ts";
-import { isBoolean, operation } from "../../../analysis/values/term.ts";
+import { absorbers, isBoolean, operation } from "../../../analysis/values/term.ts";
 import { asConstantInt, constantInt } from "../../../ir/constants.ts";
 import { isConstant, type Value } from "../../../ir/value.ts";
 import { combine, keepingUndef } from "../imagine.ts";
 import { derive, rule, type Rule, type Scope } from "../rule.ts";
-import { absorbers, simplifyWith } from "../substitute.ts";
+import { simplifyWith } from "../substitute.ts";
 
 const difference = pattern("sub(a, b)");
 const population = pattern("ctpop(x)");

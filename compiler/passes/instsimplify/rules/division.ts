@@ -1,4 +1,5 @@
 // Dividing by zero is undefined behaviour, so a divisor can be taken not to be zero.
+import { inEveryLane } from "../../../analysis/values/pattern.ts";
 import { knownBitsOf } from "../../../analysis/values/bits-of.ts";
 import { isPowerOfTwo, magnitude, signBit, trailingZeros } from "../../../analysis/values/integers.ts";
 import { areOpposite } from "../../../analysis/values/select-idioms.ts";
@@ -63,8 +64,14 @@ export const divisionRules: readonly Rule[] = [
   rule("srem(mul|shl[nsw](y, _), y) -> 0"),
   rule("urem(mul(udiv(_, y), y), y) -> 0"),
   rule("srem(mul(sdiv(_, y), y), y) -> 0"),
-  rule("urem(mul[nuw](_, C), D) -> 0", ({ C, D }) => D.value !== 0n && C.value % D.value === 0n),
-  rule("srem(mul[nsw](_, C), D) -> 0", ({ C, D }) => D.value !== 0n && C.signedValue % D.signedValue === 0n),
+  rule(
+    "urem(mul[nuw](_, c), D) -> 0",
+    ({ c, D }) => D.value !== 0n && inEveryLane([c], (factor) => factor.value % D.value === 0n),
+  ),
+  rule(
+    "srem(mul[nsw](_, c), D) -> 0",
+    ({ c, D }) => D.value !== 0n && inEveryLane([c], (factor) => factor.signedValue % D.signedValue === 0n),
+  ),
   rule("srem(_, sext(x)) -> 0", ({ x }) => isBoolean(x.type)),
   rule("srem(x, y) -> 0", ({ x, y }) => areOpposite(x, y)),
   rule("srem(r@srem(_, y), y) -> r"),

@@ -172,7 +172,11 @@ export const elementRules: readonly Rule[] = [
   ),
   derive("phi()", "its one input", (_, scope, { origin }) =>
     origin?.kind === "phi"
-      ? simplifiedPhi(origin, (input) => isAvailableAtPhi(input, origin, scope))
+      ? simplifiedPhi(
+          origin,
+          (input) => isAvailableAtPhi(input, origin, scope),
+          (input) => isNeverPoison(input, scope),
+        )
       : undefined,
   ),
 ];

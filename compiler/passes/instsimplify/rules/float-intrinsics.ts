@@ -26,7 +26,8 @@ function byLimit(x: Value, limit: Value, { operator, flags, type }: Term): Value
   if (!isHighest && !isLiteralValue(limit, "-inf") && !isLargest(negateFloat(largestFloat(kind), kind)))
     return undefined;
   const wins = isHighest === operator.includes("max");
-  if (!(flags & Flag.nnan) && wins === passesNan(operator)) return undefined;
+  if (!(flags & Flag.nnan) && (wins === passesNan(operator) || /m(in|ax)num$/.test(operator)))
+    return undefined;
   return wins ? limit : x;
 }
 
@@ -54,6 +55,8 @@ export const floatIntrinsicRules: readonly Rule[] = [
   ]),
   rule("log2[reassoc](pow(2.0, x)) -> x"),
   rule("log10[reassoc](pow(10.0, x)) -> x"),
+  rule("pow|powi|atan2(poison, _) -> poison"),
+  rule("pow|powi|atan2(_, poison) -> poison"),
   rule("powi(_, 0) -> 1.0"),
   rule("powi(x, 1) -> x"),
   rule("copysign(x, x) -> x"),

@@ -28,6 +28,10 @@ export const integerIntrinsicRules: readonly Rule[] = [
   rule("abs(r@abs(_, _), _) -> r"),
 
   rule(`${anyExtreme}(x, x) -> x`),
+  rule("umax(_, -1) -> -1"),
+  rule("umin(_, 0) -> 0"),
+  rule("smax(_, maxsigned) -> maxsigned"),
+  rule("smin(_, signbit) -> signbit"),
   derive(
     `${anyExtreme}(x@select|${anyExtreme}(), y)`,
     "y is an operand of x",

@@ -1,13 +1,18 @@
 // Operands that are poison or undef. An undef is taken as whichever value gives the simplest result.
+import { isBoolean } from "../../../analysis/values/term.ts";
 import { isWellDefined } from "../../../analysis/values/poison.ts";
 import { isEquality } from "../../../analysis/values/predicates.ts";
 import { holdsWhenEqual } from "../../../ir/fold/comparisons.ts";
 import { decide, rule, type Rule } from "../rule.ts";
 
-const unordered = "sub|udiv|sdiv|urem|srem|shl|lshr|ashr|usub.sat|ssub.sat|ucmp|scmp";
+const unordered =
+  "sub|udiv|sdiv|urem|srem|shl|lshr|ashr|usub.sat|ssub.sat|ucmp|scmp|usub.with.overflow|ssub.with.overflow|ushl.sat|sshl.sat|smul.fix|smul.fix.sat|umul.fix|umul.fix.sat";
+const checked = "uadd.with.overflow|sadd.with.overflow|umul.with.overflow|smul.with.overflow";
 
 export const poisonRules: readonly Rule[] = [
-  rule(`add|mul|and|or|xor|icmp|umin|umax|smin|smax|uadd.sat|sadd.sat|${unordered}(_, poison) -> poison`),
+  rule(
+    `add|mul|and|or|xor|icmp|umin|umax|smin|smax|uadd.sat|sadd.sat|${checked}|${unordered}(_, poison) -> poison`,
+  ),
   rule(`${unordered}(poison, _) -> poison`),
   rule("add|xor|sub(_, undef) -> undef"),
   rule("sub(undef, _) -> undef"),
@@ -16,6 +21,7 @@ export const poisonRules: readonly Rule[] = [
   rule("smax(_, undef) -> maxsigned"),
   rule("smin(_, undef) -> signbit"),
   rule("udiv|sdiv|urem|srem|shl|lshr|ashr(_, undef) -> poison"),
+  rule("shl|lshr|ashr(u@undef, sext(y)) -> u", ({ y }) => isBoolean(y.type)),
   rule("shl[nuw](u@undef, _) -> u"),
   rule("shl[nsw](u@undef, _) -> u"),
   rule("lshr|ashr[exact](u@undef, _) -> u"),

@@ -1,10 +1,11 @@
-import { entryCondition } from "../../../analysis/values/conditions.ts";
+import { isBlend } from "../../../analysis/values/sources.ts";
+import { entryCondition, negation } from "../../../analysis/values/conditions.ts";
 import { impliedValue } from "../../../analysis/values/implied.ts";
 import { isPowerOfTwo, lowMask } from "../../../analysis/values/integers.ts";
 import { KnownBits } from "../../../analysis/values/known-bits.ts";
 import { isLiteralValue, pattern } from "../../../analysis/values/pattern.ts";
 import { impliesPoison } from "../../../analysis/values/poison.ts";
-import { decideByOutcomes, extremes, outcomes } from "../../../analysis/values/predicates.ts";
+import { decideByOutcomes, extremes, isEquality, outcomes } from "../../../analysis/values/predicates.ts";
 import { Range } from "../../../analysis/values/range.ts";
 import { operatorOf, type Term } from "../../../analysis/values/term.ts";
 import { underlyingObject } from "../../../analysis/pointers.ts";
@@ -59,6 +60,8 @@ function predicateOn(test: Value, left: Value): IntegerPredicate | undefined {
 
 /** A condition as a test of whether any of some bits of a value are set. */
 function asBitTest(condition: Value): { x: Value; mask: bigint; trueWhenClear: boolean } | undefined {
+  const inverted = negation(condition);
+  if (inverted?.x.kind === "trunc") return { x: inverted.x.value, mask: 1n, trueWhenClear: true };
   const direct = maskTest(condition);
   if (direct)
     return { x: direct.x, mask: direct.C.value, trueWhenClear: predicateOn(condition, condition) === "eq" };
@@ -99,6 +102,7 @@ function byExtreme(test: Value, x: Value, extreme: Value, choosesX: boolean): Va
   return follows(predicate) ? extreme : follows(inverseIntegerPredicate(predicate)) ? x : undefined;
 }
 
+const extremeOf = pattern("umax|umin|smax|smin(x, y)");
 const rotation = pattern("fshl|fshr(x, x, amount)");
 const funnel = pattern("fshl(x, _, amount)", "fshr(_, x, amount)");
 
@@ -140,13 +144,30 @@ export const selectRules: readonly Rule[] = [
   derive("select(test@icmp(x, y), extreme@umax|umin|smax|smin(x, y), x)", "one arm", ({ test, x, extreme }) =>
     byExtreme(test, x, extreme, false),
   ),
+  ...[true, false].map((choosesX) =>
+    derive(
+      `select(test@icmp(x, y), ${choosesX ? "x, blend@shufflevector()" : "blend@shufflevector(), x"})`,
+      "an extreme that is blended with y",
+      ({ test, x, y, blend }) => {
+        const extreme =
+          isBlend(blend) && blend.operands.includes(y) && !blend.mask.includes(-1)
+            ? blend.operands.find((operand) => extremeOf(operand, { x, y }))
+            : undefined;
+        return extreme && byExtreme(test, x, extreme, choosesX) === extreme
+          ? isEquality(predicateOn(test, x)!)
+            ? undefined
+            : extreme
+          : undefined;
+      },
+    ),
+  ),
   rule(
     "select(test@icmp(x, C), x, C) -> x",
     ({ test, x, C }) =>
       Range.allowedBy(inverseIntegerPredicate(predicateOn(test, x)!), Range.single(C.type.bits, C.value))
         .onlyValue === C.value,
   ),
-  derive("select(icmp|trunc(), _, _)", "one arm, by the tested bits", (_, __, { operands }) =>
+  derive("select(icmp|trunc|xor(), _, _)", "one arm, by the tested bits", (_, __, { operands }) =>
     byBitTest(operands),
   ),
   derive("select(eq|ne(amount, 0), _, _)", "a funnel shift by zero", ({ amount }, _, term) => {

@@ -1,3 +1,4 @@
+import { inEveryLane } from "../../../analysis/values/pattern.ts";
 import { knownBitsOf } from "../../../analysis/values/bits-of.ts";
 import { highMask, lowMask } from "../../../analysis/values/integers.ts";
 import { signBitsOf } from "../../../analysis/values/sign-bits.ts";
@@ -36,7 +37,7 @@ export const shiftRules: readonly Rule[] = [
 
   rule("shl[nsw](x, y) -> poison", ({ x, y }, scope) => changesSign(x, y, scope)),
   rule("shl(lshr|ashr[exact](x, y), y) -> x"),
-  rule("shl[nuw](x@C, _) -> x", ({ C }) => C.signedValue < 0n),
+  rule("shl[nuw](c, _) -> c", ({ c }) => inEveryLane([c], (lane) => lane.signedValue < 0n)),
   rule("shl[nuw, nsw](_, C) -> 0", ({ C }) => C.value === BigInt(C.type.bits - 1)),
 
   rule("lshr|ashr(x, x) -> 0"),

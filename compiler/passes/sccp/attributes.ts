@@ -1,0 +1,17 @@
+import type { AttributeSet } from "../../ir/attributes.ts";
+import { Range } from "../../analysis/values/range.ts";
+import type { Fact } from "./facts.ts";
+
+/** The attributes of an argument or a result, with a fact added as `range` or `nonnull`. */
+export function withFact(attributes: AttributeSet, fact: Fact): AttributeSet {
+  if (fact.kind === "unequal") return fact.constant.kind === "null" ? attributes.with("nonnull") : attributes;
+  if (fact.kind !== "range" || fact.mayBeUndef || fact.range.size === 1n) return attributes;
+  const stated = attributes.get("range");
+  const range = stated ? fact.range.intersect(Range.fromHalfOpen(stated.bits, stated)) : fact.range;
+  return range.isEmpty ? attributes : attributes.with("range", { ...range.toHalfOpen(), bits: range.bits });
+}
+
+/** A result that may be poison must not have these. */
+export function withoutDefinedness(attributes: AttributeSet): AttributeSet {
+  return attributes.without("noundef", "dereferenceable", "dereferenceable_or_null");
+}
