@@ -1,4 +1,5 @@
 import type { Alloca } from "../../ir/instructions/memory.ts";
+import type { MetadataNode } from "../../ir/metadata.ts";
 import type { PhysicalRegister } from "./registers.ts";
 
 export interface StackObject {
@@ -16,6 +17,10 @@ export interface StackObject {
   isAliased?: boolean;
   isDead?: boolean;
   calleeSaved?: PhysicalRegister;
+  isRestored?: boolean;
+  localOffset?: number;
+  /** The variable that it holds, with its expression and location. */
+  debugInfo?: readonly MetadataNode[];
 }
 
 type Details = Partial<Omit<StackObject, "id" | "fixed" | "size" | "align">>;
@@ -30,8 +35,8 @@ export class Frame {
   hasCalls = false;
   hasTailCall = false;
   isCalleeSavedInfoValid = false;
-  /** Undefined until it is computed. */
-  maxCallFrameSize: number | undefined = undefined;
+  /** 2^32 - 1 until it is computed. */
+  maxCallFrameSize = 0xffffffff;
 
   addObject(size: number, align: number, details?: Details): StackObject {
     this.maxAlignment = Math.max(this.maxAlignment, align);

@@ -6,7 +6,6 @@ import type { MachineInstruction } from "./instruction.ts";
 import { LowLevelType } from "./low-level-type.ts";
 import { Trait, type FunctionInfo, type Machine, type OpcodeDescription } from "./machine.ts";
 import { VirtualRegister, type PhysicalRegister, type RegisterClass } from "./registers.ts";
-import type { Fields } from "./yaml-fields.ts";
 
 export class MachineBlock {
   readonly kind = "machine-block";
@@ -111,8 +110,11 @@ export class MachineFunction {
   selected = false;
   tracksRegLiveness = true;
   isSSA = true;
-  /** Fields that MIR text gave and that no pass looks at, kept to be printed. */
-  carried: Fields = {};
+  noPhis = false;
+  noVRegs = false;
+  failsVerification = false;
+  /** Set where it differs from the calling convention's list. */
+  calleeSaved: readonly PhysicalRegister[] | undefined = undefined;
   readonly info: FunctionInfo | undefined;
   private blockCount = 0;
 

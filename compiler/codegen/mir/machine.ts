@@ -66,6 +66,11 @@ export interface Machine {
   /** By its name in lower case, or by the number that inline assembly operands use. */
   registerClass?(key: string | number): RegisterClass | undefined;
   knows?(vocabulary: Vocabulary, name: string): boolean;
+  /** The address space of a memory operand's pseudo value, such as `stack`. */
+  addressSpaceOf?(pseudoValue: string): number;
+  /** An immediate that the target spells as a mnemonic, which starts with a dot. */
+  parseImmediate?(opcode: string, mnemonic: string): number | undefined;
+  printImmediate?(opcode: string, value: number): string | undefined;
   /** Whether the register is never allocated, so that it is always live. */
   isReserved?(register: PhysicalRegister, fn: MachineFunction): boolean;
   /** The target's own rules. It returns the complaint, if there is one. */

@@ -73,6 +73,7 @@ export type Operand =
   /** The registers that a call preserves. A mask with no name lists them. */
   | { readonly kind: "mask"; readonly name: string; readonly preserved?: readonly PhysicalRegister[] }
   | { readonly kind: "shufflemask"; readonly lanes: readonly number[] }
+  | { readonly kind: "lanemask"; readonly lanes: bigint }
   | { readonly kind: "metadata"; readonly node: MetadataNode }
   /** A call-frame directive, as MIR spells it. */
   | { readonly kind: "cfi"; readonly text: string };
@@ -126,6 +127,8 @@ export type MemoryBase =
   | { readonly kind: "stack"; readonly object: StackObject }
   | { readonly kind: "pseudo"; readonly name: string };
 
+export const memoryMetadataKinds = ["tbaa", "alias.scope", "noalias", "noalias.addrspace", "range"] as const;
+
 export interface MemoryOperand {
   /** `MemoryFlag` bits. */
   readonly flags: number;
@@ -140,7 +143,7 @@ export interface MemoryOperand {
   readonly syncScope?: string;
   readonly ordering?: AtomicOrdering;
   readonly failureOrdering?: AtomicOrdering;
-  /** By kind: `tbaa`, `alias.scope`, `noalias`, `noalias.addrspace` and `range`. */
+  /** By the names in `memoryMetadataKinds`. */
   readonly metadata?: readonly (readonly [kind: string, node: MetadataNode])[];
 }
 

@@ -43,9 +43,30 @@ export interface FieldReader {
   items(): FieldReader[];
   string(): string;
   number(): number;
+  alignment(): number;
   boolean(): boolean;
   /** A physical register, or also a virtual one if that is allowed. */
   register(allowVirtual?: boolean): Register;
   stackObject(): StackObject;
-  fail(message: string): never;
+  /** Points at a column of a string's text. */
+  fail(message: string, column?: number): never;
+}
+
+/** Plain fields, in order, each with its default. */
+export type Schema = Readonly<Record<string, string | number | boolean>>;
+
+export function readFields<Defaults extends Schema>(reader: FieldReader | undefined, defaults: Defaults): Defaults {
+  const values: Record<string, Schema[string]> = { ...defaults };
+  for (const [key, byDefault] of Object.entries(defaults)) {
+    const field = reader?.field(key);
+    if (field) values[key] = field[typeof byDefault as "string" | "number" | "boolean"]();
+  }
+  return values as Defaults;
+}
+
+/** The holder's properties that the schema names. One that it lacks has its default. */
+export function writeFields(holder: object, defaults: Schema): Fields {
+  const fields: Record<string, Defaulted> = {};
+  for (const key in defaults) fields[key] = defaulted((holder as Schema)[key] ?? defaults[key], defaults[key]);
+  return fields;
 }

@@ -1,0 +1,33 @@
+// Finds the YAML documents of a MIR file, and the blocks of text in them. Offsets stay those of the file.
+import type { Span } from "../../../../support/diagnostic.ts";
+import { Source } from "../../../../support/source.ts";
+
+export interface MirDocuments {
+  /** The embedded IR, with spaces for all that comes before it. */
+  readonly ir: Source | undefined;
+  readonly functions: readonly Span[];
+}
+
+/** Where the indented text that starts on the line after `start` ends. */
+export function blockEnd(text: string, start: number, limit: number): number {
+  const unindented = /\n[^\s]/g;
+  unindented.lastIndex = start;
+  return Math.min((unindented.exec(text)?.index ?? limit) + 1, limit);
+}
+
+export function findDocuments(source: Source): MirDocuments {
+  const { text } = source;
+  const spans: Span[] = [];
+  let start = text.startsWith("\xef\xbb\xbf") ? 3 : 0;
+  for (const marker of text.matchAll(/(?<=^|^\xef\xbb\xbf)(?:---|\.\.\.)(?=\s|$)/gm)) {
+    spans.push({ start, end: marker.index });
+    start = marker.index + marker[0].length;
+  }
+  spans.push({ start, end: text.length });
+  const filled = spans.filter((span) => /^[ \t]*[^\s#]/m.test(text.slice(span.start, span.end)));
+  const header = filled.length > 0 ? /^\s*\|.*/.exec(text.slice(filled[0].start, filled[0].end)) : null;
+  if (!header) return { ir: undefined, functions: filled };
+  const irStart = filled[0].start + header[0].length;
+  const irText = text.slice(0, irStart).replace(/[^\n]/g, " ") + text.slice(irStart, blockEnd(text, irStart, filled[0].end));
+  return { ir: new Source(source.name, irText), functions: filled.slice(1) };
+}
