@@ -117,6 +117,13 @@ export function subRegisterName(first: number, count = 1): string {
   return Array.from({ length: count }, (_, step) => `sub${first + step}`).join("_");
 }
 
+let indexNames: string[] | undefined;
+
+/** The sub-register indices by LLVM's numbers for them, which some instructions hold as immediates. */
+export function subRegisterNames(): readonly string[] {
+  return (indexNames ??= ["", ...words(findRow("names", "subregister")?.[0] ?? "")]);
+}
+
 export function subRegisterRange(name: string): { first: number; count: number } {
   return { first: Number.parseInt(name.slice("sub".length)), count: name.split("_").length };
 }
