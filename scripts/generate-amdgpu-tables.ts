@@ -19,7 +19,8 @@ function probe(): string[][] {
 }
 
 const facts = probe();
-const rowsOf = (kind: string): string[][] => facts.filter((row) => row[0] === kind).map((row) => row.slice(1));
+const rowsOf = (kind: string): string[][] =>
+  facts.filter((row) => row[0] === kind).map((row) => row.slice(1));
 const words = (text: string): string[] => text.split(" ").filter(Boolean);
 
 function write(name: string, rows: readonly (readonly (string | number)[])[]): void {
@@ -38,7 +39,8 @@ function operandText(fact: string): string {
     const name = isLaneMask ? "mask" : wave64Class.replace("_Align2", "").toLowerCase();
     return `${type === OperandType.register ? "r" : "s"}:${name}${constraints}`;
   }
-  if (type >= OperandType.firstGeneric && type < OperandType.genericImmediate) return `t:${type - OperandType.firstGeneric}`;
+  if (type >= OperandType.firstGeneric && type < OperandType.genericImmediate)
+    return `t:${type - OperandType.firstGeneric}`;
   if (type === OperandType.modifiers) return "m";
   return (type === OperandType.immediate || type === OperandType.genericImmediate ? "i" : "?") + constraints;
 }
@@ -46,16 +48,23 @@ function operandText(fact: string): string {
 function writeOpcodes(): void {
   const shapes = new Map<string, number>();
   // MIR has no use for an encoding of another instruction. Image instructions are their own encodings.
-  const kept = rowsOf("opcode").filter(([name, isPseudo]) => isPseudo === "1" || /^IMAGE_|^V_ILLEGAL$/.test(name));
+  const kept = rowsOf("opcode").filter(
+    ([name, isPseudo]) => isPseudo === "1" || /^IMAGE_|^V_ILLEGAL$/.test(name),
+  );
   const rows = kept.map(([name, , traits, format, defCount, operands, defs, uses]) => {
     const bits = words(traits).reduce((all, trait) => all | Trait[trait as keyof typeof Trait], 0);
     const implicit = [defs, uses].map((registers) => registers.trim().toLowerCase());
-    const shape = [bits, format, defCount, words(operands).map(operandText).join(" "), ...implicit].join("\t");
+    const shape = [bits, format, defCount, words(operands).map(operandText).join(" "), ...implicit].join(
+      "\t",
+    );
     if (!shapes.has(shape)) shapes.set(shape, shapes.size);
     return [name, shapes.get(shape) ?? 0];
   });
   write("opcodes", rows);
-  write("opcode-shapes", [...shapes.keys()].map((shape) => [shape]));
+  write(
+    "opcode-shapes",
+    [...shapes.keys()].map((shape) => [shape]),
+  );
 }
 
 const numbered = /^([sva]gpr|ttmp)(\d+)((?:_\1\d+)*|_lo16|_hi16)$/;
@@ -80,12 +89,23 @@ function writeRegisters(): void {
     .map(([name, units]) => [name.toLowerCase(), units.trim()])
     .filter(([name]) => !numbered.test(name) && !/16$|^ttmp/.test(name));
   write("registers", special);
-  const classes = rowsOf("class").map(([name, bits, allocatable, members]) => [name, bits, allocatable, membersText(words(members.toLowerCase()))]);
+  const classes = rowsOf("class").map(([name, bits, allocatable, members]) => [
+    name,
+    bits,
+    allocatable,
+    membersText(words(members.toLowerCase())),
+  ]);
   write("register-classes", classes);
   const vocabularies = ["mask", "target-index", "operand-flag", "memory-flag", "subregister"];
-  write("names", vocabularies.map((kind) => [kind, rowsOf(kind).join(" ").toLowerCase()]));
+  write(
+    "names",
+    vocabularies.map((kind) => [kind, rowsOf(kind).join(" ").toLowerCase()]),
+  );
 }
 
 writeOpcodes();
 writeRegisters();
-write("processors", rowsOf("processor").map(([name, features]) => [name, features.trim()]));
+write(
+  "processors",
+  rowsOf("processor").map(([name, features]) => [name, features.trim()]),
+);

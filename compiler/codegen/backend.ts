@@ -6,6 +6,7 @@ import type { Module } from "../ir/module.ts";
 import type { TargetInfo } from "../targets/target-info.ts";
 import type { llcOptions } from "../tools/llc-options.ts";
 import type { MachineFunction } from "./mir/function.ts";
+import type { Machine } from "./mir/machine.ts";
 
 export type LlcValues = OptionValues<typeof llcOptions>;
 
@@ -47,6 +48,8 @@ export interface Backend {
   readonly extraPasses?: readonly CodegenPass[];
   /** What `-verify-machineinstrs` runs after each pass. It throws if the function is broken. */
   verify?(fn: MachineFunction, compilation: Compilation, afterPass: string): void;
+  /** The description of the machine that a function runs on. Set by a target that reads MIR. */
+  readonly machineFor?: (fn: IrFunction) => Machine;
   writeMir?(compilation: Compilation): ByteString | Promise<ByteString>;
   emit(compilation: Compilation): ByteString | Promise<ByteString>;
 }

@@ -42,6 +42,8 @@ export class Module {
   readonly functions = new LinkedList<IrFunction>();
   readonly comdats = new Map<string, Comdat>();
   readonly namedMetadata = new Map<string, MetadataNode[]>();
+  /** The nodes by the numbers that the source gave them, which MIR refers to. */
+  readonly numberedNodes = new Map<number, MetadataNode>();
   private readonly symbols = new SymbolTable<GlobalValue>();
 
   constructor(identifier: string) {

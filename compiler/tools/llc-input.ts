@@ -1,14 +1,15 @@
 // Reads llc's input, and chooses the target for it.
 import type { Source } from "../../support/source.ts";
 import type { ToolContext } from "../../support/tool.ts";
-import type { Backend, LlcValues } from "../codegen/backend.ts";
+import type { Backend, Compilation, LlcValues } from "../codegen/backend.ts";
+import type { IrFunction } from "../ir/function.ts";
 import type { Module } from "../ir/module.ts";
 import { parseModule } from "../ir/parser/parse-module.ts";
 import { UnsupportedError } from "../passes/pass.ts";
 import { defaultDataLayout } from "../targets/default-data-layout.ts";
 import { TargetInfo } from "../targets/target-info.ts";
 import { normaliseTriple, parseTriple } from "../targets/triple.ts";
-import { applyProcessor, inputError } from "./module-files.ts";
+import { applyProcessor, inputError, verifyInput } from "./module-files.ts";
 
 interface BackendRow {
   load(): Promise<{ default: Backend }>;
@@ -25,7 +26,11 @@ const nvptx: BackendRow = {
 };
 
 /** By architecture. */
-const backends: Readonly<Record<string, BackendRow | undefined>> = { nvptx, nvptx64: nvptx };
+const backends: Readonly<Record<string, BackendRow | undefined>> = {
+  amdgcn: { load: () => import("../targets/amdgpu/backend.ts") },
+  nvptx,
+  nvptx64: nvptx,
+};
 
 function chooseTriple(context: ToolContext, written: string, { mtriple, march }: LlcValues): string {
   let triple = mtriple ? normaliseTriple(mtriple) : written;
@@ -45,7 +50,11 @@ function chooseTriple(context: ToolContext, written: string, { mtriple, march }:
 /** Options that are defaults for each function's attributes. */
 const attributeOptions = ["frame-pointer", "denormal-fp-math", "denormal-fp-math-f32"] as const;
 
-function applyDefaults(module: Module, options: LlcValues): void {
+export function applyDefaults(
+  module: { readonly functions: Iterable<IrFunction> },
+  options: LlcValues,
+): void {
+  applyProcessor(module, options);
   for (const name of attributeOptions) {
     const mode = options[name];
     if (mode === undefined) continue;
@@ -59,6 +68,7 @@ export interface Input {
   readonly module: Module;
   readonly target: TargetInfo;
   readonly backend: Backend;
+  readonly machineFunctions?: Compilation["machineFunctions"];
 }
 
 /** The target's data layout replaces the module's own, as in LLVM. */
@@ -76,7 +86,7 @@ export async function readIr(
       return { triple, dataLayout: rowOf(triple).dataLayout?.(standard, options) ?? standard };
     },
   });
-  applyProcessor(module, options);
+  verifyInput(context, module, { path: source.name, values: options });
   applyDefaults(module, options);
   const target = new TargetInfo(module.triple, {
     cpu: options.mcpu,

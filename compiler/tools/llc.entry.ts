@@ -34,10 +34,11 @@ async function compile(context: ToolContext, progress: Progress): Promise<void> 
 
   const [path = "-"] = positionals;
   const source = await readSource(context, path, progress);
-  if ((options.x ?? (path.endsWith(".mir") ? "mir" : "ir")) === "mir")
-    throw new UnsupportedError("MIR input");
-  if (options["run-pass"].length > 0) throw inputError(context, "error: run-pass is for .mir file only.");
-  const { module, target, backend } = await readIr(context, source, options);
+  const isMir = (options.x ?? (path.endsWith(".mir") ? "mir" : "ir")) === "mir";
+  if (!isMir && options["run-pass"].length > 0)
+    throw inputError(context, "error: run-pass is for .mir file only.");
+  const read = isMir ? (await import("./llc-mir.ts")).readMir : readIr;
+  const { module, target, backend, machineFunctions = new Map() } = await read(context, source, options);
 
   const report = (text: ByteString): void => stderr.write(toBytes(text));
   const compilation: Compilation = {
@@ -46,7 +47,7 @@ async function compile(context: ToolContext, progress: Progress): Promise<void> 
     options,
     given: new Set(given),
     optLevel: Number(options.O),
-    machineFunctions: new Map(),
+    machineFunctions,
     report,
   };
   runPasses(await choosePasses(backend, compilation), backend, compilation, progress);

@@ -6,6 +6,7 @@ import { describeSystemError } from "../../support/system-error.ts";
 import { readToolFile, writeToolFile } from "../../support/tool-files.ts";
 import type { ToolContext } from "../../support/tool.ts";
 import { DataLayout, DataLayoutError } from "../ir/data-layout.ts";
+import type { IrFunction } from "../ir/function.ts";
 import type { Module } from "../ir/module.ts";
 import { parseModule, type ParseOptions } from "../ir/parser/parse-module.ts";
 import { stripDebugInfo } from "../ir/strip-debug-info.ts";
@@ -95,7 +96,10 @@ function chooseTarget(
 }
 
 /** A function keeps the processor that it names, and gains the features after its own. */
-export function applyProcessor(module: Module, { mcpu, mattr }: Pick<Values, "mcpu" | "mattr">): void {
+export function applyProcessor(
+  module: { readonly functions: Iterable<IrFunction> },
+  { mcpu, mattr }: Pick<Values, "mcpu" | "mattr">,
+): void {
   for (const fn of module.functions) {
     if (mcpu && fn.attributes.getString("target-cpu") === undefined)
       fn.attributes = fn.attributes.withString("target-cpu", mcpu);

@@ -15,7 +15,11 @@ const pureOpcodes = `ADD SUB MUL AND OR XOR SHL LSHR ASHR UDIV SDIV UREM SREM ZE
 const opcodeSet = (names: string): Set<string> => new Set(names.split(/\s+/).map((name) => `G_${name}`));
 
 /** Which instructions a builder reuses within a block. */
-export const Sharing = { none: new Set<string>(), constants: opcodeSet(constantOpcodes), all: opcodeSet(`${constantOpcodes} ${pureOpcodes}`) };
+export const Sharing = {
+  none: new Set<string>(),
+  constants: opcodeSet(constantOpcodes),
+  all: opcodeSet(`${constantOpcodes} ${pureOpcodes}`),
+};
 
 export function resultType(result: Result): LowLevelType {
   return result instanceof LowLevelType ? result : typeOf(result);
@@ -44,11 +48,19 @@ export class GenericBuilder extends MachineBuilder {
   }
 
   /** An instruction with any number of results. */
-  build(opcode: string, results: readonly Result[], uses: readonly OperandLike[], flags = 0): VirtualRegister[] {
+  build(
+    opcode: string,
+    results: readonly Result[],
+    uses: readonly OperandLike[],
+    flags = 0,
+  ): VirtualRegister[] {
     const isShared = this.sharing.has(opcode) && (results.length === 1 || results[0] instanceof LowLevelType);
-    const key = isShared && `${this.block.number} ${opcode} ${flags} ${resultType(results[0]).text} ${uses.map(keyOf).join()}`;
+    const key =
+      isShared &&
+      `${this.block.number} ${opcode} ${flags} ${resultType(results[0]).text} ${uses.map(keyOf).join()}`;
     const twin = key && this.built.get(key);
-    if (twin) return results.map((result, index) => this.forward(result, twin.register(index) as VirtualRegister));
+    if (twin)
+      return results.map((result, index) => this.forward(result, twin.register(index) as VirtualRegister));
     const registers = results.map((result) => this.register(result));
     const instruction = this.emit(opcode, registers, uses);
     instruction.flags = flags;
@@ -72,7 +84,11 @@ export class GenericBuilder extends MachineBuilder {
   constant(result: Result, value: bigint | number): VirtualRegister {
     const { bits, element, isVector } = resultType(result);
     if (isVector) return this.splat(result, this.constant(element, value));
-    return this.build("G_CONSTANT", [result], [{ kind: "integer", bits, value: BigInt.asIntN(bits, BigInt(value)) }])[0];
+    return this.build(
+      "G_CONSTANT",
+      [result],
+      [{ kind: "integer", bits, value: BigInt.asIntN(bits, BigInt(value)) }],
+    )[0];
   }
 
   undefined(result: Result): VirtualRegister {
@@ -90,7 +106,11 @@ export class GenericBuilder extends MachineBuilder {
   }
 
   merge(result: Result, parts: readonly VirtualRegister[]): VirtualRegister {
-    const opcode = !resultType(result).isVector ? "G_MERGE_VALUES" : typeOf(parts[0]).isVector ? "G_CONCAT_VECTORS" : "G_BUILD_VECTOR";
+    const opcode = !resultType(result).isVector
+      ? "G_MERGE_VALUES"
+      : typeOf(parts[0]).isVector
+        ? "G_CONCAT_VECTORS"
+        : "G_BUILD_VECTOR";
     return this.op(opcode, result, parts);
   }
 
@@ -119,6 +139,8 @@ export function intrinsicOperand(name: string): Operand {
 
 /** The name of the intrinsic that an instruction calls, if it calls one. */
 export function intrinsicName(instruction: MachineInstruction): string | undefined {
-  const operand = instruction.opcode.startsWith("G_INTRINSIC") ? instruction.operands[instruction.defCount] : undefined;
+  const operand = instruction.opcode.startsWith("G_INTRINSIC")
+    ? instruction.operands[instruction.defCount]
+    : undefined;
   return operand?.kind === "intrinsic" ? operand.name : undefined;
 }

@@ -18,7 +18,8 @@ export function bundle(first: MachineInstruction, last: MachineInstruction): voi
         if (state & State.killed && defined.has(register)) defined.set(register, State.dead);
       } else used.set(register, (used.get(register) ?? state & State.undef) | (state & State.killed));
     }
-    for (const { register, state, isDef } of operands) if (isDef) defined.set(register, (defined.get(register) ?? State.dead) & state & State.dead);
+    for (const { register, state, isDef } of operands)
+      if (isDef) defined.set(register, (defined.get(register) ?? State.dead) & state & State.dead);
   }
   const header = new MachineInstruction("BUNDLE", [
     ...[...defined].map(([register, state]) => implicitDef(register, state)),

@@ -13,7 +13,8 @@ const extension: Rule = ([result, source]) =>
   (result.length !== source.length && "operand types must preserve number of vector elements") ||
   (result.bits <= source.bits && "Generic extend has destination type no larger than source");
 
-const truncation: Rule = ([result, source]) => result.bits >= source.bits && "Generic truncate has destination type no smaller than source";
+const truncation: Rule = ([result, source]) =>
+  result.bits >= source.bits && "Generic truncate has destination type no smaller than source";
 
 const access: Rule = ([, address], { memory }) =>
   (!address.isPointer && "Generic memory instruction must access a pointer") ||
@@ -37,20 +38,31 @@ const rules: Readonly<Record<string, Rule | undefined>> = {
   G_INTRINSIC_W_SIDE_EFFECTS: intrinsic,
   G_INTRINSIC_CONVERGENT: intrinsic,
   G_INTRINSIC_CONVERGENT_W_SIDE_EFFECTS: intrinsic,
-  G_BITCAST: ([result, source]) => (result.bits !== source.bits && "bitcast sizes must match") || (result === source && "bitcast must change the type"),
+  G_BITCAST: ([result, source]) =>
+    (result.bits !== source.bits && "bitcast sizes must match") ||
+    (result === source && "bitcast must change the type"),
   G_PTR_ADD: ([result, , offset]) =>
-    (!result.element.isPointer && "gep first operand must be a pointer") || (offset.element.isPointer && "gep offset operand must not be a pointer"),
+    (!result.element.isPointer && "gep first operand must be a pointer") ||
+    (offset.element.isPointer && "gep offset operand must not be a pointer"),
   G_CONSTANT: ([result], { operands: [, value] }) =>
-    value.kind === "integer" ? value.bits !== result.bits && "inconsistent constant size" : "G_CONSTANT operand must be cimm",
-  G_MERGE_VALUES: ([result, ...parts]) => result.bits !== totalBits(parts) && "G_MERGE_VALUES result size is inconsistent",
+    value.kind === "integer"
+      ? value.bits !== result.bits && "inconsistent constant size"
+      : "G_CONSTANT operand must be cimm",
+  G_MERGE_VALUES: ([result, ...parts]) =>
+    result.bits !== totalBits(parts) && "G_MERGE_VALUES result size is inconsistent",
   G_BUILD_VECTOR: ([result, ...lanes]) =>
     (result.length !== lanes.length && "G_BUILD_VECTOR must have an operand for each element") ||
     (lanes[0] !== result.element && "G_BUILD_VECTOR result element type must match source type"),
   G_UNMERGE_VALUES: (types) =>
-    totalBits(types.slice(0, -1)) !== totalBits(types.slice(-1)) && "G_UNMERGE_VALUES scalar source operand does not match scalar destination operands",
+    totalBits(types.slice(0, -1)) !== totalBits(types.slice(-1)) &&
+    "G_UNMERGE_VALUES scalar source operand does not match scalar destination operands",
 };
 
-export function genericFault(instruction: MachineInstruction, description: OpcodeDescription, fn: MachineFunction): string | undefined {
+export function genericFault(
+  instruction: MachineInstruction,
+  description: OpcodeDescription,
+  fn: MachineFunction,
+): string | undefined {
   if (!(description.traits & Trait.generic)) return undefined;
   if (fn.selected) return "Unexpected generic instruction in a Selected function";
   const types: LowLevelType[] = [];
@@ -59,9 +71,13 @@ export function genericFault(instruction: MachineInstruction, description: Opcod
     if (operand.kind !== "register" || operand.isImplicit) continue;
     const typeIndex = description.operands.at(index)?.typeIndex;
     const type = operand.register.kind === "virtual" ? operand.register.type : undefined;
-    if (!type && typeIndex !== undefined) return operand.register.kind === "physical" ? "Generic instruction cannot have physical register" : "Generic instruction is missing a virtual register type";
+    if (!type && typeIndex !== undefined)
+      return operand.register.kind === "physical"
+        ? "Generic instruction cannot have physical register"
+        : "Generic instruction is missing a virtual register type";
     if (type) types.push(type);
-    if (type && typeIndex !== undefined && (byIndex[typeIndex] ??= type) !== type) return "Type mismatch in generic instruction";
+    if (type && typeIndex !== undefined && (byIndex[typeIndex] ??= type) !== type)
+      return "Type mismatch in generic instruction";
   }
   return rules[instruction.opcode]?.(types, instruction) || undefined;
 }

@@ -25,7 +25,11 @@ export interface OperandGroup {
 const tiedBit = 2 ** 31;
 
 export function encodeGroup({ kind, count, classId = -1, tiedTo }: OperandGroup): number {
-  return groupKinds.indexOf(kind) + (count << 3) + (tiedTo === undefined ? (classId + 1) << 16 : tiedBit + (tiedTo << 16));
+  return (
+    groupKinds.indexOf(kind) +
+    (count << 3) +
+    (tiedTo === undefined ? (classId + 1) << 16 : tiedBit + (tiedTo << 16))
+  );
 }
 
 function decodeGroup(descriptor: number): OperandGroup {
@@ -42,7 +46,11 @@ function decodeGroup(descriptor: number): OperandGroup {
 /** The groups, by the index of their descriptors. */
 export function operandGroups({ operands }: MachineInstruction): Map<number, OperandGroup> {
   const groups = new Map<number, OperandGroup>();
-  for (let index = 2, operand = operands.at(index); operand?.kind === "immediate"; operand = operands.at(index)) {
+  for (
+    let index = 2, operand = operands.at(index);
+    operand?.kind === "immediate";
+    operand = operands.at(index)
+  ) {
     const group = decodeGroup(Number(operand.value));
     groups.set(index, group);
     index += group.count + 1;

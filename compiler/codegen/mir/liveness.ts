@@ -9,7 +9,8 @@ export function stepBackwards(live: Set<number>, instruction: MachineInstruction
     if (isDef && register.kind === "physical") for (const unit of register.units) live.delete(unit);
   }
   for (const { register, state } of operands) {
-    if (!(state & (State.def | State.undef)) && register.kind === "physical") for (const unit of register.units) live.add(unit);
+    if (!(state & (State.def | State.undef)) && register.kind === "physical")
+      for (const unit of register.units) live.add(unit);
   }
 }
 

@@ -74,7 +74,7 @@ export type Operand =
   | { readonly kind: "mask"; readonly name: string; readonly preserved?: readonly PhysicalRegister[] }
   | { readonly kind: "shufflemask"; readonly lanes: readonly number[] }
   | { readonly kind: "lanemask"; readonly lanes: bigint }
-  | { readonly kind: "metadata"; readonly node: MetadataNode }
+  | { readonly kind: "metadata"; readonly node: MetadataNode; readonly wrapsValue?: boolean }
   /** A call-frame directive, as MIR spells it. */
   | { readonly kind: "cfi"; readonly text: string };
 

@@ -55,7 +55,10 @@ export interface FieldReader {
 /** Plain fields, in order, each with its default. */
 export type Schema = Readonly<Record<string, string | number | boolean>>;
 
-export function readFields<Defaults extends Schema>(reader: FieldReader | undefined, defaults: Defaults): Defaults {
+export function readFields<Defaults extends Schema>(
+  reader: FieldReader | undefined,
+  defaults: Defaults,
+): Defaults {
   const values: Record<string, Schema[string]> = { ...defaults };
   for (const [key, byDefault] of Object.entries(defaults)) {
     const field = reader?.field(key);
@@ -67,6 +70,7 @@ export function readFields<Defaults extends Schema>(reader: FieldReader | undefi
 /** The holder's properties that the schema names. One that it lacks has its default. */
 export function writeFields(holder: object, defaults: Schema): Fields {
   const fields: Record<string, Defaulted> = {};
-  for (const key in defaults) fields[key] = defaulted((holder as Schema)[key] ?? defaults[key], defaults[key]);
+  for (const key in defaults)
+    fields[key] = defaulted((holder as Schema)[key] ?? defaults[key], defaults[key]);
   return fields;
 }

@@ -147,7 +147,7 @@ function foldFloats(opcode: FloatOpcode, left: Constant, right: Constant): Const
   return constantFloat(left.type, floatOperations[opcode](left.bits, right.bits, name));
 }
 
-function foldBinary(opcode: BinaryOpcode, left: Constant, right: Constant): Constant | undefined {
+export function foldBinary(opcode: BinaryOpcode, left: Constant, right: Constant): Constant | undefined {
   const { type } = left;
   if (!isFloatOpcode(opcode)) {
     if (isIdentity(opcode, right)) return left;

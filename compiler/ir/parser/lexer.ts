@@ -42,7 +42,7 @@ const maxExactDigits = 15;
 /** Recent keywords by hash. Each is the engine's own copy of the string, which compares in one step. */
 const knownWords = Array.from({ length: 2048 }, () => "");
 
-function unescaped(text: string): string {
+export function unescaped(text: string): string {
   if (!text.includes("\\")) return text;
   return text.replace(/\\(?:\\|([\dA-Fa-f]{2}))/g, (_, hex?: string) =>
     hex ? String.fromCharCode(Number.parseInt(hex, 16)) : "\\",

@@ -18,7 +18,7 @@ export interface NodeBody {
  */
 export class MetadataScope {
   private readonly parser: Parser;
-  private readonly numbered = new Map<number, MetadataNode>();
+  private readonly numbered: Map<number, MetadataNode>;
   private readonly firstUses = new Map<number, number>();
   /** The nodes that may yet turn out to equal another. */
   private readonly unsettled = new Set<MetadataNode>();
@@ -28,6 +28,7 @@ export class MetadataScope {
 
   constructor(parser: Parser) {
     this.parser = parser;
+    this.numbered = parser.module.numberedNodes;
   }
 
   use(number: number, offset: number): MetadataNode {
@@ -94,6 +95,7 @@ export class MetadataScope {
     for (const node of this.unsettled) this.settleFrom(node);
     if (this.twins.size === 0) return;
     for (const node of this.all) this.replaceTwinsIn(node);
+    for (const [number, node] of this.numbered) this.numbered.set(number, this.twins.get(node) ?? node);
     replaceRootNodes(this.parser.module, (node) => this.twins.get(node) ?? node);
   }
 

@@ -14,7 +14,7 @@ export class Parser extends Lexer {
   readonly module: Module;
   readonly context: Context;
   readonly globals: GlobalScope = new GlobalScope(this);
-  readonly nodes: MetadataScope = new MetadataScope(this);
+  readonly nodes: MetadataScope;
   /** Set within a function's body. */
   locals: FunctionScope | undefined = undefined;
   readonly keywordTypes = new Map<string, Type>();
@@ -36,5 +36,6 @@ export class Parser extends Lexer {
     super(source);
     this.module = module;
     this.context = module.context;
+    this.nodes = new MetadataScope(this);
   }
 }

@@ -14,7 +14,7 @@ import { constantText } from "./print-constant.ts";
 import { metadataText } from "./print-metadata.ts";
 import { TypePrinter } from "./print-type.ts";
 
-function numberLocals(owner: IrFunction): Map<Value, number> {
+export function numberLocals(owner: IrFunction): Map<Value, number> {
   const numbers = new Map<Value, number>();
   for (const argument of owner.args) if (argument.name === "") numbers.set(argument, numbers.size);
   for (let block: BasicBlock | undefined = owner.blocks.first; block; block = block.next) {

@@ -4,9 +4,24 @@ import type { MachineFunction } from "../../codegen/mir/function.ts";
 import type { FunctionInfo } from "../../codegen/mir/machine.ts";
 import { registerText, stackObjectText } from "../../codegen/mir/printer/print-operand.ts";
 import { noRegister } from "../../codegen/mir/registers.ts";
-import { defaulted, Defaulted, Flow, readFields, writeFields, type FieldReader, type Fields } from "../../codegen/mir/yaml-fields.ts";
+import {
+  defaulted,
+  Defaulted,
+  Flow,
+  readFields,
+  writeFields,
+  type FieldReader,
+  type Fields,
+} from "../../codegen/mir/yaml-fields.ts";
 import type { IrFunction } from "../../ir/function.ts";
-import { isChain, isEntryPoint, isShader, maxVectorRegisters, numbersIn, occupancy } from "./function-kinds.ts";
+import {
+  isChain,
+  isEntryPoint,
+  isShader,
+  maxVectorRegisters,
+  numbersIn,
+  occupancy,
+} from "./function-kinds.ts";
 import { calleeInputs, inputTypes, type Input, type InputPlace } from "./inputs.ts";
 import { classContains, classNamed, physical, register, sgpr, vgpr, type GpuRegister } from "./registers.ts";
 import { subtargetOf, type Subtarget } from "./subtarget.ts";
@@ -31,7 +46,13 @@ const sizes = {
 const signature = { bytesInStackArgArea: 0, returnsVoid: true };
 const shaderInputs = { psInputAddr: 0, psInputEnable: 0, maxMemoryClusterDWords: 8 };
 const limits = { highBitsOf32BitAddress: 0, occupancy: 0 };
-const waveModes = { hasInitWholeWave: false, dynamicVGPRBlockSize: 0, scratchReservedForDynamicVGPRs: 0, numKernargPreloadSGPRs: 0, isWholeWaveFunction: false };
+const waveModes = {
+  hasInitWholeWave: false,
+  dynamicVGPRBlockSize: 0,
+  scratchReservedForDynamicVGPRs: 0,
+  numKernargPreloadSGPRs: 0,
+  isWholeWaveFunction: false,
+};
 const plainFields = { ...sizes, ...signature, ...shaderInputs, ...limits, ...waveModes };
 
 const modeFields = {
@@ -55,8 +76,10 @@ const reservedKeys = ["vgprForAGPRCopy", "sgprForEXECCopy", "longBranchReservedR
 
 function modeOf(fn: IrFunction, subtarget: Subtarget): typeof modeFields {
   const text = (name: string): string | undefined => fn.attributes.getString(name);
-  const isOn = (name: string, byDefault: boolean): boolean => (text(name) === undefined || subtarget.has("gfx12-insts") ? byDefault : text(name) === "true");
-  const keeps = (mode = "ieee"): boolean[] => [0, -1].map((index) => mode.split(",").at(index) !== "preserve-sign");
+  const isOn = (name: string, byDefault: boolean): boolean =>
+    text(name) === undefined || subtarget.has("gfx12-insts") ? byDefault : text(name) === "true";
+  const keeps = (mode = "ieee"): boolean[] =>
+    [0, -1].map((index) => mode.split(",").at(index) !== "preserve-sign");
   const [wideOutput, wideInput] = keeps(text("denormal-fp-math"));
   const [output, input] = keeps(text("denormal-fp-math-f32") ?? text("denormal-fp-math"));
   return {
@@ -71,15 +94,24 @@ function modeOf(fn: IrFunction, subtarget: Subtarget): typeof modeFields {
 
 function registerIn(field: FieldReader, className: string): GpuRegister {
   const found = physical(field.register());
-  return classContains(classNamed(className), found) ? found : field.fail("incorrect register class for field", field.string().length);
+  return classContains(classNamed(className), found)
+    ? found
+    : field.fail("incorrect register class for field", field.string().length);
 }
 
 function readPlace(field: FieldReader, input: Input): InputPlace {
-  const className = input.startsWith("workItem") ? "vgpr_32" : `${inputTypes[input].bits === 64 ? "sreg" : "sgpr"}_${inputTypes[input].bits}`;
+  const className = input.startsWith("workItem")
+    ? "vgpr_32"
+    : `${inputTypes[input].bits === 64 ? "sreg" : "sgpr"}_${inputTypes[input].bits}`;
   const [place, offset] = [field.field("reg"), field.field("offset")];
-  if (!place && input === "firstKernArgPreloadReg") field.fail("firstKernArgPreloadReg must be a register, not a stack location");
+  if (!place && input === "firstKernArgPreloadReg")
+    field.fail("firstKernArgPreloadReg must be a register, not a stack location");
   if (!place && !offset) field.required("reg' or 'offset");
-  return { register: place && registerIn(place, className), offset: offset?.number(), mask: field.field("mask")?.number() };
+  return {
+    register: place && registerIn(place, className),
+    offset: offset?.number(),
+    mask: field.field("mask")?.number(),
+  };
 }
 
 export class GpuFunctionInfo implements FunctionInfo {
@@ -124,13 +156,15 @@ export class GpuFunctionInfo implements FunctionInfo {
       isWholeWaveFunction: convention === "amdgpu_gfx_whole_wave",
     });
     if (!isEntryPoint(convention)) this.useCalleeRegisters(convention);
-    if (this.subtarget.has("mai-insts") && !this.subtarget.has("gfx90a-insts")) this.vgprForAGPRCopy = vgpr(maxVectorRegisters(ir) - 1);
+    if (this.subtarget.has("mai-insts") && !this.subtarget.has("gfx90a-insts"))
+      this.vgprForAGPRCopy = vgpr(maxVectorRegisters(ir) - 1);
   }
 
   private useCalleeRegisters(convention: string): void {
     this.stackPtrOffsetReg = sgpr(32);
     if (!isChain(convention)) this.frameOffsetReg = sgpr(33);
-    if (!isChain(convention) && !convention.startsWith("amdgpu_gfx")) for (const [input, place] of calleeInputs) this.inputs.set(input, place);
+    if (!isChain(convention) && !convention.startsWith("amdgpu_gfx"))
+      for (const [input, place] of calleeInputs) this.inputs.set(input, place);
     if (this.subtarget.usesFlatScratch && !isChain(convention)) return;
     this.scratchRSrcReg = sgpr(isChain(convention) ? 48 : 0, 4);
     this.inputs.set("privateSegmentBuffer", { register: this.scratchRSrcReg });
@@ -149,9 +183,15 @@ export class GpuFunctionInfo implements FunctionInfo {
     for (const key of stackKeys) {
       const [placeholder, className] = stackRegisters[key];
       const field = fields.field(key);
-      this[key] = !field || field.string() === `$${placeholder}` ? register(placeholder) : registerIn(field, className);
+      this[key] =
+        !field || field.string() === `$${placeholder}` ? register(placeholder) : registerIn(field, className);
     }
-    for (const key of listKeys) this[key] = fields.field(key)?.items().map((item) => physical(item.register())) ?? [];
+    for (const key of listKeys)
+      this[key] =
+        fields
+          .field(key)
+          ?.items()
+          .map((item) => physical(item.register())) ?? [];
     const places = fields.field("argumentInfo");
     for (const input of Object.keys(inputTypes) as Input[]) {
       const field = places?.field(input);
@@ -162,14 +202,26 @@ export class GpuFunctionInfo implements FunctionInfo {
   private inputFields(): Fields | undefined {
     const entries = (Object.keys(inputTypes) as Input[]).flatMap((input) => {
       const place = this.inputs.get(input);
-      return place ? [[input, new Flow({ reg: place.register && registerText(place.register), offset: place.offset, mask: place.mask })] as const] : [];
+      return place
+        ? [
+            [
+              input,
+              new Flow({
+                reg: place.register && registerText(place.register),
+                offset: place.offset,
+                mask: place.mask,
+              }),
+            ] as const,
+          ]
+        : [];
     });
     return entries.length > 0 ? Object.fromEntries(entries) : undefined;
   }
 
   write(): Fields {
     const { values, mode } = this;
-    const each = <Key extends string>(keys: readonly Key[], write: (key: Key) => Fields[string]): Fields => Object.fromEntries(keys.map((key) => [key, write(key)]));
+    const each = <Key extends string>(keys: readonly Key[], write: (key: Key) => Fields[string]): Fields =>
+      Object.fromEntries(keys.map((key) => [key, write(key)]));
     return {
       ...writeFields(values, sizes),
       maxKernArgAlign: values.maxKernArgAlign,
@@ -181,7 +233,9 @@ export class GpuFunctionInfo implements FunctionInfo {
       ...writeFields(values, limits),
       ...each(listKeys, (key) => (this[key].length > 0 ? this[key].map(registerText) : undefined)),
       scavengeFI: this.scavengeFI && stackObjectText(this.scavengeFI, this.fn),
-      ...each(reservedKeys, (key) => defaulted(this[key] && this[key] !== noRegister ? registerText(this[key]) : "", "")),
+      ...each(reservedKeys, (key) =>
+        defaulted(this[key] && this[key] !== noRegister ? registerText(this[key]) : "", ""),
+      ),
       ...writeFields(values, waveModes),
     };
   }

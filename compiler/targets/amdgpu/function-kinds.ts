@@ -3,11 +3,14 @@ import type { IrFunction } from "../../ir/function.ts";
 import type { Module } from "../../ir/module.ts";
 import { subtargetOf } from "./subtarget.ts";
 
-export const isKernel = (convention: string): boolean => convention === "amdgpu_kernel" || convention === "spir_kernel";
+export const isKernel = (convention: string): boolean =>
+  convention === "amdgpu_kernel" || convention === "spir_kernel";
 export const isChain = (convention: string): boolean => convention.startsWith("amdgpu_cs_chain");
 export const isShader = (convention: string): boolean => /^amdgpu_[vlhegpc]s/.test(convention);
-export const isGraphics = (convention: string): boolean => isShader(convention) || convention.startsWith("amdgpu_gfx");
-export const isEntryPoint = (convention: string): boolean => isKernel(convention) || (isShader(convention) && !isChain(convention));
+export const isGraphics = (convention: string): boolean =>
+  isShader(convention) || convention.startsWith("amdgpu_gfx");
+export const isEntryPoint = (convention: string): boolean =>
+  isKernel(convention) || (isShader(convention) && !isChain(convention));
 
 export function codeObjectVersion(module: Module): number {
   return Number(module.integerFlag("amdhsa_code_object_version") ?? 600n) / 100;
@@ -25,7 +28,9 @@ export function requiredGroupSize(fn: IrFunction): number[] | undefined {
 
 export function maxGroupSize(fn: IrFunction): number {
   const isOneWave = isShader(fn.callingConvention) && !fn.callingConvention.startsWith("amdgpu_cs");
-  return numbersIn(fn, "amdgpu-flat-work-group-size")?.[1] ?? (isOneWave ? subtargetOf(fn).wavefrontSize : 1024);
+  return (
+    numbersIn(fn, "amdgpu-flat-work-group-size")?.[1] ?? (isOneWave ? subtargetOf(fn).wavefrontSize : 1024)
+  );
 }
 
 export function maxWorkItemId(fn: IrFunction, axis: number): number {

@@ -8,7 +8,10 @@ const inverseTwoPi = { 16: 0x3118n, 32: 0x3e22f983n, 64: 0x3fc45f306dc9c882n };
 const spellings = new Map(
   ([16, 32, 64] as const).map((bits) => {
     const texts = new Map(floats.map((text) => [floatFromNumber(Number(text), kinds[bits]), text]));
-    return [bits as number, texts.set(inverseTwoPi[bits], bits === 64 ? "0.15915494309189532" : "0.15915494")];
+    return [
+      bits as number,
+      texts.set(inverseTwoPi[bits], bits === 64 ? "0.15915494309189532" : "0.15915494"),
+    ];
   }),
 );
 

@@ -1,7 +1,16 @@
 // The values that the hardware, or a caller, puts in registers beside a function's arguments.
 import { pointer, s32, s64, vector, type LowLevelType } from "../../codegen/mir/low-level-type.ts";
 import type { IrFunction } from "../../ir/function.ts";
-import { codeObjectVersion, isChain, isEntryPoint, isGraphics, isKernel, isShader, maxWorkItemId, numbersIn } from "./function-kinds.ts";
+import {
+  codeObjectVersion,
+  isChain,
+  isEntryPoint,
+  isGraphics,
+  isKernel,
+  isShader,
+  maxWorkItemId,
+  numbersIn,
+} from "./function-kinds.ts";
 import { sgpr, vgpr, type GpuRegister } from "./registers.ts";
 import { AddressSpace, subtargetOf } from "./subtarget.ts";
 
@@ -76,7 +85,8 @@ const denials: Partial<Record<Input, readonly string[]>> = {
 };
 
 export function isDenied(input: Input, ...holders: (Pick<IrFunction, "attributes"> | undefined)[]): boolean {
-  const has = (name: string): boolean => holders.some((holder) => holder?.attributes.getString(`amdgpu-no-${name}`) !== undefined);
+  const has = (name: string): boolean =>
+    holders.some((holder) => holder?.attributes.getString(`amdgpu-no-${name}`) !== undefined);
   return denials[input]?.every(has) ?? false;
 }
 
@@ -108,7 +118,10 @@ export function wantedInputs(fn: IrFunction): Set<Input> {
     queuePtr: unless("queuePtr"),
     kernargSegmentPtr: kernel && (fn.args.length > 0 || implicitArgumentBytes(fn) > 0),
     dispatchID: unless("dispatchID"),
-    flatScratchInit: setsUpScratch && subtarget.has("flat-address-space") && (subtarget.usesFlatScratch || (hasRuntime && unless("flatScratchInit"))),
+    flatScratchInit:
+      setsUpScratch &&
+      subtarget.has("flat-address-space") &&
+      (subtarget.usesFlatScratch || (hasRuntime && unless("flatScratchInit"))),
     workGroupIDX: kernel || (hasGroupIds && !isDenied("workGroupIDX", fn)),
     workGroupIDY: hasGroupIds && !isDenied("workGroupIDY", fn),
     workGroupIDZ: hasGroupIds && !isDenied("workGroupIDZ", fn),

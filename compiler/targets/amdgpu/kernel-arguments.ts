@@ -25,7 +25,8 @@ export function kernelLayout(fn: IrFunction): KernelLayout {
   const args = fn.args.map((argument) => {
     const referenced = argument.attributes.get("byref");
     const size = layout.allocSize(referenced ?? argument.type);
-    const align = (referenced && argument.attributes.get("align")) ?? layout.abiAlignment(referenced ?? argument.type);
+    const align =
+      (referenced && argument.attributes.get("align")) ?? layout.abiAlignment(referenced ?? argument.type);
     const start = alignTo(end, align);
     end = start + size;
     return { argument, offset: explicitArgumentOffset(fn) + start, size, align };

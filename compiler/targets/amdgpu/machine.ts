@@ -8,7 +8,16 @@ import { parseDelay, printDelay } from "./delay-mnemonics.ts";
 import { GpuFunctionInfo, infoOf } from "./function-info.ts";
 import { maxVectorRegisters } from "./function-kinds.ts";
 import { findOpcode, opcodeNamed } from "./opcodes.ts";
-import { classContains, classHasFile, findClass, findRegister, isVectorRegister, physical, register, vcc } from "./registers.ts";
+import {
+  classContains,
+  classHasFile,
+  findClass,
+  findRegister,
+  isVectorRegister,
+  physical,
+  register,
+  vcc,
+} from "./registers.ts";
 import { AddressSpace, subtargetOf } from "./subtarget.ts";
 import { findRow, words } from "./tables.ts";
 
@@ -18,7 +27,8 @@ const vocabularies = new Map<Vocabulary, Set<string>>([
 ]);
 
 function knows(vocabulary: Vocabulary, name: string): boolean {
-  if (!vocabularies.has(vocabulary)) vocabularies.set(vocabulary, new Set(words(findRow("names", vocabulary)?.[0] ?? "")));
+  if (!vocabularies.has(vocabulary))
+    vocabularies.set(vocabulary, new Set(words(findRow("names", vocabulary)?.[0] ?? "")));
   return vocabularies.get(vocabulary)?.has(name) === true;
 }
 
@@ -27,7 +37,15 @@ function isReserved(candidate: PhysicalRegister, fn: MachineFunction): boolean {
   if (file === "special") return name !== "scc" && !overlap(candidate, vcc);
   if (file === "ttmp" || index + count > (file === "sgpr" ? 96 : maxVectorRegisters(fn.ir))) return true;
   const info = infoOf(fn);
-  const kept = [info.scratchRSrcReg, info.frameOffsetReg, info.stackPtrOffsetReg, info.vgprForAGPRCopy, info.sgprForEXECCopy, ...info.wwmReservedRegs, ...info.spillPhysVGPRs];
+  const kept = [
+    info.scratchRSrcReg,
+    info.frameOffsetReg,
+    info.stackPtrOffsetReg,
+    info.vgprForAGPRCopy,
+    info.sgprForEXECCopy,
+    ...info.wwmReservedRegs,
+    ...info.spillPhysVGPRs,
+  ];
   return kept.some((other) => other && overlap(other, candidate));
 }
 
@@ -35,16 +53,28 @@ function isReserved(candidate: PhysicalRegister, fn: MachineFunction): boolean {
 function verify({ opcode, operands }: MachineInstruction): string | undefined {
   for (const [index, { registerClass }] of opcodeNamed(opcode).operands.entries()) {
     const operand = operands[index];
-    if (!registerClass || operand.kind !== "register" || operand.register === noRegister || operand.subRegister) continue;
+    if (
+      !registerClass ||
+      operand.kind !== "register" ||
+      operand.register === noRegister ||
+      operand.subRegister
+    )
+      continue;
     const { register: given } = operand;
     if (given.kind === "physical") {
       const actual = physical(given);
-      const fits = isVectorRegister(actual) ? classHasFile(registerClass, "vgpr") || classHasFile(registerClass, "agpr") : actual.file === "special" || classContains(registerClass, actual);
-      if (!fits || (actual.file !== "special" && actual.bits !== registerClass.bits)) return "Illegal physical register for instruction";
+      const fits = isVectorRegister(actual)
+        ? classHasFile(registerClass, "vgpr") || classHasFile(registerClass, "agpr")
+        : actual.file === "special" || classContains(registerClass, actual);
+      if (!fits || (actual.file !== "special" && actual.bits !== registerClass.bits))
+        return "Illegal physical register for instruction";
     } else if (given.registerClass && given.registerClass.bits > 1) {
       const { registerClass: actual } = given;
-      const sharesFile = (["sgpr", "vgpr", "agpr"] as const).some((file) => classHasFile(actual, file) && classHasFile(registerClass, file));
-      if (!sharesFile || actual.bits !== registerClass.bits) return "Illegal virtual register for instruction";
+      const sharesFile = (["sgpr", "vgpr", "agpr"] as const).some(
+        (file) => classHasFile(actual, file) && classHasFile(registerClass, file),
+      );
+      if (!sharesFile || actual.bits !== registerClass.bits)
+        return "Illegal virtual register for instruction";
     }
   }
   return undefined;
@@ -57,7 +87,12 @@ const wave64: Machine = {
   knows,
   isReserved,
   verify,
-  addressSpaceOf: (name) => (name === "stack" ? AddressSpace.private : name.startsWith("custom") ? AddressSpace.flat : AddressSpace.constant),
+  addressSpaceOf: (name) =>
+    name === "stack"
+      ? AddressSpace.private
+      : name.startsWith("custom")
+        ? AddressSpace.flat
+        : AddressSpace.constant,
   parseImmediate: (opcode, mnemonic) => (opcode === "S_DELAY_ALU" ? parseDelay(mnemonic) : undefined),
   printImmediate: (opcode, value) => (opcode === "S_DELAY_ALU" ? printDelay(value) : undefined),
   createInfo: (fn) => new GpuFunctionInfo(fn),
@@ -65,9 +100,15 @@ const wave64: Machine = {
 
 function describeForWave32(opcode: string): OpcodeDescription | undefined {
   const description = findOpcode(opcode);
-  if (!description?.implicitDefs.includes(vcc) && !description?.implicitUses.includes(vcc)) return description;
-  const narrow = (registers: readonly PhysicalRegister[]): PhysicalRegister[] => registers.map((other) => (other === vcc ? register("vcc_lo") : other));
-  return { ...description, implicitDefs: narrow(description.implicitDefs), implicitUses: narrow(description.implicitUses) };
+  if (!description?.implicitDefs.includes(vcc) && !description?.implicitUses.includes(vcc))
+    return description;
+  const narrow = (registers: readonly PhysicalRegister[]): PhysicalRegister[] =>
+    registers.map((other) => (other === vcc ? register("vcc_lo") : other));
+  return {
+    ...description,
+    implicitDefs: narrow(description.implicitDefs),
+    implicitUses: narrow(description.implicitUses),
+  };
 }
 
 const wave32: Machine = { ...wave64, describe: describeForWave32 };

@@ -24,7 +24,9 @@ export interface GpuRegisterClass extends RegisterClass {
 const registers = new Map<string, GpuRegister | undefined>();
 
 function tupleName(file: RegisterFile, index: number, count: number): string {
-  return count === 1 ? file + index : Array.from({ length: count }, (_, step) => file + (index + step)).join("_");
+  return count === 1
+    ? file + index
+    : Array.from({ length: count }, (_, step) => file + (index + step)).join("_");
 }
 
 /** The sizes that tuples come in. */
@@ -130,7 +132,8 @@ export function subRegisterRange(name: string): { first: number; count: number }
 
 /** LLVM's order of registers, in which it lists live-ins. */
 export function compareRegisters(a: GpuRegister, b: GpuRegister): number {
-  const rank = ({ file, count }: GpuRegister): number => (file === "special" ? -1 : firstUnits[file] + (count > 1 ? 1e4 : 0));
+  const rank = ({ file, count }: GpuRegister): number =>
+    file === "special" ? -1 : firstUnits[file] + (count > 1 ? 1e4 : 0);
   return rank(a) - rank(b) || a.count - b.count || a.index - b.index || a.name.localeCompare(b.name);
 }
 
@@ -164,7 +167,8 @@ export function classContains(registerClass: RegisterClass, member: GpuRegister)
     if (member.file === "special") return entry === member.name;
     const [file, first, last, step] = entry.split(":");
     const distance = member.index - Number(first);
-    const isInRange = file === member.file && distance >= 0 && member.index <= Number(last) && distance % Number(step) === 0;
+    const isInRange =
+      file === member.file && distance >= 0 && member.index <= Number(last) && distance % Number(step) === 0;
     return isInRange && member.bits === registerClass.bits;
   });
 }

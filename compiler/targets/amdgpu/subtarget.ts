@@ -3,7 +3,15 @@ import type { IrFunction } from "../../ir/function.ts";
 import { parseTriple } from "../triple.ts";
 import { findRow, words } from "./tables.ts";
 
-export const AddressSpace = { flat: 0, global: 1, region: 2, local: 3, constant: 4, private: 5, constant32: 6 } as const;
+export const AddressSpace = {
+  flat: 0,
+  global: 1,
+  region: 2,
+  local: 3,
+  constant: 4,
+  private: 5,
+  constant32: 6,
+} as const;
 
 export class Subtarget {
   readonly processor: string;
@@ -39,7 +47,10 @@ export class Subtarget {
 
   /** Whether the stack is reached with scratch instructions, and not through a buffer descriptor. */
   get usesFlatScratch(): boolean {
-    return this.has("architected-flat-scratch") || (this.has("enable-flat-scratch") && this.has("flat-scratch-insts"));
+    return (
+      this.has("architected-flat-scratch") ||
+      (this.has("enable-flat-scratch") && this.has("flat-scratch-insts"))
+    );
   }
 
   get localMemorySize(): number {
@@ -59,9 +70,12 @@ export class Subtarget {
 const subtargets = new Map<string, Subtarget>();
 
 export function subtargetOf({ attributes, parent }: IrFunction): Subtarget {
-  const [processor, features] = ["target-cpu", "target-features"].map((name) => attributes.getString(name) ?? "");
+  const [processor, features] = ["target-cpu", "target-features"].map(
+    (name) => attributes.getString(name) ?? "",
+  );
   const key = `${parent.triple} ${processor} ${features}`;
   let subtarget = subtargets.get(key);
-  if (!subtarget) subtargets.set(key, (subtarget = new Subtarget(parseTriple(parent.triple).system, processor, features)));
+  if (!subtarget)
+    subtargets.set(key, (subtarget = new Subtarget(parseTriple(parent.triple).system, processor, features)));
   return subtarget;
 }

@@ -21,7 +21,9 @@ export function tableLines(table: string): string[] {
 export function findRow(table: string, key: string): string[] | undefined {
   const text = tableText(table);
   const start = text.indexOf(`\n${key}\t`);
-  return start < 0 ? undefined : text.slice(start + key.length + 2, text.indexOf("\n", start + 1)).split("\t");
+  return start < 0
+    ? undefined
+    : text.slice(start + key.length + 2, text.indexOf("\n", start + 1)).split("\t");
 }
 
 export function words(column: string): string[] {

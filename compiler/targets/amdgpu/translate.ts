@@ -12,21 +12,43 @@ import { machineFor } from "./machine.ts";
 import { classNamed, compareRegisters, findClass, findRegister, physical } from "./registers.ts";
 import { AddressSpace } from "./subtarget.ts";
 
-function classFor({ fn }: Translator, letter: string, bits: number): AssemblyRegister["registerClass"] | undefined {
+function classFor(
+  { fn }: Translator,
+  letter: string,
+  bits: number,
+): AssemblyRegister["registerClass"] | undefined {
   const isScalar = letter === "s" || letter === "r";
   if (bits <= 32) return findClass(isScalar ? "sreg_32" : `${letter}gpr_32`);
-  return findClass(isScalar ? `sgpr_${bits}` : `${letter}reg_${bits}${infoOf(fn).subtarget.has("vgpr-align2") ? "_align2" : ""}`);
+  return findClass(
+    isScalar
+      ? `sgpr_${bits}`
+      : `${letter}reg_${bits}${infoOf(fn).subtarget.has("vgpr-align2") ? "_align2" : ""}`,
+  );
 }
 
-function assemblyRegister(translator: Translator, constraint: string, type: Type | undefined): AssemblyRegister | undefined {
+function assemblyRegister(
+  translator: Translator,
+  constraint: string,
+  type: Type | undefined,
+): AssemblyRegister | undefined {
   if (/^[svar]$/.test(constraint) && type) {
     const registerClass = classFor(translator, constraint, translator.layout.sizeInBits(type));
     return registerClass && { registerClass };
   }
   const [, letter, first, last = first] = /^\{([sva])\[?(\d+)(?::(\d+))?\]?\}$/.exec(constraint) ?? [];
-  const names = letter && Array.from({ length: Math.min(33, Number(last) - Number(first) + 1) }, (_, step) => `${letter}gpr${Number(first) + step}`);
+  const names =
+    letter &&
+    Array.from(
+      { length: Math.min(33, Number(last) - Number(first) + 1) },
+      (_, step) => `${letter}gpr${Number(first) + step}`,
+    );
   const register = findRegister(names ? names.join("_") : constraint.slice(1, -1).toLowerCase());
-  return register && { register, registerClass: classFor(translator, letter ?? "s", register.bits) ?? classNamed("sreg_32") };
+  return (
+    register && {
+      register,
+      registerClass: classFor(translator, letter ?? "s", register.bits) ?? classNamed("sreg_32"),
+    }
+  );
 }
 
 const target: TranslatorTarget = {
@@ -35,10 +57,14 @@ const target: TranslatorTarget = {
   lowerCall,
   assemblyRegister,
   intrinsicMemory: () => undefined,
-  memoryFlags: (instruction) => ["noclobber", "last.use"].flatMap((name) => (instruction.getMetadata(`amdgpu.${name}`) ? `amdgpu-${name.replace(".", "-")}` : [])),
+  memoryFlags: (instruction) =>
+    ["noclobber", "last.use"].flatMap((name) =>
+      instruction.getMetadata(`amdgpu.${name}`) ? `amdgpu-${name.replace(".", "-")}` : [],
+    ),
   fusesMultiplyAdd({ fn }, bits) {
     const { subtarget, mode } = infoOf(fn);
-    if (bits !== 32) return bits === 64 || (subtarget.has("16-bit-insts") && mode["fp64-fp16-output-denormals"]);
+    if (bits !== 32)
+      return bits === 64 || (subtarget.has("16-bit-insts") && mode["fp64-fp16-output-denormals"]);
     const [isFast, hasAccumulating] = [subtarget.has("fast-fmaf"), subtarget.has("dl-insts")];
     if (!subtarget.has("mad-mac-f32-insts")) return isFast;
     return mode["fp32-output-denormals"] ? isFast || hasAccumulating : isFast && hasAccumulating;

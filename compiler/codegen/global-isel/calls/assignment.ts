@@ -17,8 +17,19 @@ export interface ArgumentPiece {
   readonly value?: Value;
 }
 
-export function piecesOf(type: Type, registers: readonly VirtualRegister[], attributes: AttributeSet, layout: DataLayout, value?: Value): ArgumentPiece[] {
-  return splitValue(type, layout).map((leaf, index) => ({ type: leaf.type, register: registers[index], attributes, value }));
+export function piecesOf(
+  type: Type,
+  registers: readonly VirtualRegister[],
+  attributes: AttributeSet,
+  layout: DataLayout,
+  value?: Value,
+): ArgumentPiece[] {
+  return splitValue(type, layout).map((leaf, index) => ({
+    type: leaf.type,
+    register: registers[index],
+    attributes,
+    value,
+  }));
 }
 
 export function extensionOf({ attributes }: ArgumentPiece): Extension {
@@ -86,9 +97,10 @@ export class Assigner {
       const { count, partType, placeType } = this.convention.breakDown(piece);
       const copied = piece.attributes.get("byval");
       const copySize = typeof copied === "object" ? this.layout.allocSize(copied) : undefined;
-      const locations = typeof copied === "object"
-        ? [this.stackSlot(copySize ?? 0, piece.attributes.get("align") ?? this.layout.abiAlignment(copied))]
-        : Array.from({ length: count }, () => this.locate(piece));
+      const locations =
+        typeof copied === "object"
+          ? [this.stackSlot(copySize ?? 0, piece.attributes.get("align") ?? this.layout.abiAlignment(copied))]
+          : Array.from({ length: count }, () => this.locate(piece));
       if (!locations.every((location) => location !== undefined)) return undefined;
       assignments.push({ piece, partType, placeType, locations, copySize });
     }

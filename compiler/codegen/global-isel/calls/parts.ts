@@ -7,38 +7,80 @@ import type { GenericBuilder, Result } from "../generic-builder.ts";
 export type Extension = "G_SEXT" | "G_ZEXT" | "G_ANYEXT";
 
 /** Records what the other side has promised of the bits above `bits`. */
-export function assertExtension(builder: GenericBuilder, value: VirtualRegister, extension: Extension, bits: number): VirtualRegister {
-  return extension === "G_ANYEXT" ? value : builder.op(extension.replace("G_", "G_ASSERT_"), typeOf(value), [value, bits]);
+export function assertExtension(
+  builder: GenericBuilder,
+  value: VirtualRegister,
+  extension: Extension,
+  bits: number,
+): VirtualRegister {
+  return extension === "G_ANYEXT"
+    ? value
+    : builder.op(extension.replace("G_", "G_ASSERT_"), typeOf(value), [value, bits]);
 }
 
-function padLanes(builder: GenericBuilder, result: Result, value: VirtualRegister, length: number): VirtualRegister {
+function padLanes(
+  builder: GenericBuilder,
+  result: Result,
+  value: VirtualRegister,
+  length: number,
+): VirtualRegister {
   const { element } = typeOf(value);
   const lanes = builder.unmerge(element, value);
-  return builder.merge(result, [...lanes, ...Array<VirtualRegister>(length - lanes.length).fill(builder.undefined(element))]);
+  return builder.merge(result, [
+    ...lanes,
+    ...Array<VirtualRegister>(length - lanes.length).fill(builder.undefined(element)),
+  ]);
 }
 
-export function splitIntoParts(builder: GenericBuilder, parts: readonly VirtualRegister[], value: VirtualRegister, extension: Extension): void {
+export function splitIntoParts(
+  builder: GenericBuilder,
+  parts: readonly VirtualRegister[],
+  value: VirtualRegister,
+  extension: Extension,
+): void {
   const [type, part] = [typeOf(value), typeOf(parts[0])];
   const total = part.bits * parts.length;
   let whole = value;
   if (type.isVector && !part.isVector && part.bits > type.element.bits) {
-    return builder.unmerge(type.element, value).forEach((lane, index) => builder.op("G_ANYEXT", parts[index], [lane]));
+    return builder
+      .unmerge(type.element, value)
+      .forEach((lane, index) => builder.op("G_ANYEXT", parts[index], [lane]));
   }
-  if (parts.length === 1) return void builder.op(total === type.bits ? "G_BITCAST" : extension, parts[0], [value]);
+  if (parts.length === 1)
+    return void builder.op(total === type.bits ? "G_BITCAST" : extension, parts[0], [value]);
   if (total > type.bits) {
-    if (part.isVector) whole = padLanes(builder, vector(total / type.element.bits, type.element), value, total / type.element.bits);
-    else whole = builder.op(type.isVector ? "G_ANYEXT" : extension, type.withElement(scalar(total / type.length)), [value]);
+    if (part.isVector)
+      whole = padLanes(
+        builder,
+        vector(total / type.element.bits, type.element),
+        value,
+        total / type.element.bits,
+      );
+    else
+      whole = builder.op(
+        type.isVector ? "G_ANYEXT" : extension,
+        type.withElement(scalar(total / type.length)),
+        [value],
+      );
   }
   builder.build("G_UNMERGE_VALUES", parts, [whole]);
 }
 
-function joinLanes(builder: GenericBuilder, result: VirtualRegister, parts: readonly VirtualRegister[]): void {
+function joinLanes(
+  builder: GenericBuilder,
+  result: VirtualRegister,
+  parts: readonly VirtualRegister[],
+): void {
   const { element, length } = typeOf(result);
   const part = typeOf(parts[0]);
-  if (element.bits < part.bits) return void builder.op("G_TRUNC", result, [builder.merge(vector(length, part), parts)]);
+  if (element.bits < part.bits)
+    return void builder.op("G_TRUNC", result, [builder.merge(vector(length, part), parts)]);
   const perLane = parts.length / length;
   const lanes = Array.from({ length }, (_, index) => {
-    let lane = perLane === 1 ? parts[index] : builder.merge(scalar(part.bits * perLane), parts.slice(index * perLane, (index + 1) * perLane));
+    let lane =
+      perLane === 1
+        ? parts[index]
+        : builder.merge(scalar(part.bits * perLane), parts.slice(index * perLane, (index + 1) * perLane));
     if (typeOf(lane).bits > element.bits) lane = builder.op("G_TRUNC", element, [lane]);
     // A lane of a vector of pointers is a pointer from the start.
     lane.type = element;
@@ -53,7 +95,12 @@ function narrow(builder: GenericBuilder, result: VirtualRegister, wide: VirtualR
   else builder.op("G_TRUNC", result, [wide]);
 }
 
-export function joinParts(builder: GenericBuilder, result: VirtualRegister, parts: readonly VirtualRegister[], extension: Extension): void {
+export function joinParts(
+  builder: GenericBuilder,
+  result: VirtualRegister,
+  parts: readonly VirtualRegister[],
+  extension: Extension,
+): void {
   const [type, part] = [typeOf(result), typeOf(parts[0])];
   const total = part.bits * parts.length;
   if (parts.length === 1) {
@@ -62,5 +109,11 @@ export function joinParts(builder: GenericBuilder, result: VirtualRegister, part
   } else if (type.isVector && !part.isVector) joinLanes(builder, result, parts);
   else if (total === type.bits) builder.merge(result, parts);
   else if (!type.isVector) narrow(builder, result, builder.merge(scalar(total), parts));
-  else builder.merge(result, builder.unmerge(type.element, builder.merge(vector(total / type.element.bits, type.element), parts)).slice(0, type.length));
+  else
+    builder.merge(
+      result,
+      builder
+        .unmerge(type.element, builder.merge(vector(total / type.element.bits, type.element), parts))
+        .slice(0, type.length),
+    );
 }

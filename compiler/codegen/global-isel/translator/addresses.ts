@@ -16,10 +16,19 @@ function offsetTypeFor(builder: GenericBuilder, pointer: LowLevelType): LowLevel
 }
 
 /** The address of a part of the object that `base` points to. */
-export function addressWithin(builder: GenericBuilder, base: VirtualRegister, offset: number): VirtualRegister {
+export function addressWithin(
+  builder: GenericBuilder,
+  base: VirtualRegister,
+  offset: number,
+): VirtualRegister {
   if (offset === 0) return base;
   const result = builder.register(typeOf(base));
-  return builder.op("G_PTR_ADD", result, [base, builder.constant(offsetTypeFor(builder, typeOf(base)), offset)], objectOffsetFlags);
+  return builder.op(
+    "G_PTR_ADD",
+    result,
+    [base, builder.constant(offsetTypeFor(builder, typeOf(base)), offset)],
+    objectOffsetFlags,
+  );
 }
 
 export function translateAddress(translator: Translator, address: GetElementPtr): void {
@@ -27,12 +36,18 @@ export function translateAddress(translator: Translator, address: GetElementPtr)
   const type = translator.typeFor(address.type);
   const offsetType = offsetTypeFor(builder, type);
   const flags = flagsOf(address);
-  const spread = (value: VirtualRegister): VirtualRegister => (type.isVector && !typeOf(value).isVector ? builder.splat(type.withElement(typeOf(value)), value) : value);
+  const spread = (value: VirtualRegister): VirtualRegister =>
+    type.isVector && !typeOf(value).isVector ? builder.splat(type.withElement(typeOf(value)), value) : value;
   let base = spread(translator.registerOf(address.pointer));
   let pending = 0n;
   const addPending = (result: () => Result): void => {
     const constant = builder.constant(offsetType, pending);
-    base = builder.op("G_PTR_ADD", result(), [base, constant], pending >= 0n && flags & MachineFlag.nusw ? flags | MachineFlag.nuw : flags);
+    base = builder.op(
+      "G_PTR_ADD",
+      result(),
+      [base, constant],
+      pending >= 0n && flags & MachineFlag.nusw ? flags | MachineFlag.nuw : flags,
+    );
     pending = 0n;
   };
 
@@ -49,7 +64,8 @@ export function translateAddress(translator: Translator, address: GetElementPtr)
       let offset = spread(translator.registerOf(index));
       if (typeOf(offset) !== offsetType) offset = builder.resize("G_SEXT", offsetType, offset);
       const scaleFlags = (flags & MachineFlag.nuw) | (flags & MachineFlag.nusw ? MachineFlag.nsw : 0);
-      if (stride !== 1n) offset = builder.op("G_MUL", offsetType, [offset, builder.constant(offsetType, stride)], scaleFlags);
+      if (stride !== 1n)
+        offset = builder.op("G_MUL", offsetType, [offset, builder.constant(offsetType, stride)], scaleFlags);
       base = builder.op("G_PTR_ADD", type, [base, offset], flags);
     }
   }

@@ -29,27 +29,44 @@ class AssemblyTranslator {
 
   constructor(translator: Translator, text: string) {
     this.translator = translator;
-    this.instruction = translator.builder.create("INLINEASM", [], [{ kind: "symbol", name: text, offset: 0n }, 0]);
+    this.instruction = translator.builder.create(
+      "INLINEASM",
+      [],
+      [{ kind: "symbol", name: text, offset: 0n }, 0],
+    );
   }
 
   private registerFor(codes: string, type: Type): AssemblyRegister {
     const { translator } = this;
     const found = translator.target.assemblyRegister(translator, codes, type);
-    if (!found) throw unsupported(`the inline assembly constraint '${codes}' for this type`, translator.builder);
+    if (!found)
+      throw unsupported(`the inline assembly constraint '${codes}' for this type`, translator.builder);
     return found;
   }
 
   private copyIn(place: Register, registerClass: RegisterClass, value: Value): void {
     const { builder } = this.translator;
     const source = this.translator.registerOf(value);
-    builder.copy(place, typeOf(source).bits < registerClass.bits ? builder.op("G_ANYEXT", scalar(registerClass.bits), [source]) : source);
+    builder.copy(
+      place,
+      typeOf(source).bits < registerClass.bits
+        ? builder.op("G_ANYEXT", scalar(registerClass.bits), [source])
+        : source,
+    );
   }
 
   output(codes: string, type: Type, isEarly: boolean): void {
     const { registerClass, register } = this.registerFor(codes, type);
     const place = register ?? this.translator.fn.newRegister(registerClass);
     const state = (register ? State.implicit : 0) | (isEarly ? State.earlyClobber : 0);
-    this.instruction.add(encodeGroup({ kind: isEarly ? "regdef-ec" : "regdef", count: 1, classId: register ? undefined : registerClass.id }), def(place, state));
+    this.instruction.add(
+      encodeGroup({
+        kind: isEarly ? "regdef-ec" : "regdef",
+        count: 1,
+        classId: register ? undefined : registerClass.id,
+      }),
+      def(place, state),
+    );
     this.outputs.push({ registerClass, place, operandIndex: this.instruction.operands.length - 1 });
   }
 
@@ -68,22 +85,35 @@ class AssemblyTranslator {
     else if (/^[in]$/.test(codes) && value.kind === "int") {
       // LLVM takes `i` for a constraint that might be an address.
       if (codes === "i") this.flags |= AssemblyFlag.mayload;
-      instruction.add(encodeGroup({ kind: "imm", count: 1 }), value.type.bits === 1 ? value.value : value.signedValue);
+      instruction.add(
+        encodeGroup({ kind: "imm", count: 1 }),
+        value.type.bits === 1 ? value.value : value.signedValue,
+      );
     } else if (codes === "m" && indirect) {
       this.flags |= AssemblyFlag.mayload;
-      instruction.add(encodeGroup({ kind: "mem", count: 1, classId: plainMemory }), translator.registerOf(value));
+      instruction.add(
+        encodeGroup({ kind: "mem", count: 1, classId: plainMemory }),
+        translator.registerOf(value),
+      );
     } else {
       const { registerClass, register } = this.registerFor(codes, value.type);
       const place = register ?? translator.fn.newRegister(registerClass);
       this.copyIn(place, registerClass, value);
-      instruction.add(encodeGroup({ kind: "reguse", count: 1, classId: register ? undefined : registerClass.id }), place);
+      instruction.add(
+        encodeGroup({ kind: "reguse", count: 1, classId: register ? undefined : registerClass.id }),
+        place,
+      );
     }
   }
 
   clobber(codes: string): void {
     if (codes === "{memory}") this.flags |= AssemblyFlag.mayload | AssemblyFlag.maystore;
     const register = this.translator.target.assemblyRegister(this.translator, codes, undefined)?.register;
-    if (register) this.instruction.add(encodeGroup({ kind: "clobber", count: 1 }), implicitDef(register, State.earlyClobber));
+    if (register)
+      this.instruction.add(
+        encodeGroup({ kind: "clobber", count: 1 }),
+        implicitDef(register, State.earlyClobber),
+      );
   }
 
   copyOut(results: readonly VirtualRegister[]): void {
@@ -95,7 +125,11 @@ class AssemblyTranslator {
   }
 }
 
-export function translateInlineAssembly(translator: Translator, call: CallInstruction, { text, constraints, options }: InlineAssembly): void {
+export function translateInlineAssembly(
+  translator: Translator,
+  call: CallInstruction,
+  { text, constraints, options }: InlineAssembly,
+): void {
   const assembly = new AssemblyTranslator(translator, text);
   const resultTypes = call.type.kind === "struct" ? call.type.fields : [call.type];
   const { args } = call;
@@ -104,12 +138,16 @@ export function translateInlineAssembly(translator: Translator, call: CallInstru
     const { role, codes, indirect } = constraint;
     if (role === "clobber") assembly.clobber(codes);
     else if (role === "input") assembly.input(constraint, args.shift()!);
-    else if (role === "output" && !indirect) assembly.output(codes, resultTypes[assembly.outputs.length], written[index].includes("&"));
+    else if (role === "output" && !indirect)
+      assembly.output(codes, resultTypes[assembly.outputs.length], written[index].includes("&"));
     else throw unsupported(`the inline assembly constraint '${written[index]}'`, translator.builder);
   });
   for (const option of options) if (option !== "unwind") assembly.flags |= AssemblyFlag[option];
   const { instruction, flags } = assembly;
-  instruction.operands[1] = { kind: "immediate", value: BigInt(flags | (call.hasAttribute("convergent") ? AssemblyFlag.isconvergent : 0)) };
+  instruction.operands[1] = {
+    kind: "immediate",
+    value: BigInt(flags | (call.hasAttribute("convergent") ? AssemblyFlag.isconvergent : 0)),
+  };
   const location = call.getMetadata("srcloc");
   if (location) instruction.add({ kind: "metadata", node: location });
   translator.builder.insert(instruction);

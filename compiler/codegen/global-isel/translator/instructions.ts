@@ -2,7 +2,16 @@ import { constantInt, type ConstantExpression } from "../../../ir/constants.ts";
 import type { Instruction } from "../../../ir/instruction.ts";
 import type { Branch } from "../../../ir/instructions/control.ts";
 import { GetElementPtr } from "../../../ir/instructions/memory.ts";
-import { BinaryOperator, Cast, ExtractElement, InsertElement, ShuffleVector, type FloatCompare, type IntegerCompare, type Select } from "../../../ir/instructions/operations.ts";
+import {
+  BinaryOperator,
+  Cast,
+  ExtractElement,
+  InsertElement,
+  ShuffleVector,
+  type FloatCompare,
+  type IntegerCompare,
+  type Select,
+} from "../../../ir/instructions/operations.ts";
 import { isBinaryOpcode, isCastOpcode } from "../../../ir/opcodes.ts";
 import { scalarType } from "../../../ir/types.ts";
 import type { Value } from "../../../ir/value.ts";
@@ -25,9 +34,16 @@ const isBfloat = ({ type }: Value): boolean => {
 };
 
 /** An instruction that takes its operands in order. */
-export function translateOperation(translator: Translator, instruction: Instruction, opcode: string, operands: readonly Value[], extraFlags = 0): void {
+export function translateOperation(
+  translator: Translator,
+  instruction: Instruction,
+  opcode: string,
+  operands: readonly Value[],
+  extraFlags = 0,
+): void {
   // Machine types do not tell bfloat from half.
-  if (opcode !== "G_BITCAST" && [instruction, ...operands].some(isBfloat)) throw unsupported("arithmetic on bfloat", translator.builder);
+  if (opcode !== "G_BITCAST" && [instruction, ...operands].some(isBfloat))
+    throw unsupported("arithmetic on bfloat", translator.builder);
   const uses = operands.map((operand) => translator.registerOf(operand));
   const results = translator.registersOf(instruction);
   const flags = flagsOf(instruction) | extraFlags;
@@ -37,7 +53,8 @@ export function translateOperation(translator: Translator, instruction: Instruct
 
 function translateBitcast(translator: Translator, cast: Instruction): void {
   const value = cast.operand(0);
-  if (translator.typeFor(value.type) !== translator.typeFor(cast.type)) translateOperation(translator, cast, "G_BITCAST", [value]);
+  if (translator.typeFor(value.type) !== translator.typeFor(cast.type))
+    translateOperation(translator, cast, "G_BITCAST", [value]);
   // Such a cast is how a pass keeps a costly constant in one register.
   else if (value.kind === "int") translateOperation(translator, cast, "G_CONSTANT_FOLD_BARRIER", [value]);
   else translator.bind(cast, translator.registersOf(value));
@@ -49,26 +66,50 @@ function translateCompare(translator: Translator, compare: IntegerCompare | Floa
   if (isBfloat(left)) throw unsupported("arithmetic on bfloat", builder);
   const uses = [translator.registerOf(left), translator.registerOf(right)];
   const result = translator.registerOf(compare);
-  if (predicate === "true" || predicate === "false") builder.copy(result, translator.registerOf(constantInt(compare.type, predicate === "true")));
-  else builder.op(kind === "icmp" ? "G_ICMP" : "G_FCMP", result, [{ kind: kind === "icmp" ? "intpred" : "floatpred", name: predicate }, ...uses], flagsOf(compare));
+  if (predicate === "true" || predicate === "false")
+    builder.copy(result, translator.registerOf(constantInt(compare.type, predicate === "true")));
+  else
+    builder.op(
+      kind === "icmp" ? "G_ICMP" : "G_FCMP",
+      result,
+      [{ kind: kind === "icmp" ? "intpred" : "floatpred", name: predicate }, ...uses],
+      flagsOf(compare),
+    );
 }
 
 function translateSelect(translator: Translator, select: Select): void {
   const condition = translator.registerOf(select.condition);
-  const [results, whenTrue, whenFalse] = [select, select.whenTrue, select.whenFalse].map((value) => translator.registersOf(value));
-  results.forEach((result, index) => translator.builder.op("G_SELECT", result, [condition, whenTrue[index], whenFalse[index]], flagsOf(select)));
+  const [results, whenTrue, whenFalse] = [select, select.whenTrue, select.whenFalse].map((value) =>
+    translator.registersOf(value),
+  );
+  results.forEach((result, index) =>
+    translator.builder.op(
+      "G_SELECT",
+      result,
+      [condition, whenTrue[index], whenFalse[index]],
+      flagsOf(select),
+    ),
+  );
 }
 
 function laneIndex(translator: Translator, index: Value): VirtualRegister {
-  const register = translator.registerOf(index.kind === "int" ? constantInt(index.context.i32, index.value) : index);
+  const register = translator.registerOf(
+    index.kind === "int" ? constantInt(index.context.i32, index.value) : index,
+  );
   return typeOf(register) === s32 ? register : translator.builder.resize("G_ZEXT", s32, register);
 }
 
 function translateLaneAccess(translator: Translator, access: ExtractElement | InsertElement): void {
   const isInsertion = access.kind === "insertelement";
-  if (!translator.typeFor(access.vector.type).isVector) return translator.bind(access, translator.registersOf(isInsertion ? access.element : access.vector));
-  const [result, ...uses] = [access, ...access.operands.slice(0, -1)].map((value) => translator.registerOf(value));
-  translator.builder.op(isInsertion ? "G_INSERT_VECTOR_ELT" : "G_EXTRACT_VECTOR_ELT", result, [...uses, laneIndex(translator, access.index)]);
+  if (!translator.typeFor(access.vector.type).isVector)
+    return translator.bind(access, translator.registersOf(isInsertion ? access.element : access.vector));
+  const [result, ...uses] = [access, ...access.operands.slice(0, -1)].map((value) =>
+    translator.registerOf(value),
+  );
+  translator.builder.op(isInsertion ? "G_INSERT_VECTOR_ELT" : "G_EXTRACT_VECTOR_ELT", result, [
+    ...uses,
+    laneIndex(translator, access.index),
+  ]);
 }
 
 function translateShuffle(translator: Translator, shuffle: ShuffleVector): void {
@@ -79,11 +120,21 @@ function translateShuffle(translator: Translator, shuffle: ShuffleVector): void 
     const [lane] = mask;
     if (lane < 0) builder.undefined(translator.registerOf(shuffle));
     else if (length === 1) translator.bind(shuffle, translator.registersOf(operands[lane]));
-    else builder.op("G_EXTRACT_VECTOR_ELT", translator.registerOf(shuffle), [translator.registerOf(operands[Math.floor(lane / length)]), builder.constant(s32, lane % length)]);
+    else
+      builder.op("G_EXTRACT_VECTOR_ELT", translator.registerOf(shuffle), [
+        translator.registerOf(operands[Math.floor(lane / length)]),
+        builder.constant(s32, lane % length),
+      ]);
   } else if (length === 1) {
-    const lanes = mask.map((lane) => (lane < 0 ? builder.undefined(element) : translator.registerOf(operands[lane])));
+    const lanes = mask.map((lane) =>
+      lane < 0 ? builder.undefined(element) : translator.registerOf(operands[lane]),
+    );
     builder.merge(translator.registerOf(shuffle), lanes);
-  } else builder.op("G_SHUFFLE_VECTOR", translator.registerOf(shuffle), [...operands.map((operand) => translator.registerOf(operand)), { kind: "shufflemask", lanes: mask }]);
+  } else
+    builder.op("G_SHUFFLE_VECTOR", translator.registerOf(shuffle), [
+      ...operands.map((operand) => translator.registerOf(operand)),
+      { kind: "shufflemask", lanes: mask },
+    ]);
 }
 
 function translateBranch(translator: Translator, branch: Branch): void {
@@ -108,7 +159,11 @@ export function translateInstruction(translator: Translator, instruction: Instru
     case "fneg":
       return translateOperation(translator, instruction, "G_FNEG", instruction.operands);
     case "freeze":
-      return translator.registersOf(instruction).forEach((result, index) => translator.builder.op("G_FREEZE", result, [translator.registersOf(instruction.value)[index]]));
+      return translator
+        .registersOf(instruction)
+        .forEach((result, index) =>
+          translator.builder.op("G_FREEZE", result, [translator.registersOf(instruction.value)[index]]),
+        );
     case "icmp":
     case "fcmp":
       return translateCompare(translator, instruction);
@@ -121,11 +176,17 @@ export function translateInstruction(translator: Translator, instruction: Instru
       return translateShuffle(translator, instruction);
     case "extractvalue": {
       const first = firstPieceOf(instruction.aggregate.type, instruction.indices);
-      return translator.bind(instruction, translator.registersOf(instruction.aggregate).slice(first, first + pieceCount(instruction.type)));
+      return translator.bind(
+        instruction,
+        translator.registersOf(instruction.aggregate).slice(first, first + pieceCount(instruction.type)),
+      );
     }
     case "insertvalue": {
       const [whole, part] = instruction.operands.map((operand) => translator.registersOf(operand));
-      return translator.bind(instruction, whole.toSpliced(firstPieceOf(instruction.type, instruction.indices), part.length, ...part));
+      return translator.bind(
+        instruction,
+        whole.toSpliced(firstPieceOf(instruction.type, instruction.indices), part.length, ...part),
+      );
     }
     case "getelementptr":
       return translateAddress(translator, instruction);
@@ -145,10 +206,14 @@ export function translateInstruction(translator: Translator, instruction: Instru
     case "unreachable":
       return;
     case "call":
-      if (instruction.callee.kind === "asm") return translateInlineAssembly(translator, instruction, instruction.callee);
-      return instruction.intrinsic ? translateIntrinsic(translator, instruction, instruction.intrinsic) : translator.target.lowerCall(translator, instruction);
+      if (instruction.callee.kind === "asm")
+        return translateInlineAssembly(translator, instruction, instruction.callee);
+      return instruction.intrinsic
+        ? translateIntrinsic(translator, instruction, instruction.intrinsic)
+        : translator.target.lowerCall(translator, instruction);
   }
-  if (!isBinaryOpcode(instruction.kind) && !isCastOpcode(instruction.kind)) throw new UnsupportedError(`the ${instruction.kind} instruction`, instruction);
+  if (!isBinaryOpcode(instruction.kind) && !isCastOpcode(instruction.kind))
+    throw new UnsupportedError(`the ${instruction.kind} instruction`, instruction);
   translateOperation(translator, instruction, `G_${instruction.kind.toUpperCase()}`, instruction.operands);
 }
 
@@ -163,7 +228,11 @@ function instructionFor({ opcode, operands, type, details, flags }: ConstantExpr
   throw new UnsupportedError(`the constant expression ${opcode}`);
 }
 
-export function translateExpression(translator: Translator, expression: ConstantExpression, register: VirtualRegister): void {
+export function translateExpression(
+  translator: Translator,
+  expression: ConstantExpression,
+  register: VirtualRegister,
+): void {
   const standIn = instructionFor(expression);
   // Only what an instruction says of itself reaches machine code.
   standIn.flags = 0;

@@ -20,18 +20,37 @@ const named = (names: string, opcodeOf: (name: string) => string): [string, stri
 
 /** The intrinsics that are one generic instruction, with the same operands. */
 const operations = new Map([
-  ...named("bswap bitreverse fshl fshr ctpop fma fabs smin smax umin umax scmp ucmp ptrmask lround llround readcyclecounter readsteadycounter trap debugtrap", (name) => name),
-  ...named("ceil floor cos sin tan acos asin atan atan2 cosh sinh tanh exp exp2 exp10 log log2 log10 copysign minnum maxnum minimum maximum minimumnum maximumnum", (name) => `f${name}`),
+  ...named(
+    "bswap bitreverse fshl fshr ctpop fma fabs smin smax umin umax scmp ucmp ptrmask lround llround readcyclecounter readsteadycounter trap debugtrap",
+    (name) => name,
+  ),
+  ...named(
+    "ceil floor cos sin tan acos asin atan atan2 cosh sinh tanh exp exp2 exp10 log log2 log10 copysign minnum maxnum minimum maximum minimumnum maximumnum",
+    (name) => `f${name}`,
+  ),
   ...named("canonicalize ldexp frexp nearbyint pow powi rint sqrt sincos modf", (name) => `f${name}`),
   ...named("round roundeven trunc lrint llrint", (name) => `intrinsic_${name}`),
   ...named("uadd.sat sadd.sat usub.sat ssub.sat ushl.sat sshl.sat", (name) => name.replace(".", "")),
-  ...named("fptosi.sat fptoui.sat get.fpenv set.fpenv get.fpmode set.fpmode", (name) => name.replace(".", "_")),
-  ...named("uadd.with.overflow sadd.with.overflow usub.with.overflow ssub.with.overflow umul.with.overflow smul.with.overflow", (name) => `${name.slice(0, 4)}o`),
+  ...named("fptosi.sat fptoui.sat get.fpenv set.fpenv get.fpmode set.fpmode", (name) =>
+    name.replace(".", "_"),
+  ),
+  ...named(
+    "uadd.with.overflow sadd.with.overflow usub.with.overflow ssub.with.overflow umul.with.overflow smul.with.overflow",
+    (name) => `${name.slice(0, 4)}o`,
+  ),
   ...named("stacksave stackrestore", (name) => name),
 ]);
 
-const withoutCode = new Set(words("assume sideeffect donothing var.annotation experimental.noalias.scope.decl invariant.end").map((name) => `llvm.${name}`));
-const identities = new Set(words("expect expect.with.probability annotation ptr.annotation launder.invariant.group strip.invariant.group").map((name) => `llvm.${name}`));
+const withoutCode = new Set(
+  words("assume sideeffect donothing var.annotation experimental.noalias.scope.decl invariant.end").map(
+    (name) => `llvm.${name}`,
+  ),
+);
+const identities = new Set(
+  words(
+    "expect expect.with.probability annotation ptr.annotation launder.invariant.group strip.invariant.group",
+  ).map((name) => `llvm.${name}`),
+);
 const strictOperations = new Set(words("fadd fsub fmul fdiv frem fma sqrt ldexp"));
 
 const integerAt = (call: CallInstruction, index: number): bigint => {
@@ -47,12 +66,27 @@ function translateTransfer(translator: Translator, call: CallInstruction, name: 
   const isFill = name.includes("memset");
   const sizeType = scalar(Math.min(typeOf(to).bits, isFill ? Infinity : typeOf(from).bits));
   const opcode = isFill ? "G_MEMSET" : `G_${name.slice("llvm.".length).replace(".", "_").toUpperCase()}`;
-  const transfer = builder.emit(opcode, [], [to, from, typeOf(size) === sizeType ? size : builder.resize("G_ZEXT", sizeType, size)]);
+  const transfer = builder.emit(
+    opcode,
+    [],
+    [to, from, typeOf(size) === sizeType ? size : builder.resize("G_ZEXT", sizeType, size)],
+  );
   if (opcode !== "G_MEMCPY_INLINE") transfer.add(call.tail === "tail" ? 1 : 0);
   const volatile = integerAt(call, 3) ? MemoryFlag.volatile : 0;
-  const constant = !isFill && length.kind === "int" && pointsToConstant(translator, source) ? MemoryFlag.invariant | MemoryFlag.dereferenceable : 0;
+  const constant =
+    !isFill && length.kind === "int" && pointsToConstant(translator, source)
+      ? MemoryFlag.invariant | MemoryFlag.dereferenceable
+      : 0;
   const accesses = isFill ? [MemoryFlag.store] : [MemoryFlag.store, MemoryFlag.load | constant];
-  transfer.memory = accesses.map((flags, index) => memoryAt(call, call.operand(index), flags | volatile, scalar(8), call.attributesOfArgument(index).get("align") ?? 1));
+  transfer.memory = accesses.map((flags, index) =>
+    memoryAt(
+      call,
+      call.operand(index),
+      flags | volatile,
+      scalar(8),
+      call.attributesOfArgument(index).get("align") ?? 1,
+    ),
+  );
 }
 
 function translateStrict(translator: Translator, call: CallInstruction, name: string): void {
@@ -61,25 +95,54 @@ function translateStrict(translator: Translator, call: CallInstruction, name: st
   const behaviour = call.operand(call.argumentCount - 1);
   const ignoresExceptions = behaviour.kind === "metadata" && behaviour.metadata === "fpexcept.ignore";
   const operands = call.args.filter((operand) => operand.kind !== "metadata");
-  translateOperation(translator, call, `G_STRICT_F${operation.replace(/^f/, "").toUpperCase()}`, operands, ignoresExceptions ? MachineFlag.nofpexcept : 0);
+  translateOperation(
+    translator,
+    call,
+    `G_STRICT_F${operation.replace(/^f/, "").toUpperCase()}`,
+    operands,
+    ignoresExceptions ? MachineFlag.nofpexcept : 0,
+  );
 }
 
 function translateMultiplyAdd(translator: Translator, call: CallInstruction): void {
   const { builder } = translator;
-  if (translator.target.fusesMultiplyAdd(translator, translator.typeFor(call.type).element.bits)) return translateOperation(translator, call, "G_FMA", call.args);
+  if (translator.target.fusesMultiplyAdd(translator, translator.typeFor(call.type).element.bits))
+    return translateOperation(translator, call, "G_FMA", call.args);
   const [result, left, right, addend] = [call, ...call.args].map((value) => translator.registerOf(value));
-  builder.op("G_FADD", result, [builder.op("G_FMUL", typeOf(result), [left, right], flagsOf(call)), addend], flagsOf(call));
+  builder.op(
+    "G_FADD",
+    result,
+    [builder.op("G_FMUL", typeOf(result), [left, right], flagsOf(call)), addend],
+    flagsOf(call),
+  );
 }
 
 function translateLifetime(translator: Translator, call: CallInstruction, name: string): void {
-  const object = translator.fn.frame.objects.find(({ alloca, type }) => alloca === call.args.at(-1) && type === "default");
-  if (object && translator.optimises) translator.builder.emit(name.endsWith("start") ? "LIFETIME_START" : "LIFETIME_END", [], [{ kind: "stack", object }]);
+  const object = translator.fn.frame.objects.find(
+    ({ alloca, type }) => alloca === call.args.at(-1) && type === "default",
+  );
+  if (object && translator.optimises)
+    translator.builder.emit(
+      name.endsWith("start") ? "LIFETIME_START" : "LIFETIME_END",
+      [],
+      [{ kind: "stack", object }],
+    );
 }
 
-function operandFor(translator: Translator, call: CallInstruction, argument: Value, index: number): OperandLike {
+function operandFor(
+  translator: Translator,
+  call: CallInstruction,
+  argument: Value,
+  index: number,
+): OperandLike {
   if (argument.kind === "metadata") {
     const { metadata } = argument;
-    return { kind: "metadata", node: metadata instanceof MetadataNode ? metadata : metadataNode(call.context, [typeof metadata === "string" ? metadata : metadata.value]) };
+    if (metadata instanceof MetadataNode) return { kind: "metadata", node: metadata };
+    return {
+      kind: "metadata",
+      node: metadataNode(call.context, [typeof metadata === "string" ? metadata : metadata.value]),
+      wrapsValue: true,
+    };
   }
   if (!call.attributesOfArgument(index).has("immarg")) return translator.registerOf(argument);
   if (argument.kind === "float") return { kind: "float", value: argument };
@@ -105,7 +168,8 @@ export function translateIntrinsic(translator: Translator, call: CallInstruction
   const operation = operations.get(name);
   if (operation) return translateOperation(translator, call, operation, call.args);
   if (withoutCode.has(name)) return;
-  if (identities.has(name)) return void builder.copy(translator.registerOf(call), translator.registerOf(first));
+  if (identities.has(name))
+    return void builder.copy(translator.registerOf(call), translator.registerOf(first));
   if (name.startsWith("llvm.experimental.constrained.")) return translateStrict(translator, call, name);
   if (/^llvm\.mem(cpy|move|set)(\.inline)?$/.test(name)) return translateTransfer(translator, call, name);
   switch (name) {
@@ -115,9 +179,17 @@ export function translateIntrinsic(translator: Translator, call: CallInstruction
       return translateOperation(translator, call, "G_ABS", [first]);
     case "llvm.ctlz":
     case "llvm.cttz":
-      return translateOperation(translator, call, `G_${name.slice(-4).toUpperCase()}${integerAt(call, 1) ? "_ZERO_UNDEF" : ""}`, [first]);
+      return translateOperation(
+        translator,
+        call,
+        `G_${name.slice(-4).toUpperCase()}${integerAt(call, 1) ? "_ZERO_UNDEF" : ""}`,
+        [first],
+      );
     case "llvm.is.fpclass":
-      return void builder.op("G_IS_FPCLASS", translator.registerOf(call), [translator.registerOf(first), integerAt(call, 1)]);
+      return void builder.op("G_IS_FPCLASS", translator.registerOf(call), [
+        translator.registerOf(first),
+        integerAt(call, 1),
+      ]);
     case "llvm.lifetime.start":
     case "llvm.lifetime.end":
       return translateLifetime(translator, call, name);
@@ -128,8 +200,14 @@ export function translateIntrinsic(translator: Translator, call: CallInstruction
     case "llvm.objectsize":
       return translator.bind(call, translator.registersOf(constantInt(call.type, integerAt(call, 1) - 1n)));
     case "llvm.prefetch": {
-      const prefetch = builder.emit("G_PREFETCH", [], [translator.registerOf(first), ...[1, 2, 3].map((index) => integerAt(call, index))]);
-      prefetch.memory = [memoryAt(call, first, integerAt(call, 1) ? MemoryFlag.store : MemoryFlag.load, undefined, 1)];
+      const prefetch = builder.emit(
+        "G_PREFETCH",
+        [],
+        [translator.registerOf(first), ...[1, 2, 3].map((index) => integerAt(call, index))],
+      );
+      prefetch.memory = [
+        memoryAt(call, first, integerAt(call, 1) ? MemoryFlag.store : MemoryFlag.load, undefined, 1),
+      ];
       return;
     }
   }

@@ -19,7 +19,11 @@ export interface TranslatorTarget {
   lowerArguments(translator: Translator, registers: readonly (readonly VirtualRegister[])[]): void;
   lowerReturn(translator: Translator, value: Value | undefined): void;
   lowerCall(translator: Translator, call: CallInstruction): void;
-  assemblyRegister(translator: Translator, constraint: string, type: Type | undefined): AssemblyRegister | undefined;
+  assemblyRegister(
+    translator: Translator,
+    constraint: string,
+    type: Type | undefined,
+  ): AssemblyRegister | undefined;
   /** The memory that one of the target's intrinsics reaches. */
   intrinsicMemory(translator: Translator, call: CallInstruction): MemoryOperand | undefined;
   memoryFlags(instruction: Instruction): readonly string[];

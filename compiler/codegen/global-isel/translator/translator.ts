@@ -41,7 +41,8 @@ export class Translator {
   }
 
   typeFor(type: Type): LowLevelType {
-    if (isScalable(type) || type.kind === "target") throw new UnsupportedError("scalable vectors and target types");
+    if (isScalable(type) || type.kind === "target")
+      throw new UnsupportedError("scalable vectors and target types");
     return lowLevelTypeOf(type, this.layout);
   }
 
@@ -54,8 +55,13 @@ export class Translator {
     let registers = this.registers.get(value);
     if (registers) return registers;
     if (isConstant(value) && isAggregate(value.type)) {
-      registers = Array.from({ length: elementCount(value.type) }, (_, index) => this.registersOf(elementAt(value, index)!)).flat();
-    } else registers = splitValue(value.type, this.layout).map(({ type }) => this.fn.newRegister(this.typeFor(type)));
+      registers = Array.from({ length: elementCount(value.type) }, (_, index) =>
+        this.registersOf(elementAt(value, index)!),
+      ).flat();
+    } else
+      registers = splitValue(value.type, this.layout).map(({ type }) =>
+        this.fn.newRegister(this.typeFor(type)),
+      );
     this.registers.set(value, registers);
     if (isConstant(value) && !isAggregate(value.type)) this.buildConstant(value, registers[0]);
     return registers;
@@ -76,14 +82,18 @@ export class Translator {
     const { entry, builder } = this;
     const { type } = constant;
     this.builder = entry;
-    if (isGlobal(constant)) entry.emit("G_GLOBAL_VALUE", [register], [{ kind: "global", global: constant, offset: 0n }]);
+    if (isGlobal(constant))
+      entry.emit("G_GLOBAL_VALUE", [register], [{ kind: "global", global: constant, offset: 0n }]);
     else if (constant.kind === "int") entry.constant(register, constant.value);
-    else if (constant.kind === "float") entry.op("G_FCONSTANT", register, [{ kind: "float", value: constant }]);
+    else if (constant.kind === "float")
+      entry.op("G_FCONSTANT", register, [{ kind: "float", value: constant }]);
     else if (constant.kind === "undef" || constant.kind === "poison") entry.undefined(register);
     else if (constant.kind === "expression") translateExpression(this, constant, register);
     else if (type.kind !== "vector") entry.constant(register, 0);
     else {
-      const lanes = Array.from({ length: type.length }, (_, index) => this.registerOf(elementAt(constant, index)!));
+      const lanes = Array.from({ length: type.length }, (_, index) =>
+        this.registerOf(elementAt(constant, index)!),
+      );
       if (lanes.length === 1) entry.copy(register, lanes[0]);
       else entry.merge(register, lanes);
     }
@@ -91,13 +101,18 @@ export class Translator {
   }
 
   startPhi(phi: Phi): void {
-    this.phis.set(phi, this.registersOf(phi).map((register) => this.builder.emit("G_PHI", [register])));
+    this.phis.set(
+      phi,
+      this.registersOf(phi).map((register) => this.builder.emit("G_PHI", [register])),
+    );
   }
 
   private finishPhis(): void {
     for (const [phi, pieces] of this.phis) {
       for (const block of new Set(phi.incomingBlocks)) {
-        this.registersOf(phi.valueFrom(block)).forEach((register, index) => pieces[index].add(register, this.blockFor(block)));
+        this.registersOf(phi.valueFrom(block)).forEach((register, index) =>
+          pieces[index].add(register, this.blockFor(block)),
+        );
       }
     }
   }
@@ -120,7 +135,10 @@ export class Translator {
 
   run(): void {
     const { ir } = this.fn;
-    this.target.lowerArguments(this, ir.args.map((argument) => this.registersOf(argument)));
+    this.target.lowerArguments(
+      this,
+      ir.args.map((argument) => this.registersOf(argument)),
+    );
     for (const block of reversePostOrder(ir)) {
       this.builder.moveTo(this.blockFor(block));
       for (const instruction of block.instructions) {

@@ -92,7 +92,10 @@ export class Cursor {
 
   /** A name, which may be in quotes. */
   name(): ByteString {
-    if (this.at('"')) return unescaped((this.match(name) ?? this.fail("end of machine instruction reached before the closing '\"'"))[1]);
+    if (this.at('"'))
+      return unescaped(
+        (this.match(name) ?? this.fail("end of machine instruction reached before the closing '\"'"))[1],
+      );
     return this.match(name)?.[2] ?? "";
   }
 

@@ -28,6 +28,8 @@ export function findDocuments(source: Source): MirDocuments {
   const header = filled.length > 0 ? /^\s*\|.*/.exec(text.slice(filled[0].start, filled[0].end)) : null;
   if (!header) return { ir: undefined, functions: filled };
   const irStart = filled[0].start + header[0].length;
-  const irText = text.slice(0, irStart).replace(/[^\n]/g, " ") + text.slice(irStart, blockEnd(text, irStart, filled[0].end));
+  const irText =
+    text.slice(0, irStart).replace(/[^\n]/g, " ") +
+    text.slice(irStart, blockEnd(text, irStart, filled[0].end));
   return { ir: new Source(source.name, irText), functions: filled.slice(1) };
 }

@@ -7,13 +7,16 @@ import { parseAlignment } from "./parse-memory.ts";
 import type { Scope } from "./scope.ts";
 
 const blockLabel = /bb\.(\d+)(?:\.([-\w.$]+))?/y;
-const plainAttribute = /machine-block-address-taken|landing-pad|inlineasm-br-indirect-target|ehfunclet-entry|ehscope-entry|(?:call-frame-size|ir-block-address-taken|bbsections|bb_id) [^,)]+/y;
+const plainAttribute =
+  /machine-block-address-taken|landing-pad|inlineasm-br-indirect-target|ehfunclet-entry|ehscope-entry|(?:call-frame-size|ir-block-address-taken|bbsections|bb_id) [^,)]+/y;
 
 function defineBlock(cursor: Cursor, scope: Scope): MachineBlock {
   const start = cursor.position;
-  const [, number, name] = cursor.match(blockLabel) ?? cursor.fail("expected a basic block definition before instructions");
+  const [, number, name] =
+    cursor.match(blockLabel) ?? cursor.fail("expected a basic block definition before instructions");
   let irBlock = name ? scope.fn.ir.locals.get(name) : undefined;
-  if (name && irBlock?.kind !== "block") cursor.fail(`basic block '${name}' is not defined in the function '${scope.fn.name}'`, start);
+  if (name && irBlock?.kind !== "block")
+    cursor.fail(`basic block '${name}' is not defined in the function '${scope.fn.name}'`, start);
   const attributes: string[] = [];
   if (cursor.accept("(")) {
     do {
@@ -24,7 +27,8 @@ function defineBlock(cursor: Cursor, scope: Scope): MachineBlock {
     cursor.expect(")");
   }
   cursor.expect(":");
-  if (scope.blocks.has(Number(number))) cursor.fail(`redefinition of machine basic block with id #${number}`, start);
+  if (scope.blocks.has(Number(number)))
+    cursor.fail(`redefinition of machine basic block with id #${number}`, start);
   const block = scope.fn.addBlock(irBlock as BasicBlock | undefined);
   block.attributes = attributes;
   scope.blocks.set(Number(number), block);
@@ -34,7 +38,7 @@ function defineBlock(cursor: Cursor, scope: Scope): MachineBlock {
 /** Makes every block, so that each can name later ones. It returns where the contents of each begin. */
 export function defineBlocks(cursor: Cursor, scope: Scope): Map<MachineBlock, number> {
   const starts = new Map<MachineBlock, number>();
-  for (cursor.skipBlankLines(); !cursor.atEnd; ) {
+  for (cursor.skipBlankLines(); !cursor.atEnd;) {
     starts.set(defineBlock(cursor, scope), cursor.position);
     while (!cursor.atEnd && !cursor.at("bb.")) cursor.match(/[^\n]*\n?/y);
   }
@@ -54,7 +58,8 @@ function parseSuccessors(cursor: Cursor, scope: Scope, block: MachineBlock): voi
 function scaleProbabilities({ successors, probabilities }: MachineBlock): void {
   const total = [...probabilities.values()].reduce((sum, weight) => sum + weight, 0);
   if (total === 0) return probabilities.clear();
-  for (const successor of successors) probabilities.set(successor, Math.round(((probabilities.get(successor) ?? 0) * certainty) / total));
+  for (const successor of successors)
+    probabilities.set(successor, Math.round(((probabilities.get(successor) ?? 0) * certainty) / total));
 }
 
 function parseLiveIns(cursor: Cursor, scope: Scope, block: MachineBlock): void {
@@ -68,7 +73,11 @@ function parseLiveIns(cursor: Cursor, scope: Scope, block: MachineBlock): void {
 /** Returns whether the successors are listed. */
 function parseLists(cursor: Cursor, scope: Scope, block: MachineBlock): boolean {
   let listsSuccessors = false;
-  for (cursor.skipBlankLines(); cursor.word === "successors" || cursor.word === "liveins"; cursor.skipBlankLines()) {
+  for (
+    cursor.skipBlankLines();
+    cursor.word === "successors" || cursor.word === "liveins";
+    cursor.skipBlankLines()
+  ) {
     const isSuccessors = cursor.takeWord() === "successors";
     listsSuccessors ||= isSuccessors;
     cursor.expect(":");

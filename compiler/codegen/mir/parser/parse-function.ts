@@ -1,7 +1,13 @@
 import { parseNodeDefinition } from "../../../ir/parser/parse-metadata.ts";
 import { UnsupportedError } from "../../../passes/pass.ts";
 import type { StackObject } from "../frame.ts";
-import { debugInfoFields, frameFields, functionFlags, laterFunctionFlags, unusedLists } from "../function-fields.ts";
+import {
+  debugInfoFields,
+  frameFields,
+  functionFlags,
+  laterFunctionFlags,
+  unusedLists,
+} from "../function-fields.ts";
 import type { MachineFunction } from "../function.ts";
 import type { PhysicalRegister } from "../registers.ts";
 import { readFields } from "../yaml-fields.ts";
@@ -34,19 +40,28 @@ function readRegisters(root: YamlNode, scope: Scope): void {
     const register = scope.virtualRegister(String(id.number()));
     if (scope.declared.has(register)) id.fail(`redefinition of virtual register '%${id.number()}'`);
     const name = entry.required("class");
-    if (declareRegister(scope, register, name.string())) name.fail(`use of undefined register class or register bank '${name.string()}'`);
+    if (declareRegister(scope, register, name.string()))
+      name.fail(`use of undefined register class or register bank '${name.string()}'`);
     register.preferred = filled(entry, "preferred-register")?.register(true);
     register.flags = itemsOf(entry, "flags").map((flag) =>
-      scope.knows("register-flag", flag.string()) ? flag.string() : flag.fail(`use of undefined register flag '${flag.string()}'`),
+      scope.knows("register-flag", flag.string())
+        ? flag.string()
+        : flag.fail(`use of undefined register flag '${flag.string()}'`),
     );
   }
   for (const entry of itemsOf(root, "liveins")) {
     const register = entry.required("reg").register() as PhysicalRegister;
     const field = filled(entry, "virtual-reg");
     const copy = field?.register(true);
-    scope.fn.liveIns.set(register, copy?.kind === "physical" ? field?.fail("expected a virtual register") : copy);
+    scope.fn.liveIns.set(
+      register,
+      copy?.kind === "physical" ? field?.fail("expected a virtual register") : copy,
+    );
   }
-  scope.fn.calleeSaved = root.field("calleeSavedRegisters")?.items().map((item) => item.register() as PhysicalRegister);
+  scope.fn.calleeSaved = root
+    .field("calleeSavedRegisters")
+    ?.items()
+    .map((item) => item.register() as PhysicalRegister);
 }
 
 function readChoice<Choice extends string>(field: YamlNode | undefined, choices: readonly Choice[]): Choice {
@@ -56,12 +71,18 @@ function readChoice<Choice extends string>(field: YamlNode | undefined, choices:
 
 function readStackObject(entry: YamlNode, scope: Scope, fixed: boolean): void {
   const { frame, ir } = scope.fn;
-  const type = readChoice<StackObject["type"]>(entry.field("type"), ["default", "spill-slot", "variable-sized"]);
-  const size = (fixed || type === "variable-sized" ? entry.field("size") : entry.required("size"))?.number() ?? 0;
+  const type = readChoice<StackObject["type"]>(entry.field("type"), [
+    "default",
+    "spill-slot",
+    "variable-sized",
+  ]);
+  const size =
+    (fixed || type === "variable-sized" ? entry.field("size") : entry.required("size"))?.number() ?? 0;
   const align = entry.field("alignment")?.number() || 1;
   const name = fixed ? undefined : filled(entry, "name");
   const alloca = name && ir.locals.get(name.string());
-  if (name && alloca?.kind !== "alloca") name.fail(`alloca instruction named '${name.string()}' isn't defined in the function '${ir.name}'`);
+  if (name && alloca?.kind !== "alloca")
+    name.fail(`alloca instruction named '${name.string()}' isn't defined in the function '${ir.name}'`);
   const debugFields = debugInfoFields.map((key) => filled(entry, key));
   const details = {
     type,
@@ -77,8 +98,14 @@ function readStackObject(entry: YamlNode, scope: Scope, fixed: boolean): void {
   };
   const id = entry.required("id");
   const objects = fixed ? scope.fixedStack : scope.stack;
-  if (objects.has(id.number())) id.fail(`redefinition of ${fixed ? "fixed stack object '%fixed-" : "stack object '%"}stack.${id.number()}'`);
-  objects.set(id.number(), fixed ? frame.addFixedObject(size, align, details) : frame.addObject(size, align, details));
+  if (objects.has(id.number()))
+    id.fail(
+      `redefinition of ${fixed ? "fixed stack object '%fixed-" : "stack object '%"}stack.${id.number()}'`,
+    );
+  objects.set(
+    id.number(),
+    fixed ? frame.addFixedObject(size, align, details) : frame.addObject(size, align, details),
+  );
 }
 
 function readFrame(root: YamlNode, scope: Scope): void {
@@ -97,12 +124,16 @@ function readMachineMetadata(root: YamlNode, scope: Scope): void {
 }
 
 function checkRegisters({ fn, virtualRegisters, declared }: Scope): void {
-  const byName = [...virtualRegisters].toSorted(([, a], [, b]) => Number(a.name !== "") - Number(b.name !== ""));
+  const byName = [...virtualRegisters].toSorted(
+    ([, a], [, b]) => Number(a.name !== "") - Number(b.name !== ""),
+  );
   const messages = byName.flatMap(([key, register]) => {
     const { registerClass, type } = register;
     const subject = `virtual register ${key} in function '${fn.name}'`;
     if (!declared.has(register) && !type) return [`Cannot determine class/bank of ${subject}`];
-    return registerClass?.allocatable === false ? [`Cannot use non-allocatable class '${registerClass.name}' for ${subject}`] : [];
+    return registerClass?.allocatable === false
+      ? [`Cannot use non-allocatable class '${registerClass.name}' for ${subject}`]
+      : [];
   });
   if (messages.length > 0) throw new MirError(...messages);
 }
@@ -110,14 +141,20 @@ function checkRegisters({ fn, virtualRegisters, declared }: Scope): void {
 function hasSingleDefinitions(fn: MachineFunction): boolean {
   return fn.instructions.every((instruction) =>
     instruction.registerOperands.every(
-      ({ isDef, register, subRegister }) => !isDef || register.kind === "physical" || (register.definition === instruction && !subRegister),
+      ({ isDef, register, subRegister }) =>
+        !isDef || register.kind === "physical" || (register.definition === instruction && !subRegister),
     ),
   );
 }
 
 function readProperties(root: YamlNode, fn: MachineFunction): void {
   const properties = [
-    ["noPhis", "NoPhi", !fn.instructions.some((instruction) => instruction.isPhi), "contains at least one PHI"],
+    [
+      "noPhis",
+      "NoPhi",
+      !fn.instructions.some((instruction) => instruction.isPhi),
+      "contains at least one PHI",
+    ],
     ["isSSA", "IsSSA", hasSingleDefinitions(fn), "is not valid SSA"],
     ["noVRegs", "NoVRegs", fn.virtualRegisters.length === 0, "contains virtual registers"],
   ] as const;
@@ -139,7 +176,9 @@ function readBody(document: YamlDocument, scope: Scope): void {
 }
 
 function refuseUnusedFields(root: YamlNode): void {
-  const used = [...unusedLists, "calledGlobals"].find((key) => itemsOf(root, key).length > 0) ?? (root.field("jumpTable") && "jumpTable");
+  const used =
+    [...unusedLists, "calledGlobals"].find((key) => itemsOf(root, key).length > 0) ??
+    (root.field("jumpTable") && "jumpTable");
   if (used) throw new UnsupportedError(`'${used}' in MIR`, { sourceOffset: root.required(used).offset });
 }
 
@@ -162,5 +201,6 @@ export function parseFunction(document: YamlDocument, fn: MachineFunction): void
   readProperties(root, fn);
   document.checkAllRead();
   // The function's own nodes end with it.
-  if (numberedNodes.size > moduleNodeCount) for (const number of [...numberedNodes.keys()].slice(moduleNodeCount)) numberedNodes.delete(number);
+  if (numberedNodes.size > moduleNodeCount)
+    for (const number of [...numberedNodes.keys()].slice(moduleNodeCount)) numberedNodes.delete(number);
 }

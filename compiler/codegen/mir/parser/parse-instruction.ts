@@ -10,7 +10,8 @@ const attachmentKeywords = ["heap-alloc-marker", "pcsections", "mmra"];
 
 function parseFlags(cursor: Cursor): number {
   let flags = 0;
-  while (Object.hasOwn(MachineFlag, cursor.word)) flags |= MachineFlag[cursor.takeWord() as keyof typeof MachineFlag];
+  while (Object.hasOwn(MachineFlag, cursor.word))
+    flags |= MachineFlag[cursor.takeWord() as keyof typeof MachineFlag];
   return flags;
 }
 
@@ -19,7 +20,8 @@ function parseFrameDirective(cursor: Cursor, scope: Scope): Operand {
   const name = cursor.takeWord();
   const parseArgument = (): string => {
     if (cursor.at("$")) return `$${scope.physicalRegister(cursor).name}`;
-    if (name === "llvm_def_aspace_cfa" && args.length === 2) return String(cursor.unsigned("expected an unsigned integer (cfi address space)"));
+    if (name === "llvm_def_aspace_cfa" && args.length === 2)
+      return String(cursor.unsigned("expected an unsigned integer (cfi address space)"));
     return cursor.match(/0x[\dA-Fa-f]+/y)?.[0] ?? String(cursor.integer("expected a cfi offset"));
   };
   const args: string[] = [];
@@ -33,8 +35,11 @@ function parseFrameDirective(cursor: Cursor, scope: Scope): Operand {
 function parseItem(cursor: Cursor, scope: Scope, instruction: MachineInstruction): void {
   const { word } = cursor;
   if (cursor.acceptWord("debug-location")) {
-    instruction.debugLocation = cursor.at("!") ? scope.node(cursor) : cursor.fail("expected a metadata node after 'debug-location'");
-    if (instruction.debugLocation.kind !== "DILocation") cursor.fail("referenced metadata is not a DILocation");
+    instruction.debugLocation = cursor.at("!")
+      ? scope.node(cursor)
+      : cursor.fail("expected a metadata node after 'debug-location'");
+    if (instruction.debugLocation.kind !== "DILocation")
+      cursor.fail("referenced metadata is not a DILocation");
   } else if (attachmentKeywords.includes(word)) {
     instruction.attachments = [...instruction.attachments, [cursor.takeWord(), scope.node(cursor)]];
   } else if (instruction.opcode === "CFI_INSTRUCTION") {
@@ -46,14 +51,26 @@ function parseItem(cursor: Cursor, scope: Scope, instruction: MachineInstruction
   } else instruction.operands.push(parseOperand(cursor, scope));
 }
 
-function checkImplicitOperands(cursor: Cursor, { operands }: MachineInstruction, description: OpcodeDescription): void {
+function checkImplicitOperands(
+  cursor: Cursor,
+  { operands }: MachineInstruction,
+  description: OpcodeDescription,
+): void {
   if (description.traits & Trait.call) return;
   for (const isDef of [true, false]) {
     for (const wanted of isDef ? description.implicitDefs : description.implicitUses) {
       // A 32-lane wavefront uses the lower half of a mask register.
       const names = [wanted.name, `${wanted.name}_lo`];
-      if (operands.some((operand) => operand.kind === "register" && operand.isDef === isDef && names.includes(operand.register.name))) continue;
-      cursor.fail(`missing implicit register operand '${isDef ? "implicit-def" : "implicit"} $${wanted.name}'`);
+      if (
+        operands.some(
+          (operand) =>
+            operand.kind === "register" && operand.isDef === isDef && names.includes(operand.register.name),
+        )
+      )
+        continue;
+      cursor.fail(
+        `missing implicit register operand '${isDef ? "implicit-def" : "implicit"} $${wanted.name}'`,
+      );
     }
   }
 }
@@ -68,7 +85,8 @@ function applyTies(cursor: Cursor, instruction: MachineInstruction, description:
     const target = instruction.operands.at(operand.tiedTo);
     const invalid = `use of invalid tied-def operand index '${operand.tiedTo}'`;
     if (!target) cursor.fail(`${invalid}; instruction has only ${instruction.operands.length} operands`);
-    if (target.kind !== "register" || !target.isDef) cursor.fail(`${invalid}; the operand #${operand.tiedTo} isn't a defined register`);
+    if (target.kind !== "register" || !target.isDef)
+      cursor.fail(`${invalid}; the operand #${operand.tiedTo} isn't a defined register`);
   });
 }
 
@@ -81,7 +99,8 @@ export function parseInstruction(cursor: Cursor, scope: Scope): MachineInstructi
   }
   const flags = parseFlags(cursor);
   const opcode = cursor.word || cursor.fail("expected a machine instruction");
-  const description = scope.fn.machine.describe(opcode) ?? cursor.fail(`unknown machine instruction name '${opcode}'`);
+  const description =
+    scope.fn.machine.describe(opcode) ?? cursor.fail(`unknown machine instruction name '${opcode}'`);
   cursor.accept(opcode);
   const instruction = Object.assign(new MachineInstruction(opcode, defs), { flags, origin });
   const atOperandsEnd = (): boolean => cursor.atLineEnd || cursor.at("::") || cursor.at("{");

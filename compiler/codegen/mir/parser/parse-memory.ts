@@ -2,7 +2,13 @@ import type { MetadataNode } from "../../../ir/metadata.ts";
 import { atomicOrderings, type AtomicOrdering } from "../../../ir/opcodes.ts";
 import { parseTypedConstant } from "../../../ir/parser/parse-value.ts";
 import { scalar, type LowLevelType } from "../low-level-type.ts";
-import { alignmentAt, MemoryFlag, memoryMetadataKinds, type MemoryBase, type MemoryOperand } from "../operands.ts";
+import {
+  alignmentAt,
+  MemoryFlag,
+  memoryMetadataKinds,
+  type MemoryBase,
+  type MemoryOperand,
+} from "../operands.ts";
 import type { Cursor } from "./cursor.ts";
 import { parseLowLevelType } from "./parse-operand.ts";
 import type { Scope } from "./scope.ts";
@@ -25,7 +31,8 @@ function parseFlags(cursor: Cursor, scope: Scope): { flags: number; targetFlags:
       targetFlags.push(name);
     } else break;
   }
-  const access = (cursor.acceptWord("load") ? MemoryFlag.load : 0) | (cursor.acceptWord("store") ? MemoryFlag.store : 0);
+  const access =
+    (cursor.acceptWord("load") ? MemoryFlag.load : 0) | (cursor.acceptWord("store") ? MemoryFlag.store : 0);
   if (access === 0) cursor.fail("expected 'load' or 'store' memory operation");
   return { flags: flags | access, targetFlags };
 }
@@ -41,13 +48,19 @@ function parseSyncScope(cursor: Cursor): string {
 
 function parseOrdering(cursor: Cursor): AtomicOrdering | undefined {
   if (cursor.word === "" || cursor.word === "unknown-size") return undefined;
-  return atomicOrderings.find((word) => cursor.acceptWord(word)) ?? cursor.fail("expected an atomic scope, ordering or a size specification");
+  return (
+    atomicOrderings.find((word) => cursor.acceptWord(word)) ??
+    cursor.fail("expected an atomic scope, ordering or a size specification")
+  );
 }
 
 function parseSize(cursor: Cursor, scope: Scope): LowLevelType | undefined {
   if (cursor.acceptWord("unknown-size")) return undefined;
   if (cursor.atNumber) return scalar(8 * Number(cursor.unsigned()));
-  cursor.expect("(", "expected memory LLT, the size integer literal or 'unknown-size' after memory operation");
+  cursor.expect(
+    "(",
+    "expected memory LLT, the size integer literal or 'unknown-size' after memory operation",
+  );
   const type = parseLowLevelType(cursor, scope);
   cursor.expect(")");
   return type;
@@ -58,7 +71,8 @@ function parseBase(cursor: Cursor, scope: Scope): MemoryBase | undefined {
   if (pseudoValues.includes(cursor.word)) return { kind: "pseudo", name: cursor.takeWord() };
   const spelled = cursor.match(/(?:custom "|call-entry [@&]"?)[-\w.$]+"?/y);
   if (spelled) return { kind: "pseudo", name: spelled[0] };
-  if (cursor.at("%stack.") || cursor.at("%fixed-stack.")) return { kind: "stack", object: scope.stackObject(cursor) };
+  if (cursor.at("%stack.") || cursor.at("%fixed-stack."))
+    return { kind: "stack", object: scope.stackObject(cursor) };
   const start = cursor.position;
   let value;
   if (cursor.at("@")) value = scope.global(cursor);
@@ -71,7 +85,8 @@ function parseBase(cursor: Cursor, scope: Scope): MemoryBase | undefined {
 export function parseAlignment(cursor: Cursor, keyword: string): number {
   const start = cursor.position;
   const align = Number(cursor.unsigned(`expected an integer literal after '${keyword}'`));
-  if (!Number.isInteger(Math.log2(align))) cursor.fail(`expected a power-of-2 literal after '${keyword}'`, start);
+  if (!Number.isInteger(Math.log2(align)))
+    cursor.fail(`expected a power-of-2 literal after '${keyword}'`, start);
   return align;
 }
 
@@ -84,7 +99,11 @@ function addressSpaceOf(base: MemoryBase | undefined, scope: Scope): number {
 export function parseMemoryOperand(cursor: Cursor, scope: Scope): MemoryOperand {
   cursor.expect("(");
   const { flags, targetFlags } = parseFlags(cursor, scope);
-  const atomicity = { syncScope: parseSyncScope(cursor), ordering: parseOrdering(cursor), failureOrdering: parseOrdering(cursor) };
+  const atomicity = {
+    syncScope: parseSyncScope(cursor),
+    ordering: parseOrdering(cursor),
+    failureOrdering: parseOrdering(cursor),
+  };
   const type = parseSize(cursor, scope);
   const preposition = flags & MemoryFlag.store ? (flags & MemoryFlag.load ? "on" : "into") : "from";
   if (cursor.word && cursor.word !== preposition) cursor.fail(`expected '${preposition}'`);
@@ -97,11 +116,16 @@ export function parseMemoryOperand(cursor: Cursor, scope: Scope): MemoryOperand 
     const kind = memoryMetadataKinds.findLast((name) => cursor.at(`!${name}`));
     if (cursor.acceptWord("align")) {
       baseAlign = parseAlignment(cursor, "align");
-      if (alignmentAt(baseAlign, offset) !== baseAlign) cursor.fail("specified alignment is more aligned than offset");
+      if (alignmentAt(baseAlign, offset) !== baseAlign)
+        cursor.fail("specified alignment is more aligned than offset");
     } else if (cursor.acceptWord("basealign")) baseAlign = parseAlignment(cursor, "basealign");
-    else if (cursor.acceptWord("addrspace")) addressSpace = Number(cursor.unsigned("expected an integer literal after 'addrspace'"));
+    else if (cursor.acceptWord("addrspace"))
+      addressSpace = Number(cursor.unsigned("expected an integer literal after 'addrspace'"));
     else if (kind && cursor.accept(`!${kind}`)) metadata.push([kind, scope.node(cursor)]);
-    else cursor.fail("expected 'align' or '!tbaa' or '!alias.scope' or '!noalias' or '!range' or '!noalias.addrspace'");
+    else
+      cursor.fail(
+        "expected 'align' or '!tbaa' or '!alias.scope' or '!noalias' or '!range' or '!noalias.addrspace'",
+      );
   }
   cursor.expect(")");
   return { flags, targetFlags, ...atomicity, type, base, offset, baseAlign, addressSpace, metadata };

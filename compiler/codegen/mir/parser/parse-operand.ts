@@ -21,7 +21,16 @@ const stateWords = new Map([
   ["renamable", State.renamable],
 ]);
 
-const otherPercentNames = ["%bb.", "%stack.", "%fixed-stack.", "%subreg.", "%ir.", "%ir-block.", "%const.", "%jump-table."];
+const otherPercentNames = [
+  "%bb.",
+  "%stack.",
+  "%fixed-stack.",
+  "%subreg.",
+  "%ir.",
+  "%ir-block.",
+  "%const.",
+  "%jump-table.",
+];
 
 function atRegisterName(cursor: Cursor): boolean {
   if (cursor.at("%")) return !otherPercentNames.some((prefix) => cursor.at(prefix));
@@ -60,7 +69,8 @@ export function declareRegister(scope: Scope, register: VirtualRegister, name: s
   if (scope.declared.has(register)) {
     if (registerClass && !register.registerClass) return "register class specification on generic register";
     if (!registerClass && register.registerClass) return "register bank specification on normal register";
-    if (register.registerClass !== registerClass) return `conflicting register classes, previously: ${register.registerClass?.name}`;
+    if (register.registerClass !== registerClass)
+      return `conflicting register classes, previously: ${register.registerClass?.name}`;
     if (register.bank !== bank) return "conflicting generic register banks";
   }
   scope.declared.add(register);
@@ -93,7 +103,8 @@ function parseTieOrType(cursor: Cursor, scope: Scope, operand: RegisterOperand):
   } else {
     if (register.kind === "physical") cursor.fail("unexpected type on physical register");
     const type = parseLowLevelType(cursor, scope);
-    if (register.type && register.type !== type) cursor.fail("inconsistent type for generic virtual register");
+    if (register.type && register.type !== type)
+      cursor.fail("inconsistent type for generic virtual register");
     register.type = type;
   }
   cursor.expect(")");
@@ -110,12 +121,22 @@ export function parseRegisterOperand(cursor: Cursor, scope: Scope, isDef = false
   if (cursor.at(":") && !cursor.at("::")) {
     if (register.kind === "physical") cursor.fail("register class specification expects a virtual register");
     cursor.accept(":");
-    const complaint = declareRegister(scope, register, cursor.word || cursor.fail("expected a register class or register bank name"));
+    const complaint = declareRegister(
+      scope,
+      register,
+      cursor.word || cursor.fail("expected a register class or register bank name"),
+    );
     if (complaint) cursor.fail(complaint);
     cursor.takeWord();
   }
   if (cursor.accept("(")) parseTieOrType(cursor, scope, operand);
-  else if (operand.isDef && register.kind === "virtual" && scope.declared.has(register) && !register.registerClass && !register.type) {
+  else if (
+    operand.isDef &&
+    register.kind === "virtual" &&
+    scope.declared.has(register) &&
+    !register.registerClass &&
+    !register.type
+  ) {
     cursor.fail("generic virtual registers must have a type");
   }
   if (operand.isDef && operand.has(State.killed)) cursor.fail("cannot have a killed def operand");
@@ -126,7 +147,8 @@ export function parseRegisterOperand(cursor: Cursor, scope: Scope, isDef = false
 function parseImmediate(cursor: Cursor): Operand {
   const start = cursor.position;
   const value = cursor.integer("expected a machine operand");
-  if (value >= 1n << 64n || value < -(1n << 63n)) cursor.fail("integer literal is too large to be an immediate operand", start);
+  if (value >= 1n << 64n || value < -(1n << 63n))
+    cursor.fail("integer literal is too large to be an immediate operand", start);
   return immediate(BigInt.asIntN(64, value));
 }
 
@@ -134,7 +156,9 @@ function parseTypedLiteral(cursor: Cursor, scope: Scope): Operand {
   const start = cursor.position;
   const value = scope.ir(cursor, /\w+\s+[-+\w.]+/y, parseTypedConstant);
   if (value.kind === "int") return { kind: "integer", bits: value.type.bits, value: value.signedValue };
-  return value.kind === "float" ? { kind: "float", value } : cursor.fail("expected an integer or floating point literal", start);
+  return value.kind === "float"
+    ? { kind: "float", value }
+    : cursor.fail("expected an integer or floating point literal", start);
 }
 
 function parseIntrinsic(cursor: Cursor): Operand {
@@ -146,7 +170,8 @@ function parseIntrinsic(cursor: Cursor): Operand {
 
 function parsePredicate(cursor: Cursor, kind: "intpred" | "floatpred"): Operand {
   const known: readonly string[] = kind === "intpred" ? integerPredicates : floatPredicates;
-  if (!known.includes(cursor.word)) cursor.fail(`invalid ${kind === "intpred" ? "integer" : "floating-point"} predicate`);
+  if (!known.includes(cursor.word))
+    cursor.fail(`invalid ${kind === "intpred" ? "integer" : "floating-point"} predicate`);
   return { kind, name: cursor.takeWord() };
 }
 
@@ -179,8 +204,23 @@ const parenthesised = new Map<string, (cursor: Cursor, scope: Scope) => Operand>
   ["target-index", parseTargetIndex],
   ["blockaddress", parseBlockAddress],
   ["lanemask", parseLaneMask],
-  ["shufflemask", (cursor) => ({ kind: "shufflemask", lanes: cursor.list(() => (cursor.acceptWord("undef") ? -1 : Number(cursor.integer("expected integer constant")))) })],
-  ["CustomRegMask", (cursor, scope) => ({ kind: "mask", name: "", preserved: cursor.at(")") ? [] : cursor.list(() => scope.physicalRegister(cursor)) })],
+  [
+    "shufflemask",
+    (cursor) => ({
+      kind: "shufflemask",
+      lanes: cursor.list(() =>
+        cursor.acceptWord("undef") ? -1 : Number(cursor.integer("expected integer constant")),
+      ),
+    }),
+  ],
+  [
+    "CustomRegMask",
+    (cursor, scope) => ({
+      kind: "mask",
+      name: "",
+      preserved: cursor.at(")") ? [] : cursor.list(() => scope.physicalRegister(cursor)),
+    }),
+  ],
 ]);
 
 function parseWordOperand(cursor: Cursor, scope: Scope): Operand {
@@ -194,7 +234,8 @@ function parseWordOperand(cursor: Cursor, scope: Scope): Operand {
     return "offset" in operand ? { ...operand, offset: cursor.offset() } : operand;
   }
   if (scope.knows("mask", word)) return { kind: "mask", name: cursor.takeWord() };
-  if (/^(i\d+|half|bfloat|float|double|x86_fp80|fp128|ppc_fp128)$/.test(word)) return parseTypedLiteral(cursor, scope);
+  if (/^(i\d+|half|bfloat|float|double|x86_fp80|fp128|ppc_fp128)$/.test(word))
+    return parseTypedLiteral(cursor, scope);
   return cursor.fail("expected a machine operand");
 }
 
@@ -202,7 +243,8 @@ function parsePlainOperand(cursor: Cursor, scope: Scope): Operand {
   if (atRegister(cursor)) return parseRegisterOperand(cursor, scope);
   if (cursor.atNumber) return parseImmediate(cursor);
   if (cursor.at("%bb.")) return { kind: "block", block: scope.block(cursor) };
-  if (cursor.at("%stack.") || cursor.at("%fixed-stack.")) return { kind: "stack", object: scope.stackObject(cursor) };
+  if (cursor.at("%stack.") || cursor.at("%fixed-stack."))
+    return { kind: "stack", object: scope.stackObject(cursor) };
   if (cursor.at("@")) return { kind: "global", global: scope.global(cursor), offset: cursor.offset() };
   if (cursor.accept("&")) return { kind: "symbol", name: cursor.name(), offset: cursor.offset() };
   if (cursor.at("!")) return { kind: "metadata", node: scope.node(cursor) };

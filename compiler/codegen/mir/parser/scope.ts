@@ -61,18 +61,28 @@ export class Scope {
 
   block(cursor: Cursor): MachineBlock {
     const start = cursor.position;
-    const [, number, name] = cursor.match(/%bb\.(\d+)(?:\.([-\w.$]+))?/y) ?? cursor.fail("expected a machine basic block reference");
-    const block = this.blocks.get(Number(number)) ?? cursor.fail(`use of undefined machine basic block #${number}`, start);
-    if (name && name !== block.irBlock?.name) cursor.fail(`the name of machine basic block #${number} isn't '${name}'`, start);
+    const [, number, name] =
+      cursor.match(/%bb\.(\d+)(?:\.([-\w.$]+))?/y) ?? cursor.fail("expected a machine basic block reference");
+    const block =
+      this.blocks.get(Number(number)) ??
+      cursor.fail(`use of undefined machine basic block #${number}`, start);
+    if (name && name !== block.irBlock?.name)
+      cursor.fail(`the name of machine basic block #${number} isn't '${name}'`, start);
     return block;
   }
 
   stackObject(cursor: Cursor): StackObject {
     const start = cursor.position;
-    const [, fixed, id, name] = cursor.match(/%(fixed-)?stack\.(\d+)(?:\.([-\w.$]+))?/y) ?? cursor.fail("expected a stack object");
+    const [, fixed, id, name] =
+      cursor.match(/%(fixed-)?stack\.(\d+)(?:\.([-\w.$]+))?/y) ?? cursor.fail("expected a stack object");
     const object = (fixed ? this.fixedStack : this.stack).get(Number(id));
-    if (!object) cursor.fail(`use of undefined ${fixed ? "fixed stack object '%fixed-" : "stack object '%"}stack.${id}'`, start);
-    if (name && name !== object.alloca?.name) cursor.fail(`the name of the stack object '%stack.${id}' isn't '${name}'`, start);
+    if (!object)
+      cursor.fail(
+        `use of undefined ${fixed ? "fixed stack object '%fixed-" : "stack object '%"}stack.${id}'`,
+        start,
+      );
+    if (name && name !== object.alloca?.name)
+      cursor.fail(`the name of the stack object '%stack.${id}' isn't '${name}'`, start);
     return object;
   }
 
@@ -93,7 +103,9 @@ export class Scope {
     cursor.expect("@");
     const isNumbered = cursor.atNumber;
     const name = cursor.name();
-    const global = isNumbered ? this.module.globals.filter((other) => other.name === "")[Number(name)] : this.module.getGlobal(name);
+    const global = isNumbered
+      ? this.module.globals.filter((other) => other.name === "")[Number(name)]
+      : this.module.getGlobal(name);
     return global ?? cursor.fail(`use of undefined global value '@${name}'`, start);
   }
 
@@ -116,6 +128,8 @@ export class Scope {
     if (cursor.at("!DI")) return this.ir(cursor, /!\w+\((?:[^()]|\([^()]*\))*\)/y, parseNode);
     cursor.expect("!", "expected a metadata node");
     const number = Number(cursor.unsigned("expected metadata id after '!'"));
-    return this.module.numberedNodes.get(number) ?? cursor.fail(`use of undefined metadata '!${number}'`, start);
+    return (
+      this.module.numberedNodes.get(number) ?? cursor.fail(`use of undefined metadata '!${number}'`, start)
+    );
   }
 }

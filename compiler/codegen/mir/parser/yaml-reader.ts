@@ -44,7 +44,13 @@ export class YamlDocument {
 
   fail(message: string, from: number, to: number): never {
     const span = { start: this.offsetOf(from), end: this.offsetOf(to) };
-    throw new DiagnosticError({ severity: "error", message, source: new Source("YAML", this.source.text), offset: span.start, span });
+    throw new DiagnosticError({
+      severity: "error",
+      message,
+      source: new Source("YAML", this.source.text),
+      offset: span.start,
+      span,
+    });
   }
 
   noteKey(key: ParsedNode, isRead: boolean): void {
@@ -53,7 +59,8 @@ export class YamlDocument {
   }
 
   checkAllRead(): void {
-    for (const key of this.unreadKeys) this.fail(`unknown key '${key.toString()}'`, key.range[0], key.range[1]);
+    for (const key of this.unreadKeys)
+      this.fail(`unknown key '${key.toString()}'`, key.range[0], key.range[1]);
   }
 }
 
@@ -98,7 +105,9 @@ export class YamlNode implements FieldReader {
   }
 
   required(key: string): YamlNode {
-    return this.field(key) ?? this.document.fail(`missing required key '${key}'`, this.range[0], this.range[0]);
+    return (
+      this.field(key) ?? this.document.fail(`missing required key '${key}'`, this.range[0], this.range[0])
+    );
   }
 
   items(): YamlNode[] {
@@ -124,7 +133,10 @@ export class YamlNode implements FieldReader {
 
   boolean(): boolean {
     const text = this.string();
-    return /^(y|yes|true|on)$/i.test(text) || (/^(n|no|false|off)$/i.test(text) ? false : this.reject("invalid boolean"));
+    return (
+      /^(y|yes|true|on)$/i.test(text) ||
+      (/^(n|no|false|off)$/i.test(text) ? false : this.reject("invalid boolean"))
+    );
   }
 
   register(allowVirtual = false): Register {
@@ -135,7 +147,9 @@ export class YamlNode implements FieldReader {
   }
 
   stackObject(): StackObject {
-    const [, fixed, digits] = /^%(fixed-)?stack\.(.*)/.exec(this.string()) ?? this.reject("Invalid frame index, needs to start with %stack. or %fixed-stack.");
+    const [, fixed, digits] =
+      /^%(fixed-)?stack\.(.*)/.exec(this.string()) ??
+      this.reject("Invalid frame index, needs to start with %stack. or %fixed-stack.");
     if (!/^\d/.test(digits)) this.reject("Invalid frame index, not a valid number");
     const { objects, fixedObjects } = this.scope.fn.frame;
     const index = Number.parseInt(digits);

@@ -5,7 +5,15 @@ import type { Printer } from "../../../ir/printer/printer.ts";
 import { isConstant, isGlobal, type Value } from "../../../ir/value.ts";
 import type { StackObject } from "../frame.ts";
 import type { MachineFunction } from "../function.ts";
-import { alignmentOf, MemoryFlag, memoryMetadataKinds, type MemoryBase, type MemoryOperand, type Operand, type RegisterOperand } from "../operands.ts";
+import {
+  alignmentOf,
+  MemoryFlag,
+  memoryMetadataKinds,
+  type MemoryBase,
+  type MemoryOperand,
+  type Operand,
+  type RegisterOperand,
+} from "../operands.ts";
 import type { Register, VirtualRegister } from "../registers.ts";
 
 export function registerText(register: Register): string {
@@ -68,20 +76,29 @@ function bareText(operand: Exclude<Operand, RegisterOperand>, fn: MachineFunctio
     case "subregister":
       return `%subreg.${operand.name}`;
     case "mask":
-      return operand.preserved ? `CustomRegMask(${operand.preserved.map(registerText).join()})` : operand.name;
+      return operand.preserved
+        ? `CustomRegMask(${operand.preserved.map(registerText).join()})`
+        : operand.name;
     case "shufflemask":
       return `shufflemask(${operand.lanes.map((lane) => (lane < 0 ? "undef" : lane)).join(", ")})`;
     case "lanemask":
       return `lanemask(${laneMaskText(operand.lanes)})`;
     case "metadata":
+      // A node made to wrap a constant is no part of the module, and LLVM shows its address.
+      if (operand.wrapsValue) return `<0x${operand.node.id.toString(16)}>`;
       return metadataText(printer, operand.node);
     case "cfi":
       return operand.text;
   }
 }
 
-export function operandText(operand: Exclude<Operand, RegisterOperand>, fn: MachineFunction, printer: Printer): string {
-  const flags = "targetFlags" in operand && operand.targetFlags ? `target-flags(${operand.targetFlags}) ` : "";
+export function operandText(
+  operand: Exclude<Operand, RegisterOperand>,
+  fn: MachineFunction,
+  printer: Printer,
+): string {
+  const flags =
+    "targetFlags" in operand && operand.targetFlags ? `target-flags(${operand.targetFlags}) ` : "";
   return flags + bareText(operand, fn, printer) + ("offset" in operand ? offsetText(operand.offset) : "");
 }
 

@@ -59,7 +59,10 @@ class Writer {
   mapping(fields: Fields, indent: string): void {
     for (const [key, value] of this.entries(fields)) {
       const label = `${indent}${key}:`;
-      const isBlock = typeof value === "object" && !(value instanceof Flow) && (isList(value) ? value : this.entries(value as Fields)).length > 0;
+      const isBlock =
+        typeof value === "object" &&
+        !(value instanceof Flow) &&
+        (isList(value) ? value : this.entries(value as Fields)).length > 0;
       if (!isBlock) {
         const padded = label + " ".repeat(Math.max(1, keyWidth - key.length));
         this.text += `${padded}${this.inline(value, padded.length)}\n`;

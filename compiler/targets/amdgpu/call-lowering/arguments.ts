@@ -12,7 +12,15 @@ import type { Argument } from "../../../ir/function.ts";
 import { UnsupportedError } from "../../../passes/pass.ts";
 import { infoOf } from "../function-info.ts";
 import { isEntryPoint, isGraphics, isKernel } from "../function-kinds.ts";
-import { calleeInputs, inputTypes, packedWorkItemId, wantedInputs, workGroupIds, workItemIds, type Input } from "../inputs.ts";
+import {
+  calleeInputs,
+  inputTypes,
+  packedWorkItemId,
+  wantedInputs,
+  workGroupIds,
+  workItemIds,
+  type Input,
+} from "../inputs.ts";
 import { kernelLayout, segmentAlignment, type KernelArgument } from "../kernel-arguments.ts";
 import { sgpr, vgpr } from "../registers.ts";
 import { AddressSpace } from "../subtarget.ts";
@@ -60,9 +68,15 @@ class PreloadedRegisters {
   }
 }
 
-function loadKernelArgument(builder: GenericBuilder, segment: VirtualRegister, { argument, offset }: KernelArgument, registers: readonly VirtualRegister[]): void {
+function loadKernelArgument(
+  builder: GenericBuilder,
+  segment: VirtualRegister,
+  { argument, offset }: KernelArgument,
+  registers: readonly VirtualRegister[],
+): void {
   const segmentType = typeOf(segment);
-  const addressAt = (result: Result, at: number): VirtualRegister => builder.op("G_PTR_ADD", result, [segment, builder.constant(s64, at)]);
+  const addressAt = (result: Result, at: number): VirtualRegister =>
+    builder.op("G_PTR_ADD", result, [segment, builder.constant(s64, at)]);
   if (argument.attributes.has("byref")) {
     if (typeOf(registers[0]) === segmentType) addressAt(registers[0], offset);
     else builder.op("G_ADDRSPACE_CAST", registers[0], [addressAt(builder.register(segmentType), offset)]);
@@ -115,7 +129,10 @@ function skippedPixelInputs(fn: MachineFunction, assigner: Assigner): Set<Argume
   });
   values.psInputAddr |= values.psInputEnable;
   // The hardware hangs unless one way of interpolating is on.
-  if ((values.psInputAddr & 0x7f) === 0 || ((values.psInputAddr & 0xf) === 0 && values.psInputAddr & (1 << 11))) {
+  if (
+    (values.psInputAddr & 0x7f) === 0 ||
+    ((values.psInputAddr & 0xf) === 0 && values.psInputAddr & (1 << 11))
+  ) {
     assigner.reserve(vgpr(0, 2));
     values.psInputAddr |= 1;
     values.psInputEnable |= 1;
@@ -159,7 +176,8 @@ export function lowerArguments(translator: Translator, registers: ArgumentRegist
   const assignments = assigner.assign(pieces);
   if (!assignments) throw new UnsupportedError("more arguments than a shader has registers for");
   entry.next = entry.block.instructions.first;
-  for (const assignment of assignments) receive(entry, assignment, (register) => entry.block.addLiveIn(register));
+  for (const assignment of assignments)
+    receive(entry, assignment, (register) => entry.block.addLiveIn(register));
   entry.next = undefined;
   if (isEntryPoint(convention)) preloaded.addSystemInputs();
   values.bytesInStackArgArea = assigner.stackSize;

@@ -1,5 +1,10 @@
 import { stripPointerCasts } from "../../../analysis/pointers.ts";
-import { Assigner, piecesOf, type ArgumentPiece, type Assignment } from "../../../codegen/global-isel/calls/assignment.ts";
+import {
+  Assigner,
+  piecesOf,
+  type ArgumentPiece,
+  type Assignment,
+} from "../../../codegen/global-isel/calls/assignment.ts";
 import type { GenericBuilder } from "../../../codegen/global-isel/generic-builder.ts";
 import type { Translator } from "../../../codegen/global-isel/translator/translator.ts";
 import { MachineFlag, type MachineInstruction } from "../../../codegen/mir/instruction.ts";
@@ -48,19 +53,25 @@ function readCalleeInputs(builder: GenericBuilder, call: CallInstruction): Passe
   const passed: PassedInputs = new Map();
   if (isGfx(call)) return passed;
   for (const [input, { register }] of calleeInputs) {
-    if (register?.file === "sgpr" && !isDenied(input, call, call.calledFunction)) passed.set(register, readInput(builder, input, builder.register(inputTypes[input])));
+    if (register?.file === "sgpr" && !isDenied(input, call, call.calledFunction))
+      passed.set(register, readInput(builder, input, builder.register(inputTypes[input])));
   }
   const ids = packWorkItemIds(builder, call);
   return ids ? passed.set(vgpr(31), ids) : passed;
 }
 
-function assignArguments({ fn, layout, builder }: Translator, call: CallInstruction, pieces: readonly ArgumentPiece[]): { assignments: Assignment[]; stackSize: number } {
+function assignArguments(
+  { fn, layout, builder }: Translator,
+  call: CallInstruction,
+  pieces: readonly ArgumentPiece[],
+): { assignments: Assignment[]; stackSize: number } {
   const { subtarget } = infoOf(fn);
   const assigner = new Assigner(argumentConvention(call.callingConvention, subtarget), layout);
   if (!isGfx(call)) {
     if (!subtarget.usesFlatScratch) assigner.reserve(sgpr(0, 4));
     for (const [input, { register }] of calleeInputs) {
-      if (register && (register.file === "vgpr" || !isDenied(input, call, call.calledFunction))) assigner.reserve(register);
+      if (register && (register.file === "vgpr" || !isDenied(input, call, call.calledFunction)))
+        assigner.reserve(register);
     }
   }
   const assignments = assigner.assign(pieces);
@@ -70,7 +81,9 @@ function assignArguments({ fn, layout, builder }: Translator, call: CallInstruct
 
 function passInputs(builder: GenericBuilder, instruction: MachineInstruction, passed: PassedInputs): void {
   const { subtarget, scratchRSrcReg } = infoOf(builder.fn);
-  const descriptor = subtarget.usesFlatScratch ? [] : [[sgpr(0, 4), builder.copyOf(inputTypes.privateSegmentBuffer, scratchRSrcReg)] as const];
+  const descriptor = subtarget.usesFlatScratch
+    ? []
+    : [[sgpr(0, 4), builder.copyOf(inputTypes.privateSegmentBuffer, scratchRSrcReg)] as const];
   for (const [register, value] of [...descriptor, ...passed]) {
     builder.copy(register, value);
     instruction.add(implicitUse(register));
@@ -79,17 +92,37 @@ function passInputs(builder: GenericBuilder, instruction: MachineInstruction, pa
 
 function isInTailPosition(call: CallInstruction): boolean {
   const { next, function: caller } = call;
-  if (!call.tail || call.tail === "notail" || next?.kind !== "ret" || caller.attributes.getString("disable-tail-calls") === "true") return false;
+  if (
+    !call.tail ||
+    call.tail === "notail" ||
+    next?.kind !== "ret" ||
+    caller.attributes.getString("disable-tail-calls") === "true"
+  )
+    return false;
   const extensions = ["signext", "zeroext", "inreg"];
-  return !next.value || (next.value === call && extensions.every((key) => caller.returnAttributes.has(key) === call.attributesOfResult().has(key)));
+  return (
+    !next.value ||
+    (next.value === call &&
+      extensions.every((key) => caller.returnAttributes.has(key) === call.attributesOfResult().has(key)))
+  );
 }
 
 /** Whether the callee can take over this function's frame and return in its place. */
 function canReplaceCaller(call: CallInstruction): boolean {
   const { callingConvention, args } = call.function;
-  if (isShader(callingConvention) || isEntryPoint(callingConvention) || isGfx(call) !== (callingConvention === "amdgpu_gfx")) return false;
+  if (
+    isShader(callingConvention) ||
+    isEntryPoint(callingConvention) ||
+    isGfx(call) !== (callingConvention === "amdgpu_gfx")
+  )
+    return false;
   if (args.some(({ attributes }) => attributes.has("byval"))) return false;
-  return isInTailPosition(call) && !call.args.some((argument, index) => isInstruction(argument) && call.attributesOfArgument(index).has("sret"));
+  return (
+    isInTailPosition(call) &&
+    !call.args.some(
+      (argument, index) => isInstruction(argument) && call.attributesOfArgument(index).has("sret"),
+    )
+  );
 }
 
 interface Site {
@@ -107,7 +140,11 @@ function maskOperand({ fn }: Translator, call: CallInstruction): OperandLike {
 function lowerTailCall(translator: Translator, { call, assignments, callee }: Site): void {
   const { builder, fn } = translator;
   const [address, symbol] = callee();
-  const instruction = builder.create(isGfx(call) ? "SI_TCRETURN_GFX" : "SI_TCRETURN", [], [address, symbol, 0, maskOperand(translator, call)]);
+  const instruction = builder.create(
+    isGfx(call) ? "SI_TCRETURN_GFX" : "SI_TCRETURN",
+    [],
+    [address, symbol, 0, maskOperand(translator, call)],
+  );
   const passed = readCalleeInputs(builder, call);
   send(builder, assignments, instruction, (size, offset) => incomingSlot(builder, size, offset));
   passInputs(builder, instruction, passed);
@@ -116,28 +153,53 @@ function lowerTailCall(translator: Translator, { call, assignments, callee }: Si
   fn.frame.hasTailCall = true;
 }
 
-function lowerPlainCall(translator: Translator, { call, assignments, stackSize, callee }: Site, results: readonly ArgumentPiece[]): void {
+function lowerPlainCall(
+  translator: Translator,
+  { call, assignments, stackSize, callee }: Site,
+  results: readonly ArgumentPiece[],
+): void {
   const { builder } = translator;
   builder.emit("ADJCALLSTACKUP", [], [0, 0]);
-  const instruction = builder.create("G_SI_CALL", [sgpr(30, 2)], [...callee(), maskOperand(translator, call)]);
+  const instruction = builder.create(
+    "G_SI_CALL",
+    [sgpr(30, 2)],
+    [...callee(), maskOperand(translator, call)],
+  );
   if (!call.hasAttribute("convergent")) instruction.flags = MachineFlag.noconvergent;
   const passed = readCalleeInputs(builder, call);
   send(builder, assignments, instruction);
   passInputs(builder, instruction, passed);
   builder.insert(instruction);
-  for (const assignment of resultAssigner(translator, call.callingConvention).assign(results) ?? []) receive(builder, assignment, (register) => instruction.add(implicitDef(register)));
+  for (const assignment of resultAssigner(translator, call.callingConvention).assign(results) ?? [])
+    receive(builder, assignment, (register) => instruction.add(implicitDef(register)));
   builder.emit("ADJCALLSTACKDOWN", [], [0, stackSize]);
 }
 
 export function lowerCall(translator: Translator, call: CallInstruction): void {
   const { builder, fn, layout } = translator;
   if (call.functionType.variadic) throw unsupported("a call to a variadic function", builder);
-  if (isShader(call.callingConvention) || call.bundles.length > 0) throw unsupported("a call to a shader, or with operand bundles", builder);
+  if (isShader(call.callingConvention) || call.bundles.length > 0)
+    throw unsupported("a call to a shader, or with operand bundles", builder);
   const results = translator.registersOf(call);
-  const pieces = call.args.flatMap((argument, index) => piecesOf(argument.type, translator.registersOf(argument), call.attributesOfArgument(index), layout, argument));
-  const object = fitsResultRegisters(translator, call.callingConvention, call.type) ? undefined : fn.frame.addObject(layout.allocSize(call.type), layout.preferredAlignment(call.type));
+  const pieces = call.args.flatMap((argument, index) =>
+    piecesOf(
+      argument.type,
+      translator.registersOf(argument),
+      call.attributesOfArgument(index),
+      layout,
+      argument,
+    ),
+  );
+  const object = fitsResultRegisters(translator, call.callingConvention, call.type)
+    ? undefined
+    : fn.frame.addObject(layout.allocSize(call.type), layout.preferredAlignment(call.type));
   const resultAddress = object && builder.op("G_FRAME_INDEX", privatePointer, [{ kind: "stack", object }]);
-  if (resultAddress) pieces.unshift({ type: call.context.pointer(AddressSpace.private), register: resultAddress, attributes: AttributeSet.empty });
+  if (resultAddress)
+    pieces.unshift({
+      type: call.context.pointer(AddressSpace.private),
+      register: resultAddress,
+      attributes: AttributeSet.empty,
+    });
 
   const target = stripPointerCasts(call.callee);
   const global = target.kind === "function" || target.kind === "alias" ? target : undefined;
@@ -152,7 +214,12 @@ export function lowerCall(translator: Translator, call: CallInstruction): void {
   const fitsCallersSlots = site.stackSize <= infoOf(fn).values.bytesInStackArgArea;
   if (global && !object && fitsCallersSlots && canReplaceCaller(call)) return lowerTailCall(translator, site);
   if (call.tail === "musttail") throw unsupported("a musttail call that cannot replace its caller", builder);
-  lowerPlainCall(translator, site, object ? [] : piecesOf(call.type, received, call.attributesOfResult(), layout));
-  if (object && resultAddress) accessResult(translator, MemoryFlag.load, call, resultAddress, { kind: "stack", object });
+  lowerPlainCall(
+    translator,
+    site,
+    object ? [] : piecesOf(call.type, received, call.attributesOfResult(), layout),
+  );
+  if (object && resultAddress)
+    accessResult(translator, MemoryFlag.load, call, resultAddress, { kind: "stack", object });
   if (align > 1) builder.op("G_ASSERT_ALIGN", results[0], [received[0], align]);
 }

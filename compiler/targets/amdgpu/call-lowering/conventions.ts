@@ -11,22 +11,38 @@ const ranges = new Map<string, GpuRegister[]>();
 
 function range(file: RegisterFile, first: number, last: number): GpuRegister[] {
   const key = `${file}${first}-${last}`;
-  if (!ranges.has(key)) ranges.set(key, Array.from({ length: last - first + 1 }, (_, index) => tuple(file, first + index)));
+  if (!ranges.has(key))
+    ranges.set(
+      key,
+      Array.from({ length: last - first + 1 }, (_, index) => tuple(file, first + index)),
+    );
   return ranges.get(key)!;
 }
 
 /** Only here does a piece lose its IR type. */
-function breakDown(subtarget: Subtarget, { register, attributes }: ArgumentPiece): ReturnType<Convention["breakDown"]> {
+function breakDown(
+  subtarget: Subtarget,
+  { register, attributes }: ArgumentPiece,
+): ReturnType<Convention["breakDown"]> {
   const { length, element, isVector } = typeOf(register);
   const hasHalves = subtarget.has("16-bit-insts");
-  if (hasHalves && isVector && element.bits === 16) return { partType: vector(2, s16), placeType: vector(2, s16), count: Math.ceil(length / 2) };
+  if (hasHalves && isVector && element.bits === 16)
+    return { partType: vector(2, s16), placeType: vector(2, s16), count: Math.ceil(length / 2) };
   const count = length * Math.ceil(element.bits / 32);
   if (element.bits === 1 && !isVector) return { partType: element, placeType: s32, count };
   const partType = hasHalves && element.bits <= 16 ? s16 : s32;
-  return { partType, placeType: attributes.has("signext") || attributes.has("zeroext") ? s32 : partType, count };
+  return {
+    partType,
+    placeType: attributes.has("signext") || attributes.has("zeroext") ? s32 : partType,
+    count,
+  };
 }
 
-function convention(subtarget: Subtarget, registersFor: Convention["registersFor"], slotSize?: number): Convention {
+function convention(
+  subtarget: Subtarget,
+  registersFor: Convention["registersFor"],
+  slotSize?: number,
+): Convention {
   return { breakDown: (piece) => breakDown(subtarget, piece), registersFor, slotSize };
 }
 
@@ -40,7 +56,12 @@ export function argumentConvention(name: string, subtarget: Subtarget): Conventi
 }
 
 export function resultConvention(name: string, subtarget: Subtarget): Convention {
-  if (isShader(name)) return convention(subtarget, ({ type }) => (scalarType(type).kind === "float" && scalarBits(type) <= 32 ? range("vgpr", 0, 135) : range("sgpr", 0, 43)));
+  if (isShader(name))
+    return convention(subtarget, ({ type }) =>
+      scalarType(type).kind === "float" && scalarBits(type) <= 32
+        ? range("vgpr", 0, 135)
+        : range("sgpr", 0, 43),
+    );
   return convention(subtarget, () => range("vgpr", 0, name.startsWith("amdgpu_gfx") ? 135 : 31));
 }
 

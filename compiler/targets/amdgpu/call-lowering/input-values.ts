@@ -27,7 +27,11 @@ export function liveInValue(fn: MachineFunction, register: GpuRegister): Virtual
   return copy;
 }
 
-export function readPlace(builder: GenericBuilder, result: Result, { register, mask }: InputPlace): VirtualRegister {
+export function readPlace(
+  builder: GenericBuilder,
+  result: Result,
+  { register, mask }: InputPlace,
+): VirtualRegister {
   if (!register) return builder.undefined(result);
   let value = liveInValue(builder.fn, register);
   if (mask === undefined) return builder.copyOf(result, value);
@@ -43,12 +47,21 @@ export function implicitArgumentOffset(fn: MachineFunction): number {
 }
 
 /** An input that the function has declared it does not need is undefined. */
-export function readInput(builder: GenericBuilder, input: Input, result: Result = inputTypes[input]): VirtualRegister {
+export function readInput(
+  builder: GenericBuilder,
+  input: Input,
+  result: Result = inputTypes[input],
+): VirtualRegister {
   const { fn } = builder;
   const place = infoOf(fn).inputs.get(input);
   if (place) return readPlace(builder, result, place);
   if (input === "kernargSegmentPtr") return builder.constant(result, 0);
   if (input !== "implicitArgPtr" || !isKernel(fn.ir.callingConvention)) return builder.undefined(result);
   const segment = readInput(builder, "kernargSegmentPtr", builder.register(inputTypes.kernargSegmentPtr));
-  return builder.op("G_PTR_ADD", result, [segment, builder.constant(s64, implicitArgumentOffset(fn))], objectOffsetFlags);
+  return builder.op(
+    "G_PTR_ADD",
+    result,
+    [segment, builder.constant(s64, implicitArgumentOffset(fn))],
+    objectOffsetFlags,
+  );
 }

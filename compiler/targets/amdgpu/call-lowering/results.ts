@@ -1,5 +1,10 @@
 // How a function hands back its result: in registers, or through memory if there are too few.
-import { Assigner, extensionOf, piecesOf, type ArgumentPiece } from "../../../codegen/global-isel/calls/assignment.ts";
+import {
+  Assigner,
+  extensionOf,
+  piecesOf,
+  type ArgumentPiece,
+} from "../../../codegen/global-isel/calls/assignment.ts";
 import { addressWithin } from "../../../codegen/global-isel/translator/addresses.ts";
 import type { Translator } from "../../../codegen/global-isel/translator/translator.ts";
 import type { MachineFunction } from "../../../codegen/mir/function.ts";
@@ -26,17 +31,35 @@ export function resultAssigner({ fn, layout }: Translator, convention: string): 
 
 export function fitsResultRegisters(translator: Translator, convention: string, type: Type): boolean {
   if (isEntryPoint(convention)) return true;
-  const standIns = splitValue(type, translator.layout).map((piece) => Object.assign(new VirtualRegister(0), { type: translator.typeFor(piece.type) }));
-  return resultAssigner(translator, convention).assign(piecesOf(type, standIns, AttributeSet.empty, translator.layout)) !== undefined;
+  const standIns = splitValue(type, translator.layout).map((piece) =>
+    Object.assign(new VirtualRegister(0), { type: translator.typeFor(piece.type) }),
+  );
+  return (
+    resultAssigner(translator, convention).assign(
+      piecesOf(type, standIns, AttributeSet.empty, translator.layout),
+    ) !== undefined
+  );
 }
 
 /** Loads or stores each piece of a result that goes through memory. */
-export function accessResult(translator: Translator, flag: number, value: Value, address: VirtualRegister, base?: MemoryBase): void {
+export function accessResult(
+  translator: Translator,
+  flag: number,
+  value: Value,
+  address: VirtualRegister,
+  base?: MemoryBase,
+): void {
   const { builder, layout } = translator;
   const registers = translator.registersOf(value);
   splitValue(value.type, layout).forEach(({ offset }, index) => {
-    const memory = privateMemory(flag, typeOf(registers[index]), alignmentAt(layout.preferredAlignment(value.type), offset), base);
-    if (flag === MemoryFlag.load) builder.load(registers[index], addressWithin(builder, address, offset), memory);
+    const memory = privateMemory(
+      flag,
+      typeOf(registers[index]),
+      alignmentAt(layout.preferredAlignment(value.type), offset),
+      base,
+    );
+    if (flag === MemoryFlag.load)
+      builder.load(registers[index], addressWithin(builder, address, offset), memory);
     else builder.store(registers[index], addressWithin(builder, address, offset), memory);
   });
 }
@@ -46,7 +69,11 @@ function widenResult({ builder }: Translator, piece: ArgumentPiece): ArgumentPie
   const { type } = piece;
   if (type.kind !== "integer" || type.bits % 32 === 0) return piece;
   const bits = alignTo(type.bits, 32);
-  return { ...piece, type: type.context.integer(bits), register: builder.op(extensionOf(piece), scalar(bits), [piece.register]) };
+  return {
+    ...piece,
+    type: type.context.integer(bits),
+    register: builder.op(extensionOf(piece), scalar(bits), [piece.register]),
+  };
 }
 
 export function lowerReturn(translator: Translator, returned: Value | undefined): void {
@@ -60,7 +87,9 @@ export function lowerReturn(translator: Translator, returned: Value | undefined)
   if (value && address) accessResult(translator, MemoryFlag.store, value, address);
   else if (value) {
     const pieces = piecesOf(value.type, translator.registersOf(value), fn.ir.returnAttributes, layout);
-    const assignments = resultAssigner(translator, convention).assign(pieces.map((piece) => widenResult(translator, piece)));
+    const assignments = resultAssigner(translator, convention).assign(
+      pieces.map((piece) => widenResult(translator, piece)),
+    );
     if (!assignments) throw unsupported("a larger result than a shader has registers for", builder);
     send(builder, assignments, instruction);
   }

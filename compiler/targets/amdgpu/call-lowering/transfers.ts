@@ -4,7 +4,13 @@ import { joinParts, splitIntoParts } from "../../../codegen/global-isel/calls/pa
 import { intrinsicOperand, type GenericBuilder } from "../../../codegen/global-isel/generic-builder.ts";
 import type { MachineInstruction } from "../../../codegen/mir/instruction.ts";
 import { pointer, s32, scalar, type LowLevelType } from "../../../codegen/mir/low-level-type.ts";
-import { alignmentAt, implicitUse, MemoryFlag, type MemoryBase, type MemoryOperand } from "../../../codegen/mir/operands.ts";
+import {
+  alignmentAt,
+  implicitUse,
+  MemoryFlag,
+  type MemoryBase,
+  type MemoryOperand,
+} from "../../../codegen/mir/operands.ts";
 import { typeOf, type PhysicalRegister, type VirtualRegister } from "../../../codegen/mir/registers.ts";
 import { infoOf } from "../function-info.ts";
 import { physical } from "../registers.ts";
@@ -13,12 +19,22 @@ import { AddressSpace } from "../subtarget.ts";
 export const privatePointer: LowLevelType = pointer(AddressSpace.private, 32);
 export const stackAlignment = 16;
 
-export function privateMemory(flags: number, type: LowLevelType, baseAlign: number, base?: MemoryBase, offset = 0): MemoryOperand {
+export function privateMemory(
+  flags: number,
+  type: LowLevelType,
+  baseAlign: number,
+  base?: MemoryBase,
+  offset = 0,
+): MemoryOperand {
   return { flags, type, base, offset, baseAlign, addressSpace: AddressSpace.private };
 }
 
 /** The piece's own register, if it fits one part as it is. */
-function partRegisters(builder: GenericBuilder, { piece: { register }, locations }: Assignment, type: LowLevelType): VirtualRegister[] {
+function partRegisters(
+  builder: GenericBuilder,
+  { piece: { register }, locations }: Assignment,
+  type: LowLevelType,
+): VirtualRegister[] {
   const own = typeOf(register);
   if (locations.length === 1 && (own.isPointer ? scalar(own.bits) : own) === type) return [register];
   return locations.map(() => builder.register(type));
@@ -37,9 +53,21 @@ interface Slot {
 }
 
 /** A slot in the area where this function's own arguments arrived. */
-export function incomingSlot(builder: GenericBuilder, size: number, offset: number, isImmutable = true): Slot {
-  const object = builder.fn.frame.addFixedObject(size, alignmentAt(stackAlignment, offset), { offset, isImmutable });
-  return { address: builder.op("G_FRAME_INDEX", privatePointer, [{ kind: "stack", object }]), base: { kind: "stack", object }, offset: 0 };
+export function incomingSlot(
+  builder: GenericBuilder,
+  size: number,
+  offset: number,
+  isImmutable = true,
+): Slot {
+  const object = builder.fn.frame.addFixedObject(size, alignmentAt(stackAlignment, offset), {
+    offset,
+    isImmutable,
+  });
+  return {
+    address: builder.op("G_FRAME_INDEX", privatePointer, [{ kind: "stack", object }]),
+    base: { kind: "stack", object },
+    offset: 0,
+  };
 }
 
 /** Makes the slots above the stack pointer, where a callee's arguments go. */
@@ -47,19 +75,42 @@ export function outgoingSlots(builder: GenericBuilder): (size: number, offset: n
   const { stackPtrOffsetReg, subtarget } = infoOf(builder.fn);
   let top: VirtualRegister | undefined;
   return (_, offset) => {
-    top ??= builder.op(subtarget.usesFlatScratch ? "COPY" : "G_AMDGPU_WAVE_ADDRESS", privatePointer, [stackPtrOffsetReg]);
-    return { address: builder.op("G_PTR_ADD", privatePointer, [top, builder.constant(s32, offset)]), base: { kind: "pseudo", name: "stack" }, offset };
+    top ??= builder.op(subtarget.usesFlatScratch ? "COPY" : "G_AMDGPU_WAVE_ADDRESS", privatePointer, [
+      stackPtrOffsetReg,
+    ]);
+    return {
+      address: builder.op("G_PTR_ADD", privatePointer, [top, builder.constant(s32, offset)]),
+      base: { kind: "pseudo", name: "stack" },
+      offset,
+    };
   };
 }
 
-export function receive(builder: GenericBuilder, assignment: Assignment, noteRegister: (register: PhysicalRegister) => void): void {
+export function receive(
+  builder: GenericBuilder,
+  assignment: Assignment,
+  noteRegister: (register: PhysicalRegister) => void,
+): void {
   const { piece, placeType, partType, locations, copySize } = assignment;
-  if (copySize !== undefined) return void builder.copy(piece.register, incomingSlot(builder, copySize, locations[0] as number, false).address);
+  if (copySize !== undefined)
+    return void builder.copy(
+      piece.register,
+      incomingSlot(builder, copySize, locations[0] as number, false).address,
+    );
   const parts = partRegisters(builder, assignment, placeType);
   locations.forEach((location, index) => {
     if (typeof location === "number") {
       const { address, base } = incomingSlot(builder, partType.bytes, location);
-      builder.load(parts[index], address, privateMemory(MemoryFlag.load | MemoryFlag.invariant, slotType(assignment), alignmentAt(stackAlignment, location), base));
+      builder.load(
+        parts[index],
+        address,
+        privateMemory(
+          MemoryFlag.load | MemoryFlag.invariant,
+          slotType(assignment),
+          alignmentAt(stackAlignment, location),
+          base,
+        ),
+      );
       return;
     }
     noteRegister(location);
@@ -69,32 +120,66 @@ export function receive(builder: GenericBuilder, assignment: Assignment, noteReg
   if (parts[0] !== piece.register) joinParts(builder, piece.register, parts, extensionOf(piece));
 }
 
-function widen(builder: GenericBuilder, part: VirtualRegister, type: LowLevelType, { piece }: Assignment): VirtualRegister {
+function widen(
+  builder: GenericBuilder,
+  part: VirtualRegister,
+  type: LowLevelType,
+  { piece }: Assignment,
+): VirtualRegister {
   return typeOf(part).bits < type.bits ? builder.op(extensionOf(piece), type, [part]) : part;
 }
 
-function sendInRegister(builder: GenericBuilder, register: PhysicalRegister, part: VirtualRegister, assignment: Assignment): void {
+function sendInRegister(
+  builder: GenericBuilder,
+  register: PhysicalRegister,
+  part: VirtualRegister,
+  assignment: Assignment,
+): void {
   let value = widen(builder, part, s32, assignment);
   if (physical(register).file === "sgpr") {
     // Nothing says that the value is the same in every lane.
-    if (typeOf(value) !== s32) value = builder.op(typeOf(value).isPointer ? "G_PTRTOINT" : "G_BITCAST", s32, [value]);
+    if (typeOf(value) !== s32)
+      value = builder.op(typeOf(value).isPointer ? "G_PTRTOINT" : "G_BITCAST", s32, [value]);
     value = builder.op("G_INTRINSIC_CONVERGENT", s32, [intrinsicOperand("llvm.amdgcn.readfirstlane"), value]);
   }
   builder.copy(register, value);
 }
 
-function sendCopy(builder: GenericBuilder, { piece, locations }: Assignment, size: number, { address, base, offset }: Slot): void {
+function sendCopy(
+  builder: GenericBuilder,
+  { piece, locations }: Assignment,
+  size: number,
+  { address, base, offset }: Slot,
+): void {
   const align = piece.attributes.get("align") ?? 4;
   const type = scalar(8 * size);
   const { addressSpace = 0 } = typeOf(piece.register);
   builder.emit("G_MEMCPY", [], [address, piece.register, builder.constant(s32, size), 0]).memory = [
-    privateMemory(MemoryFlag.store | MemoryFlag.dereferenceable, type, Math.max(align, base.kind === "stack" ? alignmentAt(stackAlignment, locations[0] as number) : 1), base, offset),
-    { flags: MemoryFlag.load | MemoryFlag.dereferenceable, type, base: piece.value && { kind: "value", value: piece.value }, offset: 0, baseAlign: Math.max(align, piece.value?.kind === "alloca" ? piece.value.align : 1), addressSpace },
+    privateMemory(
+      MemoryFlag.store | MemoryFlag.dereferenceable,
+      type,
+      Math.max(align, base.kind === "stack" ? alignmentAt(stackAlignment, locations[0] as number) : 1),
+      base,
+      offset,
+    ),
+    {
+      flags: MemoryFlag.load | MemoryFlag.dereferenceable,
+      type,
+      base: piece.value && { kind: "value", value: piece.value },
+      offset: 0,
+      baseAlign: Math.max(align, piece.value?.kind === "alloca" ? piece.value.align : 1),
+      addressSpace,
+    },
   ];
 }
 
 /** Registers are written last, just before `user`, which is told to read them. */
-export function send(builder: GenericBuilder, assignments: readonly Assignment[], user: MachineInstruction, slotAt = outgoingSlots(builder)): void {
+export function send(
+  builder: GenericBuilder,
+  assignments: readonly Assignment[],
+  user: MachineInstruction,
+  slotAt = outgoingSlots(builder),
+): void {
   const delayed: (() => void)[] = [];
   for (const assignment of assignments) {
     const { piece, partType, placeType, locations, copySize } = assignment;
@@ -111,7 +196,13 @@ export function send(builder: GenericBuilder, assignments: readonly Assignment[]
         return;
       }
       const { address, base, offset } = slotAt(partType.bytes, location);
-      const memory = privateMemory(MemoryFlag.store, slotType(assignment), alignmentAt(stackAlignment, location), base, offset);
+      const memory = privateMemory(
+        MemoryFlag.store,
+        slotType(assignment),
+        alignmentAt(stackAlignment, location),
+        base,
+        offset,
+      );
       builder.store(widen(builder, parts[index], placeType, assignment), address, memory);
     });
   }

@@ -43,7 +43,10 @@ function temporaryFor(builder: MachineBuilder, target: GpuRegister): GpuRegister
   return chosen;
 }
 
-export function copyThroughVector(builder: MachineBuilder, { target, source, kill, whole, isFirst }: PartCopy): void {
+export function copyThroughVector(
+  builder: MachineBuilder,
+  { target, source, kill, whole, isFirst }: PartCopy,
+): void {
   const defined = whole && isFirst ? [implicitDef(whole.target)] : [];
   const used = whole ? [implicitUse(whole.source, kill)] : [];
   const known = whole && overlap(whole.target, whole.source) ? undefined : writtenValue(builder.next, source);
@@ -52,6 +55,12 @@ export function copyThroughVector(builder: MachineBuilder, { target, source, kil
     return;
   }
   const temporary = temporaryFor(builder, target);
-  builder.emit(source.file === "agpr" ? "V_ACCVGPR_READ_B32_e64" : "V_MOV_B32_e32", [temporary], [use(source, kill)]).add(...used);
+  builder
+    .emit(
+      source.file === "agpr" ? "V_ACCVGPR_READ_B32_e64" : "V_MOV_B32_e32",
+      [temporary],
+      [use(source, kill)],
+    )
+    .add(...used);
   builder.emit(write, [target], [use(temporary, State.killed)]).add(...defined);
 }

@@ -25,7 +25,17 @@ const OperandSelect = { high: 8, bothHigh: 12 };
 
 /** The operands of V_PK_MOV_B32, to move a register pair or to put one constant in both halves. */
 export function packedMoveOperands(source: OperandLike): OperandLike[] {
-  return [OperandSelect.high, source, typeof source === "bigint" ? OperandSelect.high : OperandSelect.bothHigh, source, 0, 0, 0, 0, 0];
+  return [
+    OperandSelect.high,
+    source,
+    typeof source === "bigint" ? OperandSelect.high : OperandSelect.bothHigh,
+    source,
+    0,
+    0,
+    0,
+    0,
+    0,
+  ];
 }
 
 /** The instruction that moves 32 bits, if one can. */
@@ -59,16 +69,24 @@ function copyToVector(builder: MachineBuilder, whole: Copy): void {
   const step = pair ? 2 : 1;
   if (target.count === step) {
     if (!opcode) copyThroughVector(builder, whole);
-    else if (opcode === "V_PK_MOV_B32") builder.emit(opcode, [target], packedMoveOperands(source)).add(implicitUse(source, whole.kill));
+    else if (opcode === "V_PK_MOV_B32")
+      builder.emit(opcode, [target], packedMoveOperands(source)).add(implicitUse(source, whole.kill));
     else builder.emit(opcode, [target], [use(source, whole.kill)]);
     return;
   }
   startsOfParts(whole, step).forEach((start, index, starts) => {
     const kill = index === starts.length - 1 && !overlap(target, source) ? whole.kill : 0;
-    const part = { target: partOf(target, start, step), source: partOf(source, start, step), kill, whole, isFirst: index === 0 };
+    const part = {
+      target: partOf(target, start, step),
+      source: partOf(source, start, step),
+      kill,
+      whole,
+      isFirst: index === 0,
+    };
     if (!opcode) return copyThroughVector(builder, part);
     const implicit = [...(index === 0 ? [implicitDef(target)] : []), implicitUse(source, kill)];
-    if (opcode === "V_PK_MOV_B32") builder.emit(opcode, [part.target], packedMoveOperands(part.source)).add(...implicit.reverse());
+    if (opcode === "V_PK_MOV_B32")
+      builder.emit(opcode, [part.target], packedMoveOperands(part.source)).add(...implicit.reverse());
     else builder.emit(opcode, [part.target], [part.source]).add(...implicit);
   });
 }
@@ -81,14 +99,17 @@ function copyScalarTuple(builder: MachineBuilder, { target, source, kill }: Copy
   }
   if (target.index > source.index) parts.reverse();
   const moves = parts.map(([to, from]) => builder.emit(`S_MOV_B${to.bits}`, [to], [from]));
-  moves.forEach((move, index) => move.add(implicitUse(source, index === moves.length - 1 && !overlap(target, source) ? kill : 0)));
+  moves.forEach((move, index) =>
+    move.add(implicitUse(source, index === moves.length - 1 && !overlap(target, source) ? kill : 0)),
+  );
   moves[0].add(implicitDef(target));
 }
 
 function copyToScalar(builder: MachineBuilder, copy: Copy, original: MachineInstruction): void {
   const { target, source, kill } = copy;
   if (isVectorRegister(source)) {
-    if (!overlap(target, vcc) || source.count !== 1) throw unsupported(`a copy from $${source.name} to $${target.name}`, original);
+    if (!overlap(target, vcc) || source.count !== 1)
+      throw unsupported(`a copy from $${source.name} to $${target.name}`, original);
     builder.emit("V_CMP_NE_U32_e32", [], [0, use(source, kill)]);
   } else if (target === scc) builder.emit(`S_CMP_LG_U${source.bits}`, [], [use(source, kill), 0]);
   else if (source === scc) builder.emit(`S_CSELECT_B${target.bits}`, [target], [1, 0]);
@@ -97,7 +118,9 @@ function copyToScalar(builder: MachineBuilder, copy: Copy, original: MachineInst
 }
 
 function wordAround(half: GpuRegister): GpuRegister {
-  return half.file === "special" ? register(half.name.replace(/_(lo|hi)16$/, "")) : tuple(half.file, half.index);
+  return half.file === "special"
+    ? register(half.name.replace(/_(lo|hi)16$/, ""))
+    : tuple(half.file, half.index);
 }
 
 const WordSelect = { low: 4, high: 5, preserve: 2 };
@@ -107,8 +130,13 @@ function copyHalf(builder: MachineBuilder, copy: Copy, original: MachineInstruct
   const [target, source] = [wordAround(copy.target), wordAround(copy.source)];
   const [toHigh, fromHigh] = [copy.target, copy.source].map(({ name }) => name.endsWith("hi16"));
   const fromScalar = !isVectorRegister(source);
-  if (target.file !== "vgpr" || source.file === "agpr" || (fromScalar && !subtarget.has("sdwa-scalar") && !subtarget.has("real-true16"))) {
-    if (toHigh || fromHigh) throw unsupported(`a copy from $${copy.source.name} to $${copy.target.name}`, original);
+  if (
+    target.file !== "vgpr" ||
+    source.file === "agpr" ||
+    (fromScalar && !subtarget.has("sdwa-scalar") && !subtarget.has("real-true16"))
+  ) {
+    if (toHigh || fromHigh)
+      throw unsupported(`a copy from $${copy.source.name} to $${copy.target.name}`, original);
     expandCopy(builder, { target, source, kill: copy.kill }, original);
   } else if (subtarget.has("real-true16")) {
     const from = fromScalar ? source : copy.source;
@@ -116,7 +144,9 @@ function copyHalf(builder: MachineBuilder, copy: Copy, original: MachineInstruct
     else builder.emit("V_MOV_B16_t16_e64", [copy.target], [0, from, 0]);
   } else {
     const [to, from] = [toHigh, fromHigh].map((isHigh) => (isHigh ? WordSelect.high : WordSelect.low));
-    const move = builder.emit("V_MOV_B32_sdwa", [target], [0, source, 0, to, WordSelect.preserve, from]).add(implicitUse(target, State.undef));
+    const move = builder
+      .emit("V_MOV_B32_sdwa", [target], [0, source, 0, to, WordSelect.preserve, from])
+      .add(implicitUse(target, State.undef));
     move.operand(move.operands.length - 1, "register").tiedTo = 0;
   }
 }
@@ -126,8 +156,10 @@ export function expandCopy(builder: MachineBuilder, copy: Copy, original: Machin
   if (target.bits === 16 && source.bits === 16) return copyHalf(builder, copy, original);
   if (target.bits === 16 || source.bits === 16) {
     // Where only one side is a half, the other side's low half stands for it.
-    const lowHalf = (side: GpuRegister): GpuRegister => (side.bits === 16 ? side : register(`${side.name}_lo16`));
-    if (infoOf(builder.fn).subtarget.has("real-true16")) return copyHalf(builder, { ...copy, target: lowHalf(target), source: lowHalf(source) }, original);
+    const lowHalf = (side: GpuRegister): GpuRegister =>
+      side.bits === 16 ? side : register(`${side.name}_lo16`);
+    if (infoOf(builder.fn).subtarget.has("real-true16"))
+      return copyHalf(builder, { ...copy, target: lowHalf(target), source: lowHalf(source) }, original);
     const widened = { ...copy, target: wordAround(target), source: wordAround(source) };
     if (widened.target === widened.source) builder.emit("BUNDLE", []);
     else expandCopy(builder, widened, original);

@@ -3,12 +3,29 @@ import { MachineBuilder } from "../../../codegen/mir/builder.ts";
 import { bundle } from "../../../codegen/mir/bundles.ts";
 import type { MachineFunction } from "../../../codegen/mir/function.ts";
 import type { MachineInstruction } from "../../../codegen/mir/instruction.ts";
-import { def, implicitDef, State, use, type Operand, type OperandLike } from "../../../codegen/mir/operands.ts";
+import {
+  def,
+  implicitDef,
+  State,
+  use,
+  type Operand,
+  type OperandLike,
+} from "../../../codegen/mir/operands.ts";
 import { overlap } from "../../../codegen/mir/registers.ts";
 import { unsupported } from "../../../codegen/mir/unsupported.ts";
 import { infoOf } from "../function-info.ts";
 import { inlineConstant } from "../inline-constants.ts";
-import { exec, partOf, partsOf, physical, register, sgpr, subRegisterNames, subRegisterRange, type GpuRegister } from "../registers.ts";
+import {
+  exec,
+  partOf,
+  partsOf,
+  physical,
+  register,
+  sgpr,
+  subRegisterNames,
+  subRegisterRange,
+  type GpuRegister,
+} from "../registers.ts";
 import { expandCopy, packedMoveOperands } from "./copies.ts";
 import { expandIndexedRead, expandIndexedWrite, expandRelativeWrite } from "./indirect-indexing.ts";
 
@@ -18,35 +35,55 @@ type Expansion = (builder: MachineBuilder, pseudo: MachineInstruction) => string
 function expandCopyInstruction(builder: MachineBuilder, pseudo: MachineInstruction): string | void {
   const [target, source, ...implicit] = pseudo.registerOperands;
   if (pseudo.registerOperands.every((operand) => !operand.isDef || operand.has(State.dead))) return "KILL";
-  if (target.register === source.register || source.has(State.undef)) return source.has(State.undef) || implicit.length > 0 ? "KILL" : undefined;
-  expandCopy(builder, { target: physical(target.register), source: physical(source.register), kill: source.state & State.killed }, pseudo);
+  if (target.register === source.register || source.has(State.undef))
+    return source.has(State.undef) || implicit.length > 0 ? "KILL" : undefined;
+  expandCopy(
+    builder,
+    {
+      target: physical(target.register),
+      source: physical(source.register),
+      kill: source.state & State.killed,
+    },
+    pseudo,
+  );
   // A kill of what overlaps the target would end the life of the parts that were just written.
-  for (const operand of implicit) if (overlap(operand.register, target.register)) operand.state &= ~State.killed;
+  for (const operand of implicit)
+    if (overlap(operand.register, target.register)) operand.state &= ~State.killed;
   pseudo.previous?.add(...implicit);
 }
 
 function expandWidening(builder: MachineBuilder, pseudo: MachineInstruction): string | void {
   const [whole, source] = [physical(pseudo.register(0)), pseudo.operand(2, "register")];
   const index = pseudo.operands[3];
-  const { first, count } = subRegisterRange(index.kind === "subregister" ? index.name : subRegisterNames()[pseudo.immediate(3)]);
+  const { first, count } = subRegisterRange(
+    index.kind === "subregister" ? index.name : subRegisterNames()[pseudo.immediate(3)],
+  );
   const target = partOf(whole, first, count);
   if (target === source.register) builder.emit("KILL", [pseudo.operand(0, "register")], [source]);
   else {
-    expandCopy(builder, { target, source: physical(source.register), kill: source.state & State.killed }, pseudo);
+    expandCopy(
+      builder,
+      { target, source: physical(source.register), kill: source.state & State.killed },
+      pseudo,
+    );
     pseudo.previous?.add(implicitDef(whole));
   }
 }
 
 function halvesOf(source: Operand): OperandLike[] {
   if (source.kind === "register") return partsOf(physical(source.register));
-  return source.kind === "immediate" ? [BigInt.asIntN(32, source.value), BigInt.asIntN(32, source.value >> 32n)] : [];
+  return source.kind === "immediate"
+    ? [BigInt.asIntN(32, source.value), BigInt.asIntN(32, source.value >> 32n)]
+    : [];
 }
 
 function moveHalves(builder: MachineBuilder, pseudo: MachineInstruction, opcode: string): void {
   const target = physical(pseudo.register(0));
   const halves = halvesOf(pseudo.operands[1]);
   if (halves.length !== 2) throw unsupported(`this source of ${pseudo.opcode}`, pseudo);
-  halves.forEach((half, index) => builder.emit(opcode, [partOf(target, index)], [half]).add(implicitDef(target)));
+  halves.forEach((half, index) =>
+    builder.emit(opcode, [partOf(target, index)], [half]).add(implicitDef(target)),
+  );
 }
 
 /** Whether one 64-bit move can hold the source. */
@@ -61,11 +98,17 @@ function expandVectorPairMove(builder: MachineBuilder, pseudo: MachineInstructio
   const [target, source] = [physical(pseudo.register(0)), pseudo.operands[1]];
   if (target.file === "agpr") return moveHalves(builder, pseudo, "V_ACCVGPR_WRITE_B32_e64");
   const isAligned = target.index % 2 === 0;
-  if (isAligned && (subtarget.has("gfx940-insts") || subtarget.has("gfx1250-insts")) && fitsWideMove(builder, source)) return "V_MOV_B64_e32";
+  if (
+    isAligned &&
+    (subtarget.has("gfx940-insts") || subtarget.has("gfx1250-insts")) &&
+    fitsWideMove(builder, source)
+  )
+    return "V_MOV_B64_e32";
   const [low, high] = halvesOf(source);
   const isSplat = typeof low === "bigint" && low === high && inlineConstant(low, 32) !== undefined;
   const isPair = source.kind === "register" && physical(source.register).file !== "agpr";
-  if (!isAligned || !subtarget.has("gfx90a-insts") || !(isSplat || isPair)) return moveHalves(builder, pseudo, "V_MOV_B32_e32");
+  if (!isAligned || !subtarget.has("gfx90a-insts") || !(isSplat || isPair))
+    return moveHalves(builder, pseudo, "V_MOV_B32_e32");
   builder.emit("V_PK_MOV_B32", [target], packedMoveOperands(isPair ? source.register : low));
 }
 
@@ -73,7 +116,12 @@ function expandPairShuffle(builder: MachineBuilder, pseudo: MachineInstruction):
   const { subtarget } = infoOf(builder.fn);
   const controls = pseudo.operands.slice(3, 7);
   const isRowBroadcast = pseudo.immediate(3) >> 4 === 0x15;
-  if ((subtarget.has("gfx940-insts") || subtarget.has("gfx1250-insts")) && subtarget.has("dpp-64bit") && isRowBroadcast) return "V_MOV_B64_dpp";
+  if (
+    (subtarget.has("gfx940-insts") || subtarget.has("gfx1250-insts")) &&
+    subtarget.has("dpp-64bit") &&
+    isRowBroadcast
+  )
+    return "V_MOV_B64_dpp";
   partsOf(physical(pseudo.register(0))).forEach((half, index) => {
     const sources = pseudo.operands.slice(1, 3).map((source) => {
       const part = halvesOf(source)[index];
@@ -91,7 +139,10 @@ function expandRelativeAddress(builder: MachineBuilder, pseudo: MachineInstructi
   const first = builder.emit("S_GETPC_B64", [target]);
   const zeroExtends = infoOf(builder.fn).subtarget.has("gfx12-insts");
   if (zeroExtends) builder.emit("S_SEXT_I32_I16", [high], [high]);
-  const at = (operand: Operand, distance: bigint): Operand => (operand.kind === "global" ? { ...operand, offset: operand.offset + distance + (zeroExtends ? 4n : 0n) } : operand);
+  const at = (operand: Operand, distance: bigint): Operand =>
+    operand.kind === "global"
+      ? { ...operand, offset: operand.offset + distance + (zeroExtends ? 4n : 0n) }
+      : operand;
   builder.emit("S_ADD_U32", [low], [low, at(pseudo.operands[1], 4n)]);
   bundle(first, builder.emit("S_ADDC_U32", [high], [high, at(pseudo.operands[2], 12n)]));
 }
@@ -113,7 +164,8 @@ function expandWholeQuads(builder: MachineBuilder, pseudo: MachineInstruction): 
 
 function expandProgramCounter(builder: MachineBuilder, pseudo: MachineInstruction): string {
   const high = partOf(physical(pseudo.register(0)), 1);
-  if (infoOf(builder.fn).subtarget.has("gfx12-insts")) builder.after(pseudo).emit("S_SEXT_I32_I16", [high], [high]);
+  if (infoOf(builder.fn).subtarget.has("gfx12-insts"))
+    builder.after(pseudo).emit("S_SEXT_I32_I16", [high], [high]);
   return "S_GETPC_B64";
 }
 
@@ -123,8 +175,16 @@ const expansions = new Map<string, Expansion>([
   ["V_MOV_B64_PSEUDO", expandVectorPairMove],
   ["AV_MOV_B64_IMM_PSEUDO", expandVectorPairMove],
   ["V_MOV_B64_DPP_PSEUDO", expandPairShuffle],
-  ["AV_MOV_B32_IMM_PSEUDO", (_, pseudo) => (physical(pseudo.register(0)).file === "agpr" ? "V_ACCVGPR_WRITE_B32_e64" : "V_MOV_B32_e32")],
-  ["S_MOV_B64_IMM_PSEUDO", (builder, pseudo) => (fitsWideMove(builder, pseudo.operands[1]) ? "S_MOV_B64" : moveHalves(builder, pseudo, "S_MOV_B32"))],
+  [
+    "AV_MOV_B32_IMM_PSEUDO",
+    (_, pseudo) =>
+      physical(pseudo.register(0)).file === "agpr" ? "V_ACCVGPR_WRITE_B32_e64" : "V_MOV_B32_e32",
+  ],
+  [
+    "S_MOV_B64_IMM_PSEUDO",
+    (builder, pseudo) =>
+      fitsWideMove(builder, pseudo.operands[1]) ? "S_MOV_B64" : moveHalves(builder, pseudo, "S_MOV_B32"),
+  ],
   ["S_GETPC_B64_pseudo", expandProgramCounter],
   ["SI_PC_ADD_REL_OFFSET", expandRelativeAddress],
   ["SI_SPILL_S32_TO_VGPR", () => "V_WRITELANE_B32"],
@@ -146,9 +206,11 @@ const families: readonly (readonly [RegExp, Expansion])[] = [
 
 export function expandPseudos(fn: MachineFunction): void {
   for (const pseudo of fn.instructions) {
-    const expand = expansions.get(pseudo.opcode) ?? families.find(([pattern]) => pattern.test(pseudo.opcode))?.[1];
+    const expand =
+      expansions.get(pseudo.opcode) ?? families.find(([pattern]) => pattern.test(pseudo.opcode))?.[1];
     if (!expand || pseudo.isBundled) continue;
-    if (pseudo.registerOperands.some((operand) => operand.register.kind === "virtual")) throw unsupported(`${pseudo.opcode} of a virtual register after allocation`, pseudo);
+    if (pseudo.registerOperands.some((operand) => operand.register.kind === "virtual"))
+      throw unsupported(`${pseudo.opcode} of a virtual register after allocation`, pseudo);
     const opcode = expand(new MachineBuilder(pseudo.parent).before(pseudo), pseudo);
     if (opcode) pseudo.opcode = opcode;
     else pseudo.remove();

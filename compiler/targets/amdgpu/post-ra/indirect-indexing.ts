@@ -10,15 +10,24 @@ import { m0, partOf, physical, subRegisterNames, subRegisterRange, type GpuRegis
 export const IndexMode = { SRC0: 1, SRC1: 2, SRC2: 4, DST: 8 } as const;
 
 function baseElement(pseudo: MachineInstruction, vector: RegisterOperand): GpuRegister {
-  const { first, count } = subRegisterRange(subRegisterNames()[pseudo.immediate(opcodeNamed(pseudo.opcode).operands.length - 1)]);
+  const { first, count } = subRegisterRange(
+    subRegisterNames()[pseudo.immediate(opcodeNamed(pseudo.opcode).operands.length - 1)],
+  );
   return partOf(physical(vector.register), first, count);
 }
 
 /** The index may be a register or an immediate. */
-function withIndex(builder: MachineBuilder, pseudo: MachineInstruction, index: number, mode: number, emitMove: () => void): void {
+function withIndex(
+  builder: MachineBuilder,
+  pseudo: MachineInstruction,
+  index: number,
+  mode: number,
+  emitMove: () => void,
+): void {
   const on = builder.emit("S_SET_GPR_IDX_ON", [], [pseudo.operands[index], mode]);
   // It sets only some bits of m0, and the others do not matter.
-  for (const operand of on.registerOperands) if (operand.register === m0 && operand.isImplicit && !operand.isDef) operand.state |= State.undef;
+  for (const operand of on.registerOperands)
+    if (operand.register === m0 && operand.isImplicit && !operand.isDef) operand.state |= State.undef;
   emitMove();
   bundle(on, builder.emit("S_SET_GPR_IDX_OFF", []));
 }
@@ -26,7 +35,9 @@ function withIndex(builder: MachineBuilder, pseudo: MachineInstruction, index: n
 function emitElementWrite(builder: MachineBuilder, pseudo: MachineInstruction, opcode: string): void {
   const vector = pseudo.operand(1, "register");
   const base = use(baseElement(pseudo, vector), State.undef);
-  const move = builder.emit(opcode, [], [base, pseudo.operands[2]]).add(implicitDef(vector.register), implicitUse(vector.register, vector.state & State.undef));
+  const move = builder
+    .emit(opcode, [], [base, pseudo.operands[2]])
+    .add(implicitDef(vector.register), implicitUse(vector.register, vector.state & State.undef));
   move.operand(move.operands.length - 1, "register").tiedTo = move.operands.length - 2;
 }
 
@@ -40,11 +51,17 @@ export function expandIndexedRead(builder: MachineBuilder, pseudo: MachineInstru
 }
 
 export function expandIndexedWrite(builder: MachineBuilder, pseudo: MachineInstruction): void {
-  withIndex(builder, pseudo, 3, IndexMode.DST, () => emitElementWrite(builder, pseudo, "V_MOV_B32_indirect_write"));
+  withIndex(builder, pseudo, 3, IndexMode.DST, () =>
+    emitElementWrite(builder, pseudo, "V_MOV_B32_indirect_write"),
+  );
 }
 
 /** The index is in m0 already. */
 export function expandRelativeWrite(builder: MachineBuilder, pseudo: MachineInstruction): void {
   const { opcode } = pseudo;
-  emitElementWrite(builder, pseudo, opcode.startsWith("V_") ? "V_MOVRELD_B32_e32" : `S_MOVRELD_${opcode.includes("_B64_") ? "B64" : "B32"}`);
+  emitElementWrite(
+    builder,
+    pseudo,
+    opcode.startsWith("V_") ? "V_MOVRELD_B32_e32" : `S_MOVRELD_${opcode.includes("_B64_") ? "B64" : "B32"}`,
+  );
 }
