@@ -13,7 +13,7 @@ import { optionGroups, tslitOptions } from "./option-table.ts";
 
 export type CommandLine = ParsedCommandLine<typeof tslitOptions>;
 
-const syntax = { program: "tslit", usage: "[options] TEST_PATH [TEST_PATH ...]", options: tslitOptions };
+const syntax = { program: "tslit", usage: "[-h] [options] TEST_PATH [TEST_PATH ...]", options: tslitOptions };
 
 export function renderHelp(): string {
   const groups = Object.entries(optionGroups).map(
@@ -72,8 +72,10 @@ export function runOptionsOf(commandLine: CommandLine, context: ToolContext): Ru
   const { values, positionals } = commandLine;
   const { cwd, env, stdout, stderr } = context;
   if (positionals.length === 0) throw usageError(syntax, "the following arguments are required: TEST_PATH");
-  if (values["time-tests"] && values["skip-test-time-recording"])
-    throw usageError(syntax, "argument --time-tests: not allowed with argument --skip-test-time-recording");
+  const [earlier, later] = new Set(
+    commandLine.given.filter((name) => name === "time-tests" || name === "skip-test-time-recording"),
+  );
+  if (later) throw usageError(syntax, `argument --${later}: not allowed with argument --${earlier}`);
   const isQuiet = lastOf(commandLine, "quiet", "diagnostic-level") === "quiet";
   return {
     paths: positionals,
@@ -81,6 +83,7 @@ export function runOptionsOf(commandLine: CommandLine, context: ToolContext): Ru
     env,
     stdout,
     stderr,
+    programName: env.TSLIT_PROGRAM_NAME,
     params: paramsOf(values.param),
     configPrefix: values["config-prefix"],
     extraPath: values.path.map((folder) => resolve(cwd, folder)),

@@ -97,7 +97,7 @@ const reports = {
     { valueName: "name[=file]" },
   ),
   output: file("Write the results as lit's JSON", ["o"]),
-  "xunit-xml-output": file("Write the results as JUnit XML"),
+  "xunit-xml-output": file("Write the results as lit's kind of JUnit XML"),
   "resultdb-output": file("Write the results as ResultDB's JSON"),
   "time-trace-output": file("Write the tests' times as a Chrome trace"),
   "report-failures-only": toggle("Leave tests that did not fail out of the reports"),

@@ -57,7 +57,7 @@ function textOptionsOf({ occurrences, values, given }: CommandLine, cwd: string)
 function requestsOf({ values }: CommandLine, env: ToolContext["env"]): ReporterRequest[] {
   const files: [ReporterName, string | undefined][] = [
     ["json", values.output],
-    ["junit", values["xunit-xml-output"]],
+    ["xunit", values["xunit-xml-output"]],
     ["resultdb", values["resultdb-output"]],
     ["time-trace", values["time-trace-output"]],
   ];

@@ -17,9 +17,12 @@ const ulimitUnits: Record<string, number> = { v: 1024, s: 1024, f: 512, n: 1 };
 function limitingScript(limits: Limits): string {
   const settings = Object.entries(limits).map(
     ([letter, value]) =>
-      `ulimit -${letter} ${value === Infinity ? "unlimited" : Math.floor(value / ulimitUnits[letter])}`,
+      `ulimit -${letter} ${value === Infinity ? "unlimited" : Math.ceil(value / ulimitUnits[letter])}`,
   );
-  return [...settings, 'exec "$@"'].join(" && ");
+  // The shell counts a file's size in blocks, and lit in bytes.
+  const exactly =
+    Number.isFinite(limits.f) && Number(limits.f) % ulimitUnits.f ? `prlimit --fsize=${limits.f} ` : "";
+  return [...settings, `exec ${exactly}"$@"`].join(" && ");
 }
 
 function fork(request: ChildRequest): ChildProcess {

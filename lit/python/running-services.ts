@@ -83,16 +83,16 @@ export async function runScript(
 
 /** Runs commands as a test. Python applies XFAIL, and may want the log of a success. */
 export function runTest(
-  request: ScriptRequest & { allowedRetries: number },
+  request: ScriptRequest & { allowedRetries: number; mayUpdate: boolean },
   context: ServiceContext,
 ): Promise<Verdict> {
   if (!context.job) throw new ScriptError("a format can run a test only from its execute()");
-  const { test, commands, ...script } = request;
+  const { test, commands, mayUpdate, ...script } = request;
   const { settings, control } = context.job;
   return runPrepared(
     completed(test, context),
     { ...script, kind: "runnable", lines: commands.map(splitLabel), expectedToFail: false },
-    { ...settings, wantsEveryOutput: true },
+    { ...settings, wantsEveryOutput: true, updateTests: mayUpdate },
     control,
   );
 }

@@ -14,7 +14,8 @@ export interface ReportFormat {
 /** The reports that are written when a run ends. Each is loaded only when it is asked for. */
 export const reportFormats = {
   text: { load: async () => (await import("./formats/text.ts")).renderText },
-  junit: { load: async () => (await import("./formats/junit.ts")).renderJunit },
+  junit: { wantsExplanations: true, load: async () => (await import("./formats/junit.ts")).renderJunit },
+  xunit: { load: async () => (await import("./formats/junit.ts")).renderXunit },
   tap: { wantsExplanations: true, load: async () => (await import("./formats/tap.ts")).renderTap },
   json: { wantsEveryOutput: true, load: async () => (await import("./formats/json.ts")).renderJson },
   resultdb: { wantsEveryOutput: true, load: async () => (await import("./formats/json.ts")).renderResultDb },

@@ -6,11 +6,11 @@ export function expandParts(whole: TestResult): TestResult[] {
   if (!parts) return [whole];
   const { test, timing = { start: 0, elapsed: 0, pid: 0 } } = whole;
   let { start } = timing;
-  const results = parts.map(({ pathInSuite, elapsed, ...verdict }): TestResult => {
+  const results = parts.map(({ pathInSuite, caseName, elapsed, ...verdict }): TestResult => {
     start += elapsed;
     return {
       ...verdict,
-      test: { ...test, name: `${test.suiteName} :: ${pathInSuite}`, pathInSuite },
+      test: { ...test, name: `${test.suiteName} :: ${pathInSuite}`, pathInSuite, caseName },
       timing: { start: start - elapsed, elapsed, pid: timing.pid },
     };
   });

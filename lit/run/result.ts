@@ -56,6 +56,7 @@ export interface MicroResult extends Pick<Verdict, "code" | "customKind" | "outp
 /** One case of a test that is only a way to run many, as a shard of a GoogleTest program is. */
 export interface Part extends Pick<Verdict, "code" | "output" | "annotations"> {
   readonly pathInSuite: string;
+  readonly caseName: string;
   readonly elapsed: number;
 }
 
@@ -75,6 +76,10 @@ export interface Verdict {
   readonly explanation?: Explanation;
   /** For a code that is not standard. The summary lists such codes last, by rank. */
   readonly customKind?: ResultKind & { readonly rank: number };
+  /** The requirements that a format written in Python found unmet. */
+  readonly missingFeatures?: readonly string[];
+  /** With `updateTests`, the command that failed, if none of our updaters has dealt with it. */
+  readonly unrepaired?: { words: readonly string[]; exitCode: number; stdout: string; stderr: string };
   readonly metrics?: Readonly<Record<string, Metric>>;
   readonly microResults?: readonly MicroResult[];
   /** These stand for the test in the run's summary and reports. */
@@ -95,6 +100,8 @@ export interface TestIdentity {
   readonly name: string;
   readonly suiteName: string;
   readonly pathInSuite: string;
+  /** For a part, the end of `pathInSuite` that is its own name, which may have slashes. */
+  readonly caseName?: string;
   readonly sourcePath: string;
 }
 

@@ -5,7 +5,7 @@ import { expandReadFile } from "./expand.ts";
 import { hintsFor } from "./hints.ts";
 import type { Streams } from "./redirect.ts";
 import type { CommandResult, LineResult, ScriptLine, ScriptOptions, ScriptResult } from "./script.ts";
-import { ShellError, type ShellState } from "./state.ts";
+import { ShellError, shellErrorExitCode, type ShellState } from "./state.ts";
 import { emptySource } from "./streams/endpoint.ts";
 import type { Dialect, Sequence } from "./syntax.ts";
 
@@ -16,13 +16,13 @@ export interface ParsedLine {
 
 export const scriptStreams: Streams = { stdin: emptySource, stdout: "stdout", stderr: "stderr" };
 
-/** lit shows a line with the files that it names already read. */
-function asShown(line: ScriptLine, cwd: string): ScriptLine {
+/** lit shows a line with the files that it names already read. Undefined if one cannot be. */
+function asShown(line: ScriptLine, cwd: string): ScriptLine | undefined {
   try {
     const command = expandReadFile(line.command, cwd);
     return command === line.command ? line : { ...line, command };
   } catch (error) {
-    if (error instanceof ShellError) return line;
+    if (error instanceof ShellError) return undefined;
     throw error;
   }
 }
@@ -39,9 +39,13 @@ export function interpret(
     let exitCode = 0;
     for (const { line, sequence } of script) {
       const commands: CommandResult[] = [];
-      lines.push({ line: asShown(line, state.cwd), commands });
+      const shown = asShown(line, state.cwd);
+      lines.push({ line: shown ?? line, commands });
       execution.line = line;
       ({ exitCode } = await runSequence(sequence, state, scriptStreams, execution, commands));
+      // lit fails already when it shows such a line, and names the command that does that.
+      if (!shown && exitCode === shellErrorExitCode && commands.length === 1)
+        commands[0] = { ...commands[0], words: ["@echo", line.command.trim()] };
       if (exitCode !== 0 || options.signal?.aborted) break;
     }
     const timedOut = options.signal?.aborted ?? false;

@@ -83,6 +83,17 @@ function annotated(annotations: readonly Annotation[]): Pick<Verdict, "annotatio
   return annotations.length > 0 ? { annotations } : {};
 }
 
+function failedCommandOf({ lines }: ScriptResult): Verdict["unrepaired"] {
+  const failed = lines.at(-1)?.commands.findLast(({ exitCode }) => exitCode !== 0);
+  if (!failed) return undefined;
+  return {
+    words: failed.words,
+    exitCode: failed.exitCode,
+    stdout: String(failed.stdout),
+    stderr: String(failed.stderr),
+  };
+}
+
 /** Gives each line a coverage profile of its own. */
 function withProfiles(script: Runnable, { pathInSuite }: Test): Runnable {
   const stem = basename(pathInSuite).replace(/\.[^.]*$/, "");
@@ -165,13 +176,14 @@ export async function runPrepared(
   const wasRetried = earlierOutputs.length > 0;
   const code = finalCode(codeOf(result), wasRetried, script.expectedToFail);
   const hasFailed = isFailure({ code });
-  const update =
-    settings.updateTests && code === "FAIL" ? await updateAfterFailure(test, script, result, control) : "";
+  const wantsUpdate = settings.updateTests && code === "FAIL";
+  const update = wantsUpdate ? await updateAfterFailure(test, script, result, control) : "";
   const verdict: Verdict = {
     code,
-    output: hasFailed || settings.wantsEveryOutput ? logOf(result, timeout, update) : "",
+    output: hasFailed || wasRetried || settings.wantsEveryOutput ? logOf(result, timeout, update) : "",
     ...(wasRetried && { earlierOutputs, allowedAttempts: script.allowedRetries + 1 }),
     ...(hasFailed && result.hints.length > 0 && { hints: result.hints }),
+    ...(wantsUpdate && !update && { unrepaired: failedCommandOf(result) }),
     ...(hasFailed && annotated(annotateFailedLine(sourcePath(test), result))),
   };
   // An update may have changed the lines that an explanation would quote.

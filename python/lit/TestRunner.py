@@ -163,7 +163,39 @@ def _runShTest(
     test: Test.Test, litConfig: Any, useExternalSh: bool, script: Sequence[str], tmpBase: str
 ) -> Test.Result:
     described = _script(test, script, tmpBase, useExternalSh, os.path.dirname(test.getExecPath()))
-    return import_result(host.call("runTest", **described, allowedRetries=test.allowed_retries))
+    may_update = litConfig.update_tests and not test.isExpectedToFail()
+    verdict = host.call("runTest", **described, allowedRetries=test.allowed_retries, mayUpdate=may_update)
+    unrepaired = verdict.pop("unrepaired", None)
+    outcome = import_result(verdict)
+    if unrepaired:
+        _offer_to_updaters(litConfig.test_updaters, unrepaired, test, list(script), outcome)
+    return outcome
+
+
+def _offer_to_updaters(
+    updaters: Iterable[Any],
+    failed: dict[str, Any],
+    test: Test.Test,
+    commands: list[str],
+    outcome: Test.Result,
+) -> None:
+    """Adds to the log what the first updater that takes the failure on has to say."""
+    import traceback
+    from types import SimpleNamespace
+
+    result = SimpleNamespace(
+        command=SimpleNamespace(args=failed.pop("words")), timeoutReached=False, **failed
+    )
+    for test_updater in updaters:
+        try:
+            update_output = test_updater(result, test, commands)
+        except Exception:
+            outcome.code = Test.UNRESOLVED
+            outcome.output += f"Exception occurred in test updater:\n{traceback.format_exc()}"
+            return
+        if update_output:
+            outcome.output += "".join(f"# {line}\n" for line in update_output.splitlines())
+            return
 
 
 def executeShTest(

@@ -16,6 +16,7 @@ def main(builtin_params: Mapping[str, Any] | None = None) -> NoReturn:
     """`builtin_params` are defaults for `--param`, and need not be strings: `config_map` is a dictionary."""
     node = os.environ.get("TSLIT_NODE") or "node"
     environment = {"TSLIT_PYTHON": sys.executable, **os.environ}
+    environment["TSLIT_PROGRAM_NAME"] = os.path.basename(sys.argv[0])
     environment[BUILTIN_PARAMS_VARIABLE] = json.dumps(builtin_params or {}, default=str)
     sys.stdout.flush()
     try:

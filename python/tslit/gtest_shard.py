@@ -116,6 +116,7 @@ class Shard:
         test = self._test
         return {
             "pathInSuite": "/".join([*test.path_in_suite[:-2], *case.path]),
+            "caseName": case.path[-1],
             "code": (XFAIL if case.code is FAIL and test.isExpectedToFail() else case.code).name,
             "output": case.log(test.getFilePath()),
             "elapsed": case.elapsed,

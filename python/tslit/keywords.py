@@ -134,4 +134,5 @@ class IntegratedTestKeywordParser:
         if self.kind in _STEP_KEYWORDS:
             step = host.call("joinStep", keyword=_STEP_KEYWORDS[self.kind], lines=lines)
             return [directive_of(step, self.keyword)]
-        return _ITEM_READERS[self.kind]("".join(text.rstrip()[:-1] for _, text in lines[:-1]) + line)
+        start = "".join(text.strip()[:-1] for _, text in lines[:-1])
+        return _ITEM_READERS[self.kind](start + line.lstrip() if start else line)

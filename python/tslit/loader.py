@@ -72,7 +72,8 @@ class Loader:
         return {"pathInSuite": "/".join(test.path_in_suite), "python": known}
 
     def _runs_in_python(self, config: TestingConfig) -> bool:
-        return not is_plain_shell_format(config.test_format)
+        has_updaters = self._lit_config.update_tests and self._lit_config.test_updaters
+        return bool(has_updaters) or not is_plain_shell_format(config.test_format)
 
     def _keep(
         self, suite: TestSuite, config: TestingConfig, path: str, parent: TestingConfig | None = None

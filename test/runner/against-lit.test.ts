@@ -1,7 +1,9 @@
-import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import t from "tap";
-import { folderWith, llvmBin, needsLlvm, run, runCommand } from "../helpers/environment.ts";
+import { renderHistogram } from "../../lit/report/histogram.ts";
+import type { TestResult } from "../../lit/run/result.ts";
+import { agreesWithLit } from "../dropin/compare.ts";
+import { folderWith, llvmBin, needsLlvm, run } from "../helpers/environment.ts";
 
 const suite = folderWith({
   "lit.cfg.py": `import lit.formats
@@ -11,6 +13,7 @@ config.test_format = lit.formats.ShTest()
 config.available_features.add("wheels")
 config.substitutions.append(("%colour", lit_config.params.get("colour", "none")))
 `,
+  arguments: "-Dcolour=from a file\n",
   "fail.test":
     "RUN: echo %colour ünïcode\nRUN: sh -c 'echo out; echo err >&2; exit 3'\nRUN: echo unreached\n",
   "flaky.test": "ALLOW_RETRIES: 2\nRUN: sh -c 'test -e %t || { touch %t; exit 1; }'\n",
@@ -22,28 +25,10 @@ config.substitutions.append(("%colour", lit_config.params.get("colour", "none"))
   "xfail.test": "XFAIL: wheels\nRUN: false\n",
 });
 
-async function observe(runner: typeof run, args: string[]) {
-  for (const name of ["Output", "results.json", ".lit_test_times.txt"])
-    rmSync(join(suite, name), { recursive: true, force: true });
-  const { exitCode, stdout, stderr } = await runner("", ["-j1", "--order=lexical", ...args, "."], {
-    cwd: suite,
-  });
-  const json = args.includes("-o") ? readFileSync(join(suite, "results.json"), "utf8") : "";
-  return {
-    exitCode,
-    stdout: stdout.replace(/Time: [\d.]+s/, "Time: Ns"),
-    // lit's notes name a line of its own source, and its usage lists every option.
-    stderr: stderr.replace(/^usage: .*\n( .*\n)*/, "").replace(/^(ts)?lit: (\S+:\d+: )?/gm, ""),
-    json: json
-      .replace(/ *"earlier_outputs": \[\n(.*\n)*? *\],\n/g, "")
-      .replace(/"elapsed": [\d.e-]+/g, '"elapsed": N'),
-  };
-}
-
 for (const line of [
   "",
   "-v --param colour=a=b",
-  "-a -Dcolour -o results.json",
+  "-a -Dcolour -o report.json",
   "-vq",
   "-qv --no-terse-summary -r --show-xfail --show-unsupported --show-flakypass",
   "--test-output all --print-result-after=off --ignore-fail",
@@ -60,10 +45,46 @@ for (const line of [
   "--bogus",
   "--filter --verbose",
   "--verbose=1",
+  "--filter-out flaky|hopeless --xunit-xml-output report.xml --resultdb-output report.db",
+  "--max-tests 1 --report-failures-only --xunit-xml-output report.xml -o report.json",
+  "--num-shards 2 --run-shard 1 --filter-out flaky|hopeless --xunit-xml-output report.xml",
+  "--time-trace-output report.trace --exclude-xfail -i",
+  "--show-suites --show-tests",
+  "--show-used-features",
+  "-a --filter pass|fail @arguments",
+  "--no-execute --vg --vg-leak --vg-arg=-v --path bin --show-suites",
+  "--time-tests --skip-test-time-recording",
 ]) {
-  await t.test(`agrees with lit on '${line}'`, needsLlvm, async (t) => {
-    const args = line.split(" ").filter(Boolean);
-    const theirs = await observe((_, ...rest) => run(join(llvmBin, "lit"), ...rest), args);
-    t.strictSame(await observe((_, ...rest) => runCommand("tslit", ...rest), args), theirs);
-  });
+  await t.test(line || "no options", needsLlvm, (t) => agreesWithLit(t, suite, `${line} .`));
 }
+
+await t.test("the environment's variables", needsLlvm, async (t) => {
+  const settings: Record<string, string>[] = [
+    { LIT_OPTS: `-a '-Dcolour=deep "sea"'\\ blue --filter "^both :: fail"` },
+    {
+      LIT_FILTER: "pass|fail",
+      LIT_FILTER_OUT: "^both :: pass",
+      LIT_XFAIL: "both :: fail.test",
+      LIT_XFAIL_NOT: "xfail.test",
+    },
+    { LIT_NUM_SHARDS: "3", LIT_RUN_SHARD: "2", LIT_MAX_WORKERS: "5" },
+  ];
+  for (const env of settings) await agreesWithLit(t, suite, "-q .", { env });
+});
+
+await t.test("a profile for each RUN line", needsLlvm, async (t) => {
+  await agreesWithLit(t, suite, "-a --per-test-coverage --filter pass|fail .", {
+    scrub: (text) => text.replace(/; +/g, "; "),
+  });
+});
+
+await t.test("the histogram of times", needsLlvm, async (t) => {
+  const times = [0.0004, 0.03, 0.031, 1.5, 2, 7.25, 12.5, 0.6, 0.9, 3, 3.1];
+  for (const scale of [0.01, 1, 100]) {
+    const items = times.map((time, index) => [`test ${index}`, time * scale] as const);
+    const script = `import lit.util; lit.util.printHistogram(${JSON.stringify(items)}, "Tests")`;
+    const theirs = await run("python3", ["-B", "-c", script], { cwd: join(llvmBin, "../utils/lit") });
+    const results = items.map(([name, elapsed]) => ({ test: { name }, timing: { elapsed } }) as TestResult);
+    t.equal(renderHistogram(results), theirs.stdout);
+  }
+});

@@ -1,8 +1,12 @@
-// lit's own layout, to the byte: scripts read it line by line.
-import { isFailure, isSkip, type TestResult } from "../../run/result.ts";
+// JUnit XML, laid out as lit does it: scripts read it line by line.
+import { posix } from "node:path";
+import { isFailure, isSkip, kindOf, type TestResult } from "../../run/result.ts";
 import type { RunSummary } from "../events.ts";
 import { comparePaths, compareText, fixed } from "../format.ts";
 import { logOfEveryAttempt } from "../logs.ts";
+
+/** lit's own lacks an attribute that the schema requires, and a failure's message. */
+type Dialect = "lit" | "schema";
 
 const entities: Record<string, string> = {
   "&": "&amp;",
@@ -25,54 +29,69 @@ function quoted(text: string): string {
     : `"${escaped.replaceAll('"', "&quot;")}"`;
 }
 
-function textElement(name: string, text: string): string {
-  return `  <${name}><![CDATA[${withoutForbidden(text).replaceAll("]]>", "]]]]><![CDATA[>")}]]></${name}>\n`;
+function textElement(name: string, text: string, attributes = ""): string {
+  return `  <${name}${attributes}><![CDATA[${withoutForbidden(text).replaceAll("]]>", "]]]]><![CDATA[>")}]]></${name}>\n`;
 }
 
-function skipMessage({ code, output }: TestResult): string {
+function skipMessage({ code, output, missingFeatures = [] }: TestResult): string {
   if (code === "EXCLUDED") return "Test not selected (--filter, --max-tests)";
   if (code === "SKIPPED") return "User interrupt";
-  const missing = /^Test requires the following unavailable features: (.*)/.exec(output)?.[1];
+  const missing =
+    missingFeatures.join(", ") || /^Test requires the following unavailable features: (.*)/.exec(output)?.[1];
   return missing ? `Missing required feature(s): ${missing}` : "Unsupported configuration";
 }
 
-function renderContent(result: TestResult): string {
+function failureAttributes(result: TestResult): string {
+  const message = result.annotations?.find(({ severity }) => severity === "error")?.message;
+  return ` type=${quoted(result.code)} message=${quoted(message ?? kindOf(result).label)}`;
+}
+
+function renderContent(result: TestResult, dialect: Dialect): string {
   const warnings = (result.annotations ?? [])
     .filter(({ severity }) => severity === "warning")
     .map(({ path, line, message }) => `${path}:${line}: warning: ${message}\n`);
-  const remarks = warnings.length > 0 ? textElement("system-err", warnings.join("")) : "";
-  if (isFailure(result)) return textElement("failure", logOfEveryAttempt(result)) + remarks;
+  const advice = [...warnings, ...(result.hints ?? []).map((hint) => `hint: ${hint}\n`)];
+  const remarks = advice.length > 0 ? textElement("system-err", advice.join("")) : "";
+  if (isFailure(result))
+    return (
+      textElement("failure", logOfEveryAttempt(result), dialect === "lit" ? "" : failureAttributes(result)) +
+      remarks
+    );
   if (isSkip(result)) return `  <skipped message=${quoted(skipMessage(result))}/>\n${remarks}`;
   return (result.earlierOutputs ? textElement("system-out", logOfEveryAttempt(result)) : "") + remarks;
 }
 
-function renderCase(result: TestResult, suiteName: string): string {
-  const folders = result.test.pathInSuite.split("/");
-  const name = folders.pop() as string;
-  const className = `${suiteName}.${folders.join("/").replaceAll(".", "_") || suiteName}`;
+function renderCase(result: TestResult, suiteName: string, dialect: Dialect): string {
+  const { pathInSuite, caseName: name = posix.basename(pathInSuite) } = result.test;
+  const folder = pathInSuite.slice(0, -name.length - 1);
+  const className = `${suiteName}.${folder.replaceAll(".", "_") || suiteName}`;
   const time = fixed(result.timing?.elapsed ?? 0, 2);
-  const content = renderContent(result);
+  const content = renderContent(result, dialect);
   const rest = content ? `>\n${content}</testcase>` : "/>";
   return `<testcase classname=${quoted(className)} name=${quoted(name)} time="${time}"${rest}\n`;
 }
 
-function renderSuite(results: TestResult[]): string {
+function renderSuite(results: TestResult[], dialect: Dialect): string {
   const name = results[0].test.suiteName.replaceAll(".", "-");
   const time = results.reduce((sum, { timing }) => sum + (timing?.elapsed ?? 0), 0);
-  const counts = `tests="${results.length}" failures="${results.filter(isFailure).length}" skipped="${results.filter(isSkip).length}"`;
+  const errors = dialect === "lit" ? "" : ' errors="0"';
+  const counts = `tests="${results.length}" failures="${results.filter(isFailure).length}"${errors} skipped="${results.filter(isSkip).length}"`;
   const cases = results
     .sort((a, b) => comparePaths(a.test.pathInSuite, b.test.pathInSuite))
-    .map((result) => renderCase(result, name));
+    .map((result) => renderCase(result, name, dialect));
   return `<testsuite name=${quoted(name)} ${counts} time="${fixed(time, 2)}">\n${cases.join("")}</testsuite>\n`;
 }
 
-export function renderJunit({ results, elapsed }: RunSummary): string {
+function render({ results, elapsed }: RunSummary, dialect: Dialect): string {
   const bySuite = new Map<string, TestResult[]>();
   for (const result of results) {
     if (!bySuite.get(result.test.suiteName)?.push(result)) bySuite.set(result.test.suiteName, [result]);
   }
   const suites = [...bySuite]
     .sort(([a], [b]) => compareText(a, b))
-    .map(([, members]) => renderSuite(members));
+    .map(([, members]) => renderSuite(members, dialect));
   return `<?xml version="1.0" encoding="UTF-8"?>\n<testsuites time="${fixed(elapsed, 2)}">\n${suites.join("")}</testsuites>\n`;
 }
+
+export const renderJunit = (summary: RunSummary): string => render(summary, "schema");
+export const renderXunit = (summary: RunSummary): string => render(summary, "lit");

@@ -26,6 +26,7 @@ function renderDiagnostics(result: TestResult): string {
       warnings.length > 0
         ? warnings.map(({ line, message }) => ({ line, message: printable(message) }))
         : undefined,
+    hints: result.hints?.map(printable),
     output: showsLog ? printable(logOfEveryAttempt(result)) : undefined,
   };
   return `---\n${stringify(fields, { lineWidth: 0 })}...`.replace(/^/gm, "  ").concat("\n");
