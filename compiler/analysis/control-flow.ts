@@ -36,17 +36,17 @@ export function loopsOf(dominators: Dominators): LoopForest<BasicBlock> {
   return new LoopForest(dominators, predecessorsOf);
 }
 
-function onlyMember(blocks: readonly BasicBlock[]): BasicBlock | undefined {
-  return blocks.every((block) => block === blocks[0]) ? blocks.at(0) : undefined;
-}
-
 /** The block that every edge into this one comes from. */
-export function uniquePredecessor(block: BasicBlock): BasicBlock | undefined {
-  return onlyMember(block.predecessors);
+export function uniquePredecessor({ firstUse }: BasicBlock): BasicBlock | undefined {
+  for (let use = firstUse; use; use = use.next) if (use.user !== firstUse?.user) return undefined;
+  return (firstUse?.user as Instruction | undefined)?.block;
 }
 
-export function uniqueSuccessor(block: BasicBlock): BasicBlock | undefined {
-  return onlyMember(block.successors);
+export function uniqueSuccessor({ terminator }: BasicBlock): BasicBlock | undefined {
+  let only: BasicBlock | undefined;
+  for (const { value } of terminator.operandUses)
+    if (value.kind === "block" && value !== (only ??= value)) return undefined;
+  return only;
 }
 
 /** Whether code for this edge alone fits in neither block. */

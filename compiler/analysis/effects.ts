@@ -66,6 +66,11 @@ export function mayWriteMemory(instruction: Instruction): boolean {
   return (accessOf(instruction) & Access.write) !== 0;
 }
 
+/** `catch ptr null`, or a filter that allows nothing. */
+function catchesEverything({ kind, type }: Value): boolean {
+  return kind === "null" || (type.kind === "array" && type.length === 0);
+}
+
 /** Whether an exception may leave the function from here. */
 export function mayThrow(instruction: Instruction): boolean {
   switch (instruction.kind) {
@@ -73,9 +78,7 @@ export function mayThrow(instruction: Instruction): boolean {
       return !instruction.hasAttribute("nounwind");
     case "invoke": {
       const pad = instruction.successors[1].firstNonPhi;
-      return (
-        pad.kind === "landingpad" && !pad.cleanup && !pad.operands.some((clause) => clause.kind === "null")
-      );
+      return pad.kind === "landingpad" && !pad.cleanup && !pad.operands.some(catchesEverything);
     }
     case "cleanupret":
       return instruction.target === undefined;
@@ -99,11 +102,8 @@ export function mayHaveSideEffects(instruction: Instruction): boolean {
 /** Whether the next instruction, or a successor, is sure to run after this one. */
 export function alwaysContinues(instruction: Instruction): boolean {
   const { kind } = instruction;
-  return (
-    kind !== "ret" &&
-    kind !== "unreachable" &&
-    kind !== "catchpad" &&
-    !mayThrow(instruction) &&
-    willReturn(instruction)
-  );
+  // Other runtimes construct the exception's object here, which may run any code.
+  if (kind === "catchpad")
+    return instruction.function.headerConstant("personality")?.name === "ProcessCLRException";
+  return kind !== "ret" && kind !== "unreachable" && !mayThrow(instruction) && willReturn(instruction);
 }

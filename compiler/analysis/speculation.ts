@@ -3,6 +3,7 @@ import type { AttributeSet } from "../ir/attributes.ts";
 import { asConstantInt } from "../ir/constants.ts";
 import type { DataLayout } from "../ir/data-layout.ts";
 import type { IrFunction } from "../ir/function.ts";
+import type { GlobalVariable } from "../ir/globals.ts";
 import type { Instruction } from "../ir/instruction.ts";
 import type { Alloca, Load } from "../ir/instructions/memory.ts";
 import type { BinaryOperator } from "../ir/instructions/operations.ts";
@@ -58,13 +59,20 @@ export function dereferenceableBytes(pointer: Value, layout: DataLayout): number
   }
 }
 
+/** Only a definition that is sure to be the one used is known to get more than the least. */
+function defaultAlignment({ valueType, isDeclaration, linkage }: GlobalVariable, layout: DataLayout): number {
+  if (!isSized(valueType)) return 1;
+  const isFinal = !isDeclaration && ["external", "internal", "private"].includes(linkage);
+  return isFinal ? layout.preferredAlignment(valueType) : layout.abiAlignment(valueType);
+}
+
 /** The alignment in bytes that a pointer has, by its own definition. */
 export function declaredAlignment(pointer: Value, layout: DataLayout): number {
   switch (pointer.kind) {
     case "alloca":
       return pointer.align || 1;
     case "variable":
-      return pointer.align || (isSized(pointer.valueType) ? layout.abiAlignment(pointer.valueType) : 1);
+      return pointer.align || defaultAlignment(pointer, layout);
     case "load":
       return Number(pointer.getMetadata("align")?.integerAt(0) ?? 1);
     default: {
@@ -76,6 +84,7 @@ export function declaredAlignment(pointer: Value, layout: DataLayout): number {
 }
 
 const selectDepthLimit = 6;
+const lookBackLimit = 256;
 
 /** Whether an access of this many bytes at this alignment is sure not to fault. */
 export function isDereferenceable(
@@ -91,8 +100,8 @@ export function isDereferenceable(
   const sources =
     base.kind === "select"
       ? [base.whenTrue, base.whenFalse]
-      : base.kind === "addrspacecast"
-        ? [base.value]
+      : base.kind === "addrspacecast" || (base.kind === "expression" && base.opcode === "addrspacecast")
+        ? [base.operand(0)]
         : undefined;
   if (sources)
     return (
@@ -110,7 +119,11 @@ export function isSafeToLoad(pointer: Value, type: Type, align: number, point: I
   if (!isSanitized(point.function) && isDereferenceable(pointer, size, align, layout)) return true;
 
   const address = stripPointerCasts(pointer);
-  for (let earlier = point.previous; earlier; earlier = earlier.previous) {
+  for (
+    let earlier = point.previous, left = lookBackLimit;
+    earlier && left > 0;
+    earlier = earlier.previous, left--
+  ) {
     // The call may have freed the memory.
     if (earlier.kind === "call" && mayWriteMemory(earlier) && !isLifetimeMarker(earlier)) return false;
     if ((earlier.kind !== "load" && earlier.kind !== "store") || earlier.volatile || earlier.align < align)

@@ -38,71 +38,71 @@ export class Builder {
   }
 
   /** Inserts it as it is. */
-  insert<Inserted extends Instruction>(instruction: Inserted, name = ""): Inserted {
+  insert<Inserted extends Instruction>(instruction: Inserted, name?: string): Inserted {
     instruction.insertBefore(this.point);
-    if (name) instruction.setName(this.prefix + name);
+    if (name !== undefined) instruction.setName(this.prefix + name);
     instruction.debugLocation = this.location;
     return instruction;
   }
 
   /** Inserts it unless it folds to a constant. */
-  emit(instruction: Instruction, name = ""): Value {
+  emit(instruction: Instruction, name?: string): Value {
     const folded = foldInstruction(instruction);
     if (!folded) return this.insert(instruction, name);
     instruction.dropOperands();
     return folded;
   }
 
-  binary(opcode: BinaryOpcode, left: Value, right: Operand, name = "", flags = 0): Value {
+  binary(opcode: BinaryOpcode, left: Value, right: Operand, name?: string, flags = 0): Value {
     return this.emit(new BinaryOperator(opcode, left, operandLike(left, right), flags), name);
   }
 
-  not(value: Value, name = ""): Value {
+  not(value: Value, name?: string): Value {
     return this.binary("xor", value, allOnes(value.type), name);
   }
 
-  compare(predicate: IntegerPredicate, left: Value, right: Operand, name = ""): Value {
+  compare(predicate: IntegerPredicate, left: Value, right: Operand, name?: string): Value {
     return this.emit(new IntegerCompare(predicate, left, operandLike(left, right)), name);
   }
 
-  select(condition: Value, whenTrue: Value, whenFalse: Value, name = ""): Value {
+  select(condition: Value, whenTrue: Value, whenFalse: Value, name?: string): Value {
     return this.emit(new Select(condition, whenTrue, whenFalse), name);
   }
 
   /** `and` or `or` as a select, which keeps poison in `right` from mattering when `left` decides. */
-  logical(opcode: "and" | "or", left: Value, right: Value, name = ""): Value {
+  logical(opcode: "and" | "or", left: Value, right: Value, name?: string): Value {
     const decided = constantInt(right.type, opcode === "or");
     return opcode === "or"
       ? this.select(left, decided, right, name)
       : this.select(left, right, decided, name);
   }
 
-  freeze(value: Value, name = ""): Value {
+  freeze(value: Value, name?: string): Value {
     return this.insert(new UnaryOperator("freeze", value), name);
   }
 
   /** A value that has the type already is returned as it is. */
-  cast(opcode: CastOpcode, value: Value, type: Type, name = ""): Value {
+  cast(opcode: CastOpcode, value: Value, type: Type, name?: string): Value {
     return value.type === type ? value : this.emit(new Cast(opcode, value, type), name);
   }
 
   /** Truncates or extends an integer. */
-  resize(value: Value, type: Type, name = "", extension: "zext" | "sext" = "zext"): Value {
+  resize(value: Value, type: Type, name?: string, extension: "zext" | "sext" = "zext"): Value {
     return this.cast(scalarBits(type) < scalarBits(value.type) ? "trunc" : extension, value, type, name);
   }
 
-  shuffle(vector: Value, mask: readonly number[], name = ""): Value {
+  shuffle(vector: Value, mask: readonly number[], name?: string): Value {
     return this.emit(new ShuffleVector(vector, poison(vector.type), mask), name);
   }
 
-  /** The address some bytes further into the same object. */
-  bytesPast(pointer: Value, offset: number, name = ""): Value {
+  /** The address some bytes further into the same object. The index has the width that `model` would need. */
+  bytesPast(pointer: Value, offset: number, name?: string, model = pointer): Value {
     if (offset === 0) return pointer;
-    const index = constantInt(this.point.module.dataLayout.indexType(pointer.type), offset);
+    const index = constantInt(this.point.module.dataLayout.indexType(model.type), offset);
     return this.emit(new GetElementPtr(pointer.context.i8, pointer, [index], inboundsFlags), name);
   }
 
-  load(type: Type, pointer: Value, align: number, name = ""): Load {
+  load(type: Type, pointer: Value, align: number, name?: string): Load {
     return this.insert(new Load(type, pointer, align), name);
   }
 
@@ -114,7 +114,7 @@ export class Builder {
     intrinsic: string,
     overloads: readonly Type[],
     args: readonly Value[],
-    name = "",
+    name?: string,
   ): CallInstruction {
     const callee = declareIntrinsic(this.point.module, intrinsic, overloads);
     return this.insert(new CallInstruction("call", callee.valueType, callee, args), name);

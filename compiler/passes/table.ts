@@ -7,6 +7,7 @@ import type { Pass } from "./pass.ts";
 import { redundancyPasses } from "./redundancy/passes.ts";
 import { scalarPasses } from "./scalar/passes.ts";
 import { sccpPasses } from "./sccp/passes.ts";
+import { simplifyCfgPasses } from "./simplify-cfg/passes.ts";
 import { sroaPasses } from "./sroa/passes.ts";
 
 /** Every pass of `opt`. Each folder lists its own. */
@@ -19,5 +20,6 @@ export const optPasses: readonly Pass[] = [
   ...redundancyPasses,
   ...scalarPasses,
   ...sccpPasses,
+  ...simplifyCfgPasses,
   ...sroaPasses,
 ];

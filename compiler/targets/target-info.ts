@@ -65,6 +65,11 @@ export class TargetInfo {
     return this.options.codeModel ?? (mediumByDefault ? "medium" : "small");
   }
 
+  /** Under ARM's position-independent models, read-only data cannot hold an address. */
+  get allowsAddressesInTables(): boolean {
+    return !/r[ow]pi/.test(this.options.relocationModel ?? "");
+  }
+
   /** Whether a table of pointers is better held as 32-bit offsets from the table itself. */
   get buildsRelativeLookupTables(): boolean {
     // PTX has no way to write a global that refers to itself.

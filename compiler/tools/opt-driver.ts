@@ -7,6 +7,7 @@ import {
 } from "../../support/options.ts";
 
 import type { Tool } from "../../support/tool.ts";
+import { stripDebugInfo } from "../ir/strip-debug-info.ts";
 import { printUnit } from "../passes/checks/print.ts";
 import type { Pass } from "../passes/pass.ts";
 import { describeVersion, parseArguments } from "./arguments.ts";
@@ -14,9 +15,10 @@ import { compilerTool } from "./failures.ts";
 import { readModule, writeOutput, type ModuleRequest } from "./module-files.ts";
 import { optionsWith, type optOptions } from "./opt-options.ts";
 import { PassRunner, type Instrumentation } from "./pass-runner.ts";
-import { parsePipeline, PipelineError, type Stage } from "./pipeline.ts";
+import { parsePipeline, PipelineError, type Levels, type Stage } from "./pipeline.ts";
 
 export interface OptFlavour extends Pick<ModuleRequest, "typedPointers" | "architectures"> {
+  readonly levels?: Levels;
   readonly overview: string;
   readonly passes: readonly Pass[];
 }
@@ -37,13 +39,15 @@ function listPasses(passes: readonly Pass[]): string {
 function chooseStages(
   tool: string,
   { given, values }: ParsedArguments<typeof optOptions>,
-  passes: readonly Pass[],
+  { passes, levels = {} }: OptFlavour,
 ): Stage[] {
   const flagged = given.flatMap((option) =>
-    passes.filter((pass) => pass.flag === option).map((pass) => pass.name),
+    Object.hasOwn(levels, option)
+      ? [`default<${option}>`]
+      : passes.filter((pass) => pass.flag === option).map((pass) => pass.name),
   );
   try {
-    return [...flagged, values.passes].flatMap((text) => parsePipeline(text, passes));
+    return [...flagged, values.passes].flatMap((text) => parsePipeline(text, passes, levels));
   } catch (error) {
     throw error instanceof PipelineError ? new UsageError(`${tool}: ${error.message}\n`) : error;
   }
@@ -59,8 +63,9 @@ function instrumentationOf(values: OptionValues<typeof optOptions>): Instrumenta
 }
 
 /** A command that reads a module, runs the chosen passes and prints the result. */
-export function createOptTool({ overview, passes, ...dialect }: OptFlavour): Tool {
-  const table = optionsWith(passes);
+export function createOptTool(flavour: OptFlavour): Tool {
+  const { levels, overview, passes, ...dialect } = flavour;
+  const table = optionsWith(passes, levels);
   return compilerTool(async (context, progress) => {
     const { name, stdout, stderr } = context;
     const parsed = parseArguments(context, table);
@@ -72,12 +77,13 @@ export function createOptTool({ overview, passes, ...dialect }: OptFlavour): Too
     if (values.version) return stdout.write(describeVersion());
     if (values["print-passes"]) return stdout.write(listPasses(passes));
 
-    const stages = chooseStages(name, parsed, passes);
+    const stages = chooseStages(name, parsed, flavour);
     const { module, target } = await readModule(
       context,
       { path: positionals[0] ?? "-", values, ...dialect },
       progress,
     );
+    if (values["strip-debug"]) stripDebugInfo(module);
     const report = (text: string): void => stderr.write(toBytes(text));
     const shared = { module, target, options: values, given: new Set<string>(parsed.given), report };
     await new PassRunner(shared, instrumentationOf(values), progress).run(stages);

@@ -1,6 +1,7 @@
 import { flag, single, type Option, type OptionTable } from "../../support/options.ts";
 import type { Pass } from "../passes/pass.ts";
 import { moduleOptions } from "./module-options.ts";
+import type { Levels } from "./pipeline.ts";
 
 /** LLVM's options that only make it check its own analyses. */
 const selfChecks = [
@@ -25,6 +26,7 @@ export const optOptions = {
   S: flag("Write the output as text, which it always is"),
   f: flag("Accepted: text can always go to a terminal", { hidden: true }),
   "disable-output": flag("Write no output"),
+  "strip-debug": flag("Remove the debug info before the passes run"),
   "verify-each": flag("Verify the IR after each pass"),
   "print-before-all": flag("Print the IR to standard error before each pass"),
   "print-after-all": flag("Print the IR to standard error after each pass"),
@@ -34,8 +36,10 @@ export const optOptions = {
 } satisfies OptionTable;
 
 /** The driver's options, with those that the passes bring. */
-export function optionsWith(passes: readonly Pass[]): typeof optOptions {
+export function optionsWith(passes: readonly Pass[], levels: Levels = {}): typeof optOptions {
   const table: Record<string, Option<unknown>> = { ...optOptions };
+  for (const [level, pipeline] of Object.entries(levels))
+    table[level] = flag(`Run default<${level}>, which is not LLVM's pipeline but ${pipeline || "no pass"}`);
   for (const pass of passes) {
     Object.assign(table, pass.options);
     if (pass.flag) table[pass.flag] = flag(`Run ${pass.name}`);

@@ -18,6 +18,9 @@ export interface Step<Row extends Pass> {
 /** A module pass, or function passes that all run on one function before any runs on the next. */
 export type Stage = Step<ModulePass> | Step<FunctionPass>[];
 
+/** The pipeline that each `default<LEVEL>` stands for. */
+export type Levels = Readonly<Record<string, string>>;
+
 interface Element {
   /** The name with its parameters, as written. */
   readonly text: string;
@@ -66,15 +69,17 @@ function parseParameters(pass: Pass, text = ""): OptionValues<OptionTable> {
 
 class PipelineBuilder {
   private readonly passes: readonly Pass[];
+  private readonly levels: Levels;
 
-  constructor(passes: readonly Pass[]) {
+  constructor(passes: readonly Pass[], levels: Levels) {
+    this.levels = levels;
     this.passes = passes;
   }
 
   /** The first element decides whether the whole is a module pipeline or a function pipeline. */
   build(elements: Element[]): Stage[] {
     const [first] = elements;
-    if (first.name === "module" || first.name === "function" || this.find(first, "module"))
+    if (["module", "function", "default"].includes(first.name) || this.find(first, "module"))
       return elements.flatMap((element) => this.moduleStages(element));
     if (this.find(first, "function")) return [this.functionSteps(elements)];
     return this.refuse(first, `unknown ${first.nested ? "pipeline" : "pass"} name '${first.text}'`);
@@ -94,6 +99,7 @@ class PipelineBuilder {
 
   private moduleStages(element: Element): Stage[] {
     const { name, nested, text } = element;
+    if (!nested && name === "default") return this.levelStages(element);
     if (nested && name === "module") return nested.flatMap((inner) => this.moduleStages(inner));
     if (nested && name === "function") return [this.functionSteps(nested)];
     if (nested) return this.refuse(element, `invalid use of '${text}' pass as module pipeline`);
@@ -102,6 +108,12 @@ class PipelineBuilder {
     return this.find(element, "function")
       ? [this.functionSteps([element])]
       : this.refuse(element, `unknown module pass '${text}'`);
+  }
+
+  private levelStages({ text, parameters = "" }: Element): Stage[] {
+    if (Object.hasOwn(this.levels, parameters)) return parsePipeline(this.levels[parameters], this.passes);
+    if (/^O[0-3sz]$/.test(parameters)) throw new UnsupportedError(`the pipeline '${text}'`);
+    throw new PipelineError(`invalid optimization level '${parameters}'`);
   }
 
   private functionSteps(elements: Element[]): Step<FunctionPass>[] {
@@ -123,6 +135,6 @@ class PipelineBuilder {
   }
 }
 
-export function parsePipeline(text: string, passes: readonly Pass[]): Stage[] {
-  return text === "" ? [] : new PipelineBuilder(passes).build(parseElements(text));
+export function parsePipeline(text: string, passes: readonly Pass[], levels: Levels = {}): Stage[] {
+  return text === "" ? [] : new PipelineBuilder(passes, levels).build(parseElements(text));
 }

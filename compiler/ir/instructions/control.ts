@@ -37,12 +37,14 @@ export class Phi extends InstructionBase<"phi"> {
     });
   }
 
-  /** Removes one entry, given by its index or as the first from a block, and returns its value. */
+  /** Removes one entry, given by its index or as the first from a block, and returns its value. The last takes its place. */
   removeIncoming(entry: number | BasicBlock): Value {
     const index = typeof entry === "number" ? entry : this.incomingBlocks.indexOf(entry);
     const value = this.operand(index);
-    this.removeOperand(index);
-    this.incomingBlocks.splice(index, 1);
+    const last = this.operandCount - 1;
+    if (index < last) this.setOperand(index, this.operand(last));
+    this.removeOperand(last);
+    this.incomingBlocks.copyWithin(index, last).pop();
     return value;
   }
 

@@ -7,12 +7,12 @@ import { extractBytes, insertBytes, isReinterpretable, reinterpret } from "./val
 import type { Window } from "./window.ts";
 
 /** No other thread can see the alloca, so an ordering is kept only where the access must stay as it is. */
-function keepVolatile(from: Load | Store, to: Load | Store): void {
+function keepVolatile(from: Load | Store, to: Load | Store, isWhole = false): void {
   if (!from.volatile) return;
   to.volatile = true;
   to.ordering = from.ordering;
   to.syncScope = from.syncScope;
-  if (from.ordering) to.align = from.align;
+  if (from.ordering && (isWhole || from.kind === "store")) to.align = from.align;
 }
 
 /** A load past the end of the alloca reads anything there, so zeros will do. */
@@ -43,7 +43,7 @@ function readFromPiece(window: Window, load: Load, type: Type): Value | undefine
   const whole = window.inherit(
     builder.load(piece.type, window.pieceAddress(load.volatile), piece.alloca.align, load.name),
   );
-  keepVolatile(load, whole);
+  keepVolatile(load, whole, true);
   copyResultFacts(load, whole);
   return padded(window, whole, type);
 }

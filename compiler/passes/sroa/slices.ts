@@ -8,7 +8,7 @@ import type { CallInstruction } from "../../ir/instructions/calls.ts";
 import type { Phi } from "../../ir/instructions/control.ts";
 import type { Alloca, Load, Store } from "../../ir/instructions/memory.ts";
 import type { Select } from "../../ir/instructions/operations.ts";
-import { addressSpaceOf, type Type } from "../../ir/types.ts";
+import { addressSpaceOf, isScalable, type Type } from "../../ir/types.ts";
 import type { Use, Value } from "../../ir/value.ts";
 import { commonIncomingValue } from "../utils/blocks.ts";
 import type { Agenda } from "./agenda.ts";
@@ -214,10 +214,8 @@ export class AllocaUses {
   }
 
   private widestAccess(choice: Instruction): number | undefined {
-    const sizes = accessesThrough(choice)?.map(
-      (access) => this.agenda.accessSize(accessedType(access)!) ?? Infinity,
-    );
-    const widest = sizes?.reduce((a, b) => Math.max(a, b), 0);
-    return widest === Infinity ? undefined : widest;
+    const types = accessesThrough(choice)?.map((access) => accessedType(access)!);
+    if (!types || types.some(isScalable)) return undefined;
+    return types.reduce((widest, type) => Math.max(widest, this.agenda.layout.storeSize(type)), 0);
   }
 }

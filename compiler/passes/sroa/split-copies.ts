@@ -110,7 +110,7 @@ export function splitCopies(slices: Slice[], agenda: Agenda): Slice[] {
       continue;
     const stores = load.users.filter((user) => user.kind === "store");
     const agrees = (store: Store): boolean =>
-      store.isSimple && (cutsOf(store) ?? cutsOf(load)) === cutsOf(load);
+      store.isSimple && (!splitter.isOwn(store) || cutsOf(store) === cutsOf(load));
     if (stores.length === load.users.length && stores.every(agrees)) splitter.split(load, stores, loadParts);
   }
   for (const [store, storeParts] of parts) {

@@ -25,11 +25,13 @@ function dropPointlessUses({ pointless, pointlessOperands }: AllocaUses, agenda:
 function takeApart(alloca: Alloca, agenda: Agenda, mayBranch: boolean): void {
   if (!alloca.hasUses) return agenda.discard(alloca);
   const { allocatedType } = alloca;
+  const size = agenda.layout.allocSize(allocatedType);
   if (
     alloca.isArray ||
     alloca.swiftError ||
     isScalable(allocatedType) ||
-    agenda.layout.allocSize(allocatedType) === 0
+    size === 0 ||
+    !Number.isSafeInteger(8 * size)
   )
     return;
   splitAggregateAccesses(alloca);

@@ -20,7 +20,7 @@ function variant(
   const [pointer, ...indices] = address.operands.map((operand) => (operand === choice ? chosen : operand));
   return builder.emit(
     new GetElementPtr(address.sourceType, pointer, indices, address.flags),
-    `${name ?? pointer.name}.sroa.gep`,
+    `${name ?? chosen.name}.sroa.gep`,
   );
 }
 

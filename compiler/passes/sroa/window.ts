@@ -73,14 +73,17 @@ export class Window {
 
   /** The window's address, of the type that the slice's pointer has. */
   address(builder = this.builder): Value {
-    const pointer = builder.bytesPast(this.piece.alloca, this.offsetInPiece, "sroa_idx");
-    return builder.cast("addrspacecast", pointer, this.slice.use.value.type, "sroa_cast");
+    const old = this.slice.pointer;
+    // What earlier splits added to the name would otherwise pile up.
+    const stem = old.name.replace(/^.*\.sroa\.(\d+\.(\d+\.)?)?/s, "").replace(/\.sroa_.*/s, "");
+    const pointer = builder.bytesPast(this.piece.alloca, this.offsetInPiece, `${stem}.sroa_idx`, old);
+    return builder.cast("addrspacecast", pointer, old.type, `${stem}.sroa_cast`);
   }
 
   /** The piece's address. A volatile access keeps its address space. */
   pieceAddress(volatile: boolean): Value {
     return volatile
-      ? this.builder.cast("addrspacecast", this.piece.alloca, this.slice.use.value.type)
+      ? this.builder.cast("addrspacecast", this.piece.alloca, this.slice.pointer.type)
       : this.piece.alloca;
   }
 

@@ -3,6 +3,7 @@ import { isCall } from "../../analysis/effects.ts";
 import { debugNode } from "../../ir/debug-info.ts";
 import type { Instruction } from "../../ir/instruction.ts";
 import type { CallInstruction } from "../../ir/instructions/calls.ts";
+import type { Value } from "../../ir/value.ts";
 import { commonAttributes } from "./merge-attributes.ts";
 import { mergedLocation } from "./merge-locations.ts";
 import { mergeMetadata } from "./merge-metadata.ts";
@@ -47,11 +48,16 @@ export function isSameOperation(a: Instruction, b: Instruction): boolean {
   return !isCall(a) || commonAttributes(a, b as CallInstruction) !== undefined;
 }
 
+/** Metadata is wrapped anew for each call that takes it. */
+export function isSameOperand(a: Value, b: Value): boolean {
+  return a === b || (a.kind === "metadata" && b.kind === "metadata" && a.metadata === b.metadata);
+}
+
 /** The same operation on the same operands. */
 export function isSameComputation(a: Instruction, b: Instruction): boolean {
   return (
     a.operandCount === b.operandCount &&
-    a.operandUses.every(({ value, index }) => value === b.operand(index)) &&
+    a.operandUses.every(({ value, index }) => isSameOperand(value, b.operand(index))) &&
     isSameOperation(a, b)
   );
 }
