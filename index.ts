@@ -13,6 +13,7 @@ export {
   type FolderConfig,
   type SuiteConfig,
 } from "./lit/config/define-config.ts";
+export type { Explanation } from "./lit/explain/explanation.ts";
 export * from "./lit/index.ts";
 export { toolFromMain } from "./lit/tools/main-adapter.ts";
 export { runTool, type ToolRun, type ToolRunOptions } from "./support/run-tool.ts";

@@ -49,3 +49,19 @@ export function isTransposition(from: string, to: string): boolean {
 export function isOneSlipApart(from: string, to: string): boolean {
   return editDistance(from, to, 1) === 1 || isTransposition(from, to);
 }
+
+/** The fewest edits that turn `part` into some stretch of `text`. */
+export function distanceWithin(part: string, text: string): number {
+  const column = Array.from({ length: part.length + 1 }, (_, index) => index);
+  let least = part.length;
+  for (let at = 0; at < text.length; at++) {
+    let diagonal = 0;
+    for (let index = 1; index <= part.length; index++) {
+      const replaced = diagonal + (part.charCodeAt(index - 1) === text.charCodeAt(at) ? 0 : 1);
+      diagonal = column[index];
+      column[index] = Math.min(replaced, diagonal + 1, column[index - 1] + 1);
+    }
+    least = Math.min(least, column[part.length]);
+  }
+  return least;
+}

@@ -19,6 +19,13 @@ CHECK: load ${index} into r{{[0-9]+}}
 `;
 }
 
+export function smallTestSuite(count: number): string {
+  return suiteOf(
+    Array.from({ length: count }, (_, index) => smallTest(index)),
+    ".test",
+  );
+}
+
 function againstLit(name: string, args: string[]): Race {
   return { name, peerName: "lit", ours: () => runPassing(tslit, args), peer: () => runPassing(lit, args) };
 }
@@ -60,9 +67,8 @@ function* withExternalCompiler(): Iterable<Race> {
 }
 
 const benchmark: Benchmark = async function* () {
-  const smallTests = Array.from({ length: 2000 }, (_, index) => smallTest(index));
-  yield againstLit("2,000 tests of `echo`, `FileCheck` and `not`", [suiteOf(smallTests, ".test")]);
-  yield againstLit("One such test, from command line to verdict", [suiteOf([smallTest(0)], ".test")]);
+  yield againstLit("2,000 tests of `echo`, `FileCheck` and `not`", [smallTestSuite(2000)]);
+  yield againstLit("One such test, from command line to verdict", [smallTestSuite(1)]);
   yield* withExternalCompiler();
 };
 

@@ -30,15 +30,15 @@ export function isMove(probe: Probe, missing: Step, surplus: Step): boolean {
 }
 
 function extend(probe: Probe, path: Path, expectation: Expectation, move: Move): Path {
-  const { span, departure } = move;
-  const last: Step = { expectation, bindings: path.bindings, span, departure, previous: path.last };
-  const completesMove =
+  const { span, departure, cost } = move;
+  const last: Step = { expectation, bindings: path.bindings, span, departure, cost, previous: path.last };
+  const otherHalf =
     departure &&
-    path.departed.slice(-2).some((step) => isMove(probe, step, last) || isMove(probe, last, step));
+    path.departed.slice(-2).find((step) => isMove(probe, step, last) || isMove(probe, last, step));
   const { group } = path;
   const staysAdrift = span === undefined && (path.isAdrift || !isAnchored(expectation));
   return {
-    cost: path.cost + (completesMove ? costs.moved : move.cost),
+    cost: path.cost + (otherHalf ? Math.max(costs.moved - otherHalf.cost, costs.distance) : cost),
     position: group || !span ? path.position : span.end,
     isAdrift: group ? path.isAdrift : staysAdrift,
     bindings: without(move.bindings, expectation.lastUses),
@@ -56,8 +56,9 @@ function closeGroup(probe: Probe, path: Path): Path {
   const closed = { ...path, group: undefined, position: end, isAdrift: false };
   const departure = findForbidden(probe, group.nots, { start: position, end: start }, path.bindings);
   if (!departure) return closed;
-  const step = { expectation: last.expectation, bindings: path.bindings, departure, previous: last };
-  return { ...closed, cost: path.cost + costs.forbidden, last: step, departed: [...path.departed, step] };
+  const cost = costs.forbidden;
+  const step = { expectation: last.expectation, bindings: path.bindings, departure, cost, previous: last };
+  return { ...closed, cost: path.cost + cost, last: step, departed: [...path.departed, step] };
 }
 
 /** Opens or closes a group of DAG directives, as the expectation that comes next requires. */

@@ -93,8 +93,10 @@ export class Diagnoser {
   }
 
   private missing(step: Step, line: number, name: ByteString): Diagnosis {
-    const elsewhere = this.matchElsewhere(step, line);
-    if (elsewhere !== undefined) return this.displaced(step, line, elsewhere);
+    const [elsewhere, ...others] = this.matchesElsewhere(step, line);
+    const displaced = elsewhere === undefined ? undefined : this.displaced(step, line, elsewhere);
+    // A line that other sections have many times, such as a return, has not come from here.
+    if (displaced && (displaced.cause !== "other-label" || others.length === 0)) return displaced;
     const place = isAnchored(step.expectation)
       ? `after input line ${line - 1}`
       : `from input line ${line} on`;
@@ -114,7 +116,7 @@ export class Diagnoser {
       return {
         cause: "other-label",
         line,
-        message: `the text matches ${under}: the line has moved to input line ${line}`,
+        message: `a line is missing after input line ${home - 1}: the text matches ${under}, and may have moved to line ${line}`,
       };
     }
     const moved = `the line has moved to input line ${line}, from after line ${home - 1}`;
@@ -149,7 +151,7 @@ export class Diagnoser {
       return { ...found, cause: "white-space", message: `${subject} only in white space` };
 
     const home = probe.input.lineAt(step.previous?.span?.end ?? 0) + 1;
-    const elsewhere = isAnchored(expectation) ? undefined : this.matchElsewhere(step, home);
+    const elsewhere = isAnchored(expectation) ? undefined : this.matchesElsewhere(step, home).at(0);
     const displaced = elsewhere === undefined ? undefined : this.displaced(step, home, elsewhere);
     if (displaced?.cause === "earlier") return displaced;
     const otherValue = this.otherValue(step, line);
@@ -190,14 +192,14 @@ export class Diagnoser {
     return undefined;
   }
 
-  /** The line nearest to `home` that matches and that no other expectation needs. */
-  private matchElsewhere({ expectation, bindings }: Step, home: number): number | undefined {
-    if (fixedTexts(expectation, bindings).length === 0) return undefined;
+  /** The lines that match and that no other expectation needs, from the nearest to `home`. */
+  private matchesElsewhere({ expectation, bindings }: Step, home: number): number[] {
+    if (fixedTexts(expectation, bindings).length === 0) return [];
     const lines = [...this.probe.hits(expectation, 0, bindings, mostMatchesElsewhere)]
       .filter((hit) => hit.isWhole)
       .map((hit) => this.probe.input.lineAt(hit.start))
       .filter((line) => !this.claims.has(line));
-    return lines.sort((a, b) => Math.abs(a - home) - Math.abs(b - home)).at(0);
+    return lines.sort((a, b) => Math.abs(a - home) - Math.abs(b - home));
   }
 
   private labelAbove(line: number): Step | undefined {

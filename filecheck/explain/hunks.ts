@@ -179,7 +179,11 @@ export function* mismatchesOf(
       message: decodeText(message),
       place: placeOf(source, offset),
       inputLine: line,
-      notes: [...new Set(others.map((other) => decodeText(other.message)))],
+      notes: [
+        ...new Set(
+          others.filter((other) => other.cause !== "changed").map((other) => decodeText(other.message)),
+        ),
+      ],
       rows: hunk.rows(),
       variables: variablesInUse(probe, together),
     };

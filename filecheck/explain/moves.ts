@@ -9,13 +9,14 @@ import {
 } from "./expectations.ts";
 import { costs, type Move, type Path } from "./path.ts";
 import { without, type Bindings, type LineHit, type Probe } from "./probe.ts";
-import { fixedTexts, resemblanceTo } from "./resemblance.ts";
+import { fixedTexts, Resemblance } from "./resemblance.ts";
 
 const mostMatches = 3;
 const mostTries = 30;
 const mostEditedLines = 3;
+const mostLinesCompared = 8;
 const mostLinesRated = 3000;
-const leastResemblance = 0.45;
+const leastResemblance = 0.55;
 
 function overlaps(a: Span, b: Span): boolean {
   return a.start < b.end && b.start < a.end;
@@ -84,7 +85,11 @@ export class Moves {
     const distance = costs.distance * Math.log2(1 + Math.max(0, line - nextLine));
     if (this.isAnchored && line > nextLine) {
       const departure = { kind: "inserted", line: nextLine, lastLine: line - 1 } as const;
-      return { ...move, cost: costs.inserted + distance, departure };
+      return {
+        ...move,
+        cost: (line > nextLine + 1 ? costs.insertedMany : costs.inserted) + distance,
+        departure,
+      };
     }
     if (this.path.isAdrift && isAnchored(this.expectation)) return { ...move, cost: distance };
     if (hit !== first || (this.isAnchored && line < nextLine)) {
@@ -112,29 +117,41 @@ export class Moves {
     label: Directive | undefined,
   ): { line: number; rating: number }[] {
     const { probe, path, nextLine } = this;
-    const rate = resemblanceTo(fixedTexts(this.expectation, path.bindings));
+    const resemblance = new Resemblance(fixedTexts(this.expectation, path.bindings));
+    const rate = (line: number): number => {
+      probe.work += 300 * probe.lineText(line).length;
+      return resemblance.closely(probe.lineText(line));
+    };
     if (this.isAnchored)
-      return nextLine <= probe.lineCount ? [{ line: nextLine, rating: rate(probe.lineText(nextLine)) }] : [];
+      return nextLine <= probe.lineCount ? [{ line: nextLine, rating: rate(nextLine) }] : [];
 
     const rest = { start: path.position, end: probe.input.text.length };
     const end = (match ?? (label && probe.find(label, rest, path.bindings)))?.start ?? rest.end;
     const lastLine = Math.min(probe.input.lineAt(end), probe.lineCount, nextLine + mostLinesRated);
     const taken = new Set(path.group?.taken.map(({ start }) => probe.input.lineAt(start)));
-    const rated = [];
+    const sifted = [];
     for (let line = nextLine; line <= lastLine; line++) {
       const text = probe.lineText(line);
-      probe.work += 20 * text.length;
-      const rating = taken.has(line) ? 0 : rate(text) - (costs.distance * Math.log2(1 + line - nextLine)) / 4;
-      if (rating >= leastResemblance) rated.push({ line, rating });
+      probe.work += 200 + 30 * text.length;
+      if (!taken.has(line)) sifted.push({ line, rating: resemblance.roughly(text) });
     }
-    return rated.sort((a, b) => b.rating - a.rating).slice(0, mostEditedLines);
+    return sifted
+      .sort((a, b) => b.rating - a.rating)
+      .slice(0, mostLinesCompared)
+      .map(({ line }) => ({
+        line,
+        rating: rate(line) - (costs.distance * Math.log2(1 + line - nextLine)) / 4,
+      }))
+      .filter(({ rating }) => rating >= leastResemblance)
+      .sort((a, b) => b.rating - a.rating)
+      .slice(0, mostEditedLines);
   }
 
   private differing(line: number, rating: number): Move[] {
     const { probe, path, expectation } = this;
     if (probe.matchLine(expectation, line, path.bindings)) return [];
     const edited: Move = {
-      cost: costs.edited + costs.unlikeness * (1 - rating),
+      cost: costs.edited + (this.isAnchored ? costs.unlikenessInPlace : costs.unlikeness) * (1 - rating),
       span: probe.lineSpan(line),
       bindings: without(path.bindings, variablesBoundBy(expectation)),
       departure: { kind: "edited", line },
@@ -159,6 +176,7 @@ export class Moves {
 
   private missing(): Move {
     const bindings = without(this.path.bindings, variablesBoundBy(this.expectation));
-    return { cost: costs.missing, bindings, departure: { kind: "missing", line: this.nextLine } };
+    const cost = this.expectation.head.written.kind === "label" ? costs.missingLabel : costs.missing;
+    return { cost, bindings, departure: { kind: "missing", line: this.nextLine } };
   }
 }

@@ -26,6 +26,7 @@ export interface Step {
   /** Absent if the line is missing. */
   readonly span?: Span;
   readonly departure?: Departure;
+  readonly cost: number;
   readonly previous?: Step;
 }
 
@@ -59,16 +60,21 @@ export interface Move {
 /** Two suppositions cost more than any one, and one that keeps a line's words costs less than one that does not. */
 export const costs = {
   inserted: 0.7,
+  insertedMany: 0.95,
   forbidden: 0.7,
   edited: 0.75,
   /** Added for an edited line that has nothing of the expected one. */
   unlikeness: 0.7,
+  /** The same, for a line that stands just where the expected one should. */
+  unlikenessInPlace: 0.55,
   shadowed: 0.9,
   likelyRebound: 0.74,
   rebound: 1,
   missing: 1.1,
-  /** For the second half of a move: a missing line that is an inserted one too. */
-  moved: 0.05,
+  /** A label is likelier to stay than the lines around it. */
+  missingLabel: 1.2,
+  /** For both halves of a move together: a missing line that is an inserted one too. */
+  moved: 1.22,
   /** Of two equal suppositions, the nearer wins. */
   distance: 0.01,
 } as const;

@@ -1,4 +1,5 @@
 import type { ByteString } from "../../support/bytes.ts";
+import { distanceWithin } from "../../support/edit-distance.ts";
 import { directivesOf, type Expectation } from "./expectations.ts";
 import { valueOf, type Bindings } from "./probe.ts";
 
@@ -18,42 +19,46 @@ export function fixedTexts(expectation: Expectation, bindings: Bindings): ByteSt
   return texts.filter((text) => text.trim() !== "");
 }
 
-/** Visits each pair of neighbouring bytes, or the only byte, whatever the case and the blanks. */
-function forEachGram(text: ByteString, visit: (gram: number) => void): void {
-  const plain = text.toLowerCase().replace(/[ \t]/g, "");
-  for (let index = 0; index < plain.length; index++) {
-    const code = plain.charCodeAt(index);
-    if (plain.length === 1 || index > 0) visit(plain.charCodeAt(index - 1) * 256 + code || code);
-  }
+/** Only so much of a text is compared. */
+const longestText = 400;
+
+function squeezed(text: ByteString): ByteString {
+  return text.slice(0, longestText).toLowerCase().replace(/[ \t]/g, "");
 }
 
-/** Gives a function that rates from 0 to 1 how much a line looks like the one that the texts describe. */
-export function resemblanceTo(texts: readonly ByteString[]): (line: ByteString) => number {
-  const wanted = new Map<number, number>();
-  let total = 0;
-  for (const text of texts) {
-    forEachGram(text, (gram) => {
-      wanted.set(gram, (wanted.get(gram) ?? 0) + 1);
-      total++;
-    });
+function pairsIn(text: ByteString): number[] {
+  return Array.from(
+    { length: Math.max(0, text.length - 1) },
+    (_, at) => text.charCodeAt(at) * 256 + text.charCodeAt(at + 1),
+  );
+}
+
+/** Rates from 0 to 1 how much lines look like an expected one, whatever the case and the blanks. */
+export class Resemblance {
+  private readonly texts: readonly ByteString[];
+  private readonly pairs: ReadonlySet<number>;
+
+  constructor(texts: readonly ByteString[]) {
+    this.texts = texts.map(squeezed);
+    this.pairs = new Set(this.texts.flatMap(pairsIn));
   }
-  return (line) => {
-    if (total === 0) return 0;
-    const left = new Map(wanted);
-    let shared = 0;
-    let size = 0;
-    const take = (gram: number): void => {
-      const count = left.get(gram);
-      if (!count) return;
-      left.set(gram, count - 1);
-      shared++;
-    };
-    forEachGram(line, (gram) => {
-      size++;
-      take(gram);
-      take(gram % 256);
-    });
-    // A long line holds many pairs by chance.
-    return (shared / total) * (0.85 + (0.15 * shared) / Math.max(size, shared, 1));
-  };
+
+  /** Quick, for sifting many lines. */
+  roughly(line: ByteString): number {
+    const shared = new Set(pairsIn(squeezed(line)).filter((pair) => this.pairs.has(pair)));
+    return shared.size / Math.max(this.pairs.size, 1);
+  }
+
+  closely(line: ByteString): number {
+    const plain = squeezed(line);
+    const length = this.texts.join("").length;
+    if (length === 0) return 0;
+    const edits = this.texts.reduce((sum, text) => sum + distanceWithin(text, plain), 0);
+    // Among equals, a line that starts as the pattern does is the likeliest, and then a short one.
+    const fit =
+      0.94 +
+      (plain.startsWith(this.texts[0].slice(0, 2)) ? 0.04 : 0) +
+      0.02 * Math.min(1, length / plain.length);
+    return (1 - edits / length) * fit;
+  }
 }

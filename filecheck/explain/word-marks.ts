@@ -75,30 +75,49 @@ function endsOf({ text, regex = "" }: Element, line: ByteString): (column: numbe
   };
 }
 
-interface Cell {
-  readonly cost: number;
-  readonly marks?: { readonly side: keyof WordMarks; readonly span: Span; readonly earlier: Cell["marks"] };
+/** An element with the text that it matches, an element that matches nothing, or a byte that nothing matches. */
+interface Pairing {
+  readonly element?: Element;
+  readonly span?: Span;
+  readonly earlier?: Pairing;
 }
 
-function marking(cell: Cell, cost: number, side: keyof WordMarks, span: Span): Cell {
-  return { cost: cell.cost + cost, marks: { side, span, earlier: cell.marks } };
+interface Cell {
+  readonly cost: number;
+  readonly last?: Pairing;
+}
+
+function after({ cost, last }: Cell, extraCost: number, pairing: Pairing): Cell {
+  return { cost: cost + extraCost, last: { ...pairing, earlier: last } };
 }
 
 /** From the cheapest ways to reach each column before an element, gives those after it. */
 function advance(row: Cell[], element: Element, line: ByteString): Cell[] {
   for (let column = 1; column <= line.length; column++) {
     const before = row[column - 1];
-    const span = { start: column - 1, end: column };
-    const skipped = element.startsDirective ? before : marking(before, byteCost, "actual", span);
+    const skipped = element.startsDirective
+      ? before
+      : after(before, byteCost, { span: { start: column - 1, end: column } });
     if (skipped.cost < row[column].cost) row[column] = skipped;
   }
   const skipCost = 0.5 + byteCost * 2 * (element.text?.length ?? 2);
-  const next = row.map((cell) => marking(cell, skipCost, "expected", element));
+  const next = row.map((cell) => after(cell, skipCost, { element }));
   const ends = endsOf(element, line);
-  for (const [column, cell] of row.entries()) {
-    for (const end of ends(column)) if (cell.cost <= next[end].cost) next[end] = cell;
+  for (const [start, cell] of row.entries()) {
+    for (const end of ends(start)) {
+      if (cell.cost < next[end].cost) next[end] = after(cell, 0, { element, span: { start, end } });
+    }
   }
   return next;
+}
+
+function pair(elements: readonly Element[], line: ByteString): Pairing[] {
+  let row: Cell[] = Array.from({ length: line.length + 1 }, () => ({ cost: 0 }));
+  for (const element of elements) row = advance(row, element, line);
+  const pairings: Pairing[] = [];
+  const best = row.reduce((least, cell) => (cell.cost < least.cost ? cell : least));
+  for (let pairing = best.last; pairing; pairing = pairing.earlier) pairings.push(pairing);
+  return pairings.reverse();
 }
 
 function wholeWord(line: ByteString, { start, end }: Span): Span {
@@ -107,22 +126,28 @@ function wholeWord(line: ByteString, { start, end }: Span): Span {
   return { start, end };
 }
 
+/** Text around a match is free, so what stands in place of its first or last word is in no pairing. */
+function edgesOf(pairings: readonly Pairing[], line: ByteString): Span[] {
+  const spans = pairings.flatMap(({ span }) => span ?? []);
+  if (spans.length === 0) return [{ start: 0, end: line.length }];
+  const [{ start }, { end }] = [spans[0], spans[spans.length - 1]];
+  return [
+    ...(!pairings[0].span && start > 0 ? [{ start: start - 1, end: start }] : []),
+    ...(!pairings[pairings.length - 1].span && end < line.length ? [{ start: end, end: end + 1 }] : []),
+  ];
+}
+
 export function markWords(directives: readonly Directive[], line: ByteString, bindings: Bindings): WordMarks {
   const elements = directives.flatMap((directive) => elementsOf(directive, bindings));
-  if (elements.length === 0) return { expected: [], actual: [{ start: 0, end: line.length }] };
   if (elements.length * line.length > largestTable) return { expected: [], actual: [] };
 
-  let row: Cell[] = Array.from({ length: line.length + 1 }, () => ({ cost: 0 }));
-  for (const element of elements) row = advance(row, element, line);
-  const end = row.reduce((best, { cost }, column) => (cost < row[best].cost ? column : best), 0);
-  const marks: Record<keyof WordMarks, Span[]> = { expected: [], actual: [] };
-  for (let mark = row[end].marks; mark; mark = mark.earlier) marks[mark.side].push(mark.span);
-
-  // Text around a match is free, so what stands in place of the first or last word has no mark yet.
-  if (marks.expected.includes(elements[elements.length - 1]) && end < line.length)
-    marks.actual.push({ start: end, end: end + 1 });
-  const firstMatched = elements.find((element) => !marks.expected.includes(element));
-  const start = firstMatched?.text === undefined ? 0 : line.indexOf(firstMatched.text);
-  if (firstMatched !== elements[0] && start > 0) marks.actual.push({ start: start - 1, end: start });
-  return { expected: marks.expected, actual: marks.actual.map((span) => wholeWord(line, span)) };
+  const pairings = pair(elements, line);
+  const strays = pairings.flatMap(({ element, span }) => (span && !element ? span : []));
+  const actual = [...strays, ...edgesOf(pairings, line)].map((span) => wholeWord(line, span));
+  const isInMarkedWord = ({ start, end }: Span): boolean =>
+    actual.some((mark) => mark.start < end && start < mark.end);
+  const expected = pairings.flatMap(({ element, span }) =>
+    element && (!span || (element.text !== undefined && isInMarkedWord(span))) ? element : [],
+  );
+  return { expected, actual };
 }

@@ -1,4 +1,5 @@
 import type { Output } from "../../support/tool.ts";
+import type { Test } from "./suite.ts";
 import type { Reporter } from "../report/events.ts";
 
 /** What the command line tells the configurations. */
@@ -26,6 +27,8 @@ export interface ConfigOptions {
   readonly updateTests?: boolean;
   /** Takes a file that is named for a test, whatever the configuration says of its name. */
   readonly anyNamedFile?: boolean;
+  /** Where no suffixes say which files are tests, accepts a file that has no RUN line. */
+  readonly isAlsoTest?: (test: Test) => boolean;
   /** Treats every file as if it had no configuration. */
   readonly ignoreConfigs?: boolean;
   readonly perTestCoverage?: boolean;

@@ -109,8 +109,9 @@ export class Walk {
 
   private addFiles(suite: Suite, config: TestConfig, pathInSuite: string, { path, files }: Listing): void {
     for (const name of files) {
-      if (isTestFile(path, name, config))
-        this.tests.push({ suite, config, pathInSuite: pathUnder(pathInSuite, name) });
+      const test = { suite, config, pathInSuite: pathUnder(pathInSuite, name) };
+      if (isTestFile(path, name, config) || (!config.suffixes && this.session.options.isAlsoTest?.(test)))
+        this.tests.push(test);
     }
   }
 

@@ -1,6 +1,8 @@
+import { basename } from "node:path";
 import type { Finding } from "../../filecheck/lint/finding.ts";
 import { decodeText } from "../../support/bytes.ts";
 import type { ToolContext } from "../../support/tool.ts";
+import { sourcePath, type Test } from "../config/suite.ts";
 import { discover } from "../discovery/index.ts";
 import { distinct } from "../explain/annotation-reporter.ts";
 import { renderAnnotations } from "../explain/console.ts";
@@ -11,6 +13,7 @@ import { noTestsDiscovered } from "../run/run-error.ts";
 import { applyFilters, candidatesOf } from "../run/selection.ts";
 import { fixTest } from "./fix.ts";
 import { lintTest } from "./lint-test.ts";
+import { readTest } from "./read-file.ts";
 import { annotationOf } from "./verdict.ts";
 
 function counted(count: number, noun: string): string {
@@ -22,10 +25,25 @@ function describeFix(finding: Finding): Annotation {
   return annotationOf({ ...finding, message }, "note");
 }
 
+/** Such a file is never run, and nothing else would say so. */
+function hasMisspeltRunLine(test: Test): boolean {
+  const name = basename(test.pathInSuite);
+  if (name.startsWith(".") || test.config.excludes.includes(name)) return false;
+  const isText = readTest(sourcePath(test))?.includes("\0") === false;
+  return (
+    isText && lintTest(test).some(({ rule, fix }) => rule === "misspelt-keyword" && fix?.text === "RUN:")
+  );
+}
+
 /** `--lint` and `--fix`. The exit code is 1 if a finding is left. */
 export async function lintSuites(options: RunOptions, fixes: boolean, context: ToolContext): Promise<number> {
   const { stdout, stderr } = context;
-  const discovery = await discover(options.paths, { ...options, stdout, stderr });
+  const discovery = await discover(options.paths, {
+    ...options,
+    stdout,
+    stderr,
+    isAlsoTest: hasMisspeltRunLine,
+  });
   discovery.close();
   if (discovery.tests.length === 0) throw noTestsDiscovered();
   const tests = applyFilters(candidatesOf(discovery.tests, new History()), options)
