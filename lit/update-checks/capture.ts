@@ -13,6 +13,7 @@ import { readToolFile } from "../../support/tool-files.ts";
 import { toolSettingsFor } from "../config/configured-tools.ts";
 import { testName, type Test } from "../config/suite.ts";
 import { quote } from "../../support/quote.ts";
+import { markSpaces, protectMarkedSpaces } from "../script/path-spaces.ts";
 import { pathsOf, type TestPaths } from "../script/path-substitutions.ts";
 import { runScript, type ScriptLine, type ScriptResult } from "../shell/index.ts";
 import { isFileCheck, prefixesIn, type RunLine } from "./run-lines.ts";
@@ -79,13 +80,15 @@ export class TestShell {
 
   /** What a run would be given if the test had this content. */
   async outputOn(content: ByteString, { from, lineNumber }: CheckRun): Promise<ByteString> {
-    if (!from.producerText)
-      throw new UpdateError("the RUN line must be one pipeline into FileCheck", lineNumber);
     const { source, tempBase } = this.paths;
     const copy = `${tempBase}.${createHash("sha1").update(content).digest("hex")}${extname(source)}`;
+    const unquoted = (path: string): string => protectMarkedSpaces(markSpaces(path));
+    const command = from.producerText?.replaceAll(unquoted(source), () => unquoted(copy));
+    if (!command?.includes(unquoted(copy)))
+      throw new UpdateError("the RUN line must be one pipeline from %s into FileCheck", lineNumber);
     writeFileSync(copy, toBytes(content));
     const mayFail = from.producers.some(({ isNegated }) => isNegated);
-    return this.outputOf(from.producerText.replaceAll(source, copy), { mayFail }).finally(() => rmSync(copy));
+    return this.outputOf(command, { mayFail }).finally(() => rmSync(copy));
   }
 
   /** Runs the lines in order. One whose commands have just run is given their output again. */

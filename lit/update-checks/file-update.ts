@@ -4,7 +4,7 @@ import type { Substitution, Test } from "../config/suite.ts";
 import { prepareTest } from "../script/prepare.ts";
 import { TestShell, type CheckRun } from "./capture.ts";
 import { CheckLines } from "./check-lines.ts";
-import { formatFrom, latestVersion, type Format, type FormatChoice } from "./format-options.ts";
+import { appliesTo, formatFrom, latestVersion, type Format, type FormatChoice } from "./format-options.ts";
 import type { Mode } from "./mode.ts";
 import { modeOfRunLines } from "./modes.ts";
 import { choicesOn, generatorOf, noteIndex, renderNote, withFormats } from "./note.ts";
@@ -36,20 +36,24 @@ export class FileUpdate {
   private readonly mode: Mode;
   private runs: readonly CheckRun[] = [];
   private generating: readonly CheckRun[] = [];
-  /** The RUN lines that would call FileCheck but for `%if`. */
-  private switchedOff: readonly number[] = [];
+  private readonly warnings: string[];
 
   private constructor(test: Test, file: TestFile, request: UpdateRequest, mode: Mode | undefined) {
     this.test = test;
     this.file = file;
     this.request = request;
-    this.choices = choicesFor(file, request);
-    this.format = formatFrom(this.choices);
-    const { tool } = this.format;
+    const choices = choicesFor(file, request);
+    const { tool } = formatFrom(choices);
     const { programs = {} } = request;
     const ownProgram = programs.opt ?? programs.llc ?? programs["llvm-mc"];
     this.shell = new TestShell(test, tool && ownProgram ? { [tool]: ownProgram } : programs);
     this.mode = mode ?? modeOfRunLines(file.path, this.readLines([]), tool !== undefined);
+    const applies = (choice: FormatChoice): boolean => appliesTo(this.mode.options, choice);
+    this.choices = choices.filter(applies);
+    this.format = formatFrom(this.choices);
+    this.warnings = choices.flatMap((choice) =>
+      applies(choice) ? [] : `--${choice.name} has no effect in this mode`,
+    );
   }
 
   /** Runs the file's commands. Throws an `UpdateError`, as the other methods do. */
@@ -98,9 +102,10 @@ export class FileUpdate {
     const { running, generating } = selectLines(lines, this.mode, this.format, this.shell.paths.tempBase);
     // A compiler that fails has printed too little, even where the suite would overlook that.
     this.runs = await this.shell.capture(running, this.test.config.pipefail || this.mode.tool !== undefined);
-    this.switchedOff = lines.flatMap(({ line: { command, lineNumber = 0 } }) =>
-      command === "" && this.file.lines[lineNumber - 1]?.includes("FileCheck") ? lineNumber : [],
-    );
+    for (const { command, lineNumber = 0 } of lines.map(({ line }) => line)) {
+      if (command === "" && this.file.lines[lineNumber - 1]?.includes("FileCheck"))
+        this.warnings.push(`the RUN line at ${lineNumber} does not run here, so it may fail elsewhere`);
+    }
     this.generating = this.runs.filter(({ from }) => generating.has(from));
     if (this.generating.length === 0) throw new UpdateError("no RUN line reached FileCheck");
   }
@@ -125,9 +130,7 @@ export class FileUpdate {
 
   private async draft(lines: readonly ByteString[], isRepair: boolean): Promise<Draft> {
     const { mode, format, comment } = this;
-    const warnings = new Set(
-      this.switchedOff.map((line) => `the RUN line at ${line} does not run here, so it may fail elsewhere`),
-    );
+    const warnings = new Set(this.warnings);
     const generated = await mode.generate({
       path: this.file.path,
       config: this.test.config,

@@ -170,6 +170,14 @@ const sharedOptions: readonly FormatOption[] = [
   "version",
 ];
 
+/** Any other option could not be recorded, so that the next run would undo it. */
+export function appliesTo(modeOptions: readonly FormatOption[], { name }: FormatChoice): boolean {
+  const recorded = name.startsWith("filter")
+    ? "filter"
+    : (opposites.find(([, opposite]) => opposite === name)?.[0] ?? name);
+  return modeOptions.includes(recorded) || sharedOptions.includes(recorded);
+}
+
 function spell(name: FormatOption, format: Format): string[] {
   const value = format[name];
   if (name === "filter") return format.filters.map(({ kind, source }) => `--${kind} "${source}"`);

@@ -1,4 +1,3 @@
-import { basename } from "node:path";
 import { genericMode } from "./generic/generic-mode.ts";
 import { mlirMode } from "./generic/mlir-mode.ts";
 import { analyzeMode } from "./llvm/analyze-mode.ts";
@@ -24,9 +23,8 @@ export const modes: Record<ModeName, Mode> = {
 };
 
 export function modeOfGenerator(generator: string): Mode | undefined {
-  const script = basename(generator);
-  if (script.startsWith("generate-test-checks.py")) return mlirMode;
-  return Object.values(modes).find((mode) => script.startsWith(basename(mode.generator)));
+  if (generator.includes("generate-test-checks.py")) return mlirMode;
+  return Object.values(modes).find((mode) => generator.includes(mode.generator));
 }
 
 const analyses =

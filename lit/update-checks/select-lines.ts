@@ -51,7 +51,10 @@ export function selectLines(
 
   const mayPrepare = (line: RunLine): boolean => {
     if (line.stages.some((stage) => isFileCheck(stage) && stage.isNegated)) return false;
-    const isTest = line.stages.some((stage) => isFileCheck(stage) || isTool(stage));
+    // A command that still starts with `%` belongs to a suite that the file is not in.
+    const isTest = line.stages.some(
+      (stage) => isFileCheck(stage) || isTool(stage) || stage.tool.startsWith("%"),
+    );
     return !isTest || (usesTemporaries(line) ? areTemporariesRead : line.writesFiles);
   };
   const running = lines

@@ -2,21 +2,16 @@
 import { realpathSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import type { ConfigOptions } from "../config/session.ts";
-import { sourcePath, type Suite, type Test, type TestConfig } from "../config/suite.ts";
+import { sourcePath, type Test } from "../config/suite.ts";
 import { WorkerPool, type LostJob } from "../run/pool.ts";
+import type { TestJob, TestSetup } from "../worker/test-job.ts";
 import type { UpdateRequest, UpdateResult } from "./request.ts";
 
-export interface UpdateSetup {
+export interface UpdateSetup extends Pick<TestSetup, "suites" | "configs"> {
   readonly request: UpdateRequest;
-  readonly suites: readonly Suite[];
-  readonly configs: readonly TestConfig[];
 }
 
-export interface UpdateJob {
-  /** Indexes into the setup's lists. */
-  readonly suite: number;
-  readonly config: number;
-  readonly pathInSuite: string;
+export interface UpdateJob extends Pick<TestJob, "suite" | "config" | "pathInSuite"> {
   /** False for a file that was found in a folder. */
   readonly isNamed: boolean;
 }

@@ -66,8 +66,15 @@ async function settle(test: Test, request: UpdateRequest, mode: Mode | undefined
   }
 }
 
+function withEnding(line: ByteString): ByteString {
+  return line.endsWith("\n") ? line : `${line}\n\\ No newline at end of file\n`;
+}
+
 function differences(before: ByteString, { content }: Draft): ByteString {
-  const [left, right] = [before, content].map((text) => ({ name: "", lines: text.split(/(?<=\n)/) }));
+  const [left, right] = [before, content].map((text) => ({
+    name: "",
+    lines: text.split(/(?<=\n)/).map(withEnding),
+  }));
   return formatDifferences(left, right, { unified: true, context: 3 }).replace(/^.*\n.*\n/, "");
 }
 

@@ -36,7 +36,7 @@ define void @f() nounwind {\n  ret void\n}\n`,
 ---\nname: f\nbody: |\n  bb.0:\n    %0:gr32 = IMPLICIT_DEF\n    %1:gr32 = COPY %0\n    %2:gr32 = COPY %1\n...\n`,
       "cost.ll": `; RUN: opt -passes='print<cost-model>' -disable-output %s 2>&1 | FileCheck %s\n${addOne}`,
       "a.s": "// RUN: llvm-mc -triple=aarch64 -show-encoding %s | FileCheck %s\n\nnop\n",
-      "bad.s": "// RUN: not llvm-mc -triple=aarch64 -show-encoding %s 2>&1 | FileCheck %s\n\nnope\n",
+      "two words.s": "// RUN: not llvm-mc -triple=aarch64 -show-encoding %s 2>&1 | FileCheck %s\n\nnope\n",
     },
     { withLlvm: true },
   );
@@ -46,7 +46,7 @@ define void @f() nounwind {\n  ret void\n}\n`,
   t.match(read("a.mir"), "    ; CHECK-NEXT: [[COPY1:%[0-9]+]]:gr32 = COPY [[COPY]]\n    %0:gr32");
   t.match(read("cost.ll"), "; CHECK-LABEL: 'inc'\n; CHECK-NEXT:  Cost Model: ");
   t.match(read("a.s"), /\nnop\n\/\/ CHECK: nop +\/\/ encoding: \[0x1f,0x20,0x03,0xd5\]\n$/);
-  t.match(read("bad.s"), "\nnope\n// CHECK: :[[@LINE-1]]:1: error: ");
+  t.match(read("two words.s"), "\nnope\n// CHECK: :[[@LINE-1]]:1: error: ");
 });
 
 t.test("cc mode", needs("clang", existsSync(join(llvmBin, "clang"))), async (t) => {

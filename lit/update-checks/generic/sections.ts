@@ -103,9 +103,9 @@ class SectionWriter {
     const trimmed = stripEnd(line);
     const needsAnchors = keepsBlanks(this.run) ? line !== trimmed : this.language.isExact && !matchFullLines;
     if (needsAnchors || trimmed === "") return [lineStart, ...this.patterns.piecesOf(line), lineEnd];
-    // A lone word would match any longer one.
-    const end = /^\s*[\w.]+$/.test(line) && !matchFullLines ? [lineEnd] : [];
-    return [...this.patterns.piecesOf(trimmed), ...end];
+    // An operation's name at the end of a pattern would match any longer one.
+    const endsInName = !matchFullLines && /(^|=)\s*[\w.]+$/.test(trimmed);
+    return endsInName ? [...this.patterns.piecesOf(line), lineEnd] : this.patterns.piecesOf(trimmed);
   }
 
   /** The patterns line up, so the output's indentation shows. */

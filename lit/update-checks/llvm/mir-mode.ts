@@ -14,10 +14,17 @@ interface MachineFunction extends OutputFunction {
 const documents = /^---\n *name: *(?<name>[\w.-]+)$(?<header>[^]*?)^ *body: *\|\n(?<body>[^]*?)\n\.\.\.$/gm;
 const nameField = /^ *name: *([\w.-]+)/;
 
+/** Metadata that has no number is printed as its address, which differs from run to run. */
+function withoutAddresses(body: string): string {
+  return body.replace(/<0x[0-9a-f]{7,}>/g, "<0x{{[0-9a-f]+}}>");
+}
+
 function read({ output }: CheckRun, { isRepair }: Job): MachineFunction[] {
   return [...output.matchAll(documents)].map(({ groups: { name, header, body } = {} }) => ({
     name,
-    body: withRegisterVariables(splitLines(isRepair ? escapeBrackets(body) : body)).join("\n"),
+    body: withRegisterVariables(splitLines(withoutAddresses(isRepair ? escapeBrackets(body) : body))).join(
+      "\n",
+    ),
     fixedStack: /^ *fixedStack: *(?:\[\])? *\n([^]*?)^ *stack:/m.exec(header)?.[1] ?? "",
   }));
 }
