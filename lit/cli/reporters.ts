@@ -79,7 +79,7 @@ function withoutCommands(output: Output): Output {
       output.write(
         Buffer.from(data)
           .toString()
-          .replace(/^\s*:(?=:)|##(?=\[)/gm, "$&\u200b"),
+          .replace(/^[^\S\r\n]*:(?=:)|##(?=\[)/gm, "$&\u200b"),
       ),
     columns: output.columns,
   };

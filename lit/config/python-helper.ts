@@ -14,11 +14,25 @@ import { ConfigurationError, type Session } from "./session.ts";
 function optionsForPython(session: Session): object {
   const { options } = session;
   const { externalUtilities, bundledTools } = options;
-  const passedOn =
-    `programName params extraPath configPrefix diagnosticLevel debug noExecute maxRetriesPerTest
-    valgrind perTestCoverage gtestSharding updateTests order shard`.split(/\s+/);
   return {
-    ...Object.fromEntries(Object.entries(options).filter(([name]) => passedOn.includes(name))),
+    arguments: {
+      progname: options.programName,
+      path: options.extraPath,
+      params: options.params,
+      config_prefix: options.configPrefix,
+      diagnostic_level: options.diagnosticLevel,
+      debug: options.debug,
+      noExecute: options.noExecute,
+      maxRetriesPerTest: options.maxRetriesPerTest,
+      useValgrind: options.valgrind !== undefined,
+      valgrindLeakCheck: options.valgrind?.includes("--leak-check=full"),
+      valgrindArgs: options.valgrind,
+      per_test_coverage: options.perTestCoverage,
+      gtest_sharding: options.gtestSharding,
+      update_tests: options.updateTests,
+      order: options.order,
+    },
+    isSharded: options.shard !== undefined,
     environment: defaultEnvironment(session),
     ownTools: [
       ...(externalUtilities ? [] : ["not"]),

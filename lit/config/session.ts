@@ -1,9 +1,10 @@
 import type { Output } from "../../support/tool.ts";
 import type { Test } from "./suite.ts";
 import type { Reporter } from "../report/events.ts";
+import type { SelectionOptions } from "../run/options.ts";
 
 /** What the command line tells the configurations. */
-export interface ConfigOptions {
+export interface ConfigOptions extends Pick<SelectionOptions, "order" | "shard"> {
   readonly stdout: Output;
   readonly stderr: Output;
   readonly cwd?: string;

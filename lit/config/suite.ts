@@ -88,8 +88,8 @@ export interface Test {
 export interface PythonTest {
   /** Python's number for the test, if its format must run it too. */
   readonly id?: number;
-  /** Its file, where that is not its path in the suite. */
-  readonly filePath?: string;
+  /** It need not be at the test's path in the suite. */
+  readonly filePath: string;
   readonly parallelismGroup?: string;
   /** Its result will be that of many cases. See `Part`. */
   readonly hasParts?: boolean;

@@ -4,44 +4,60 @@ from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Sequence
-from typing import Any, NoReturn
+from collections.abc import Mapping, Sequence
+from typing import Any, ClassVar, NoReturn
 
 from lit import util
-from tslit.channel import Channel
+from tslit import host
 from tslit.errors import caller_location
 
 
 class LitConfig:
-    def __init__(self, channel: Channel, options: dict[str, Any]) -> None:
-        self._channel = channel
-        self.default_environment: dict[str, str] = options["environment"]
-        self.progname: str = options["programName"]
-        self.params: dict[str, Any] = options["params"]
-        self.path: list[str] = options.get("extraPath", [])
-        self.config_prefix: str = options.get("configPrefix", "lit")
-        self.diagnostic_level: str = options.get("diagnosticLevel", "note")
+    """The run has one. A configuration may make another, with which to run commands that probe the system."""
+
+    # What tslit has decided for the run, which lit's constructor has no parameters for.
+    default_environment: ClassVar[dict[str, str]] = {}
+    own_tools: Sequence[str] = ()
+    is_sharded = False
+
+    def __init__(
+        self,
+        progname: str = "lit",
+        path: Sequence[str] = (),
+        diagnostic_level: str = "note",
+        useValgrind: bool = False,
+        valgrindLeakCheck: bool = False,
+        valgrindArgs: Sequence[str] = (),
+        noExecute: bool = False,
+        debug: bool = False,
+        isWindows: bool = False,
+        order: str = "smart",
+        params: Mapping[str, Any] | None = None,
+        config_prefix: str | None = None,
+        maxIndividualTestTime: int = 0,
+        maxRetriesPerTest: int | None = None,
+        parallelism_groups: Mapping[str, int | None] | None = None,
+        per_test_coverage: bool = False,
+        gtest_sharding: bool = True,
+        update_tests: bool = False,
+        quiet: bool = False,
+    ) -> None:
+        self.progname, self.path, self.params = progname, list(path), dict(params or {})
+        self.diagnostic_level = "error" if quiet else diagnostic_level
         self.quiet = self.diagnostic_level == "error"
-        self.debug: bool = options.get("debug", False)
-        self.noExecute: bool = options.get("noExecute", False)
-        self.maxRetriesPerTest: int | None = options.get("maxRetriesPerTest")
-        self.maxIndividualTestTime = 0
+        self.useValgrind, self.valgrindLeakCheck = useValgrind, valgrindLeakCheck
+        self.valgrindArgs = list(valgrindArgs)
+        self.noExecute, self.debug, self.isWindows, self.order = noExecute, debug, isWindows, order
+        self.config_prefix = config_prefix or "lit"
+        self.maxIndividualTestTime = maxIndividualTestTime
         self.maxIndividualTestTimeIsSupported = util.killProcessAndChildrenIsSupported()
-        self.parallelism_groups: dict[str, int | None] = {}
-        self.isWindows = os.name == "nt"
-        self.valgrindArgs: list[str] = options.get("valgrind", [])
-        self.useValgrind = bool(self.valgrindArgs)
-        self.valgrindLeakCheck = "--leak-check=full" in self.valgrindArgs
-        self.per_test_coverage = options.get("perTestCoverage", False)
-        self.order: str = options.get("order", "smart")
-        self.gtest_sharding: bool = options.get("gtestSharding", True)
-        self.own_tools: list[str] = options["ownTools"]
-        self.is_sharded = "shard" in options
-        self.update_tests: bool = options.get("updateTests", False)
+        self.maxRetriesPerTest = maxRetriesPerTest
+        self.parallelism_groups = dict(parallelism_groups or {})
+        self.per_test_coverage, self.gtest_sharding = per_test_coverage, gtest_sharding
+        self.update_tests = update_tests
         self.test_updaters: list[Any] = []
         self.bashPath: str | None = None
-        self.numErrors = 0
-        self.numWarnings = 0
+        self.numErrors = self.numWarnings = 0
 
     def __deepcopy__(self, memo: Any) -> LitConfig:
         """There is one for the run, even when a `config` that is being copied refers to it."""
@@ -120,4 +136,4 @@ class LitConfig:
         sys.exit(2)
 
     def _report(self, kind: str, message: Any, location: str | None = None) -> None:
-        self._channel.send("report", kind=kind, message=str(message), location=location or caller_location())
+        host.report(kind, str(message), location or caller_location())

@@ -66,7 +66,10 @@ def export_suite(suite: TestSuite) -> dict[str, Any]:
 
 def export_test(test: Test, with_config: bool = True) -> dict[str, Any]:
     """For a test whose commands are ready, so that its substitutions are not needed."""
-    exported = {"suite": export_suite(test.suite), "pathInSuite": "/".join(test.path_in_suite)}
+    suite, path = export_suite(test.suite), "/".join(test.path_in_suite)
+    if path.startswith("/"):  # A format has generated the test, somewhere outside the suite.
+        suite["sourceRoot"] = ""
+    exported = {"suite": suite, "pathInSuite": path}
     return {**exported, "config": export_config(test.config, test.config)} if with_config else exported
 
 

@@ -2,18 +2,28 @@
 
 from __future__ import annotations
 
+import sys
 from _thread import allocate_lock
 from typing import Any
 
 from tslit.channel import Channel
 
 _channel: Channel | None = None
+_first_channel: Channel | None = None
 _turn = allocate_lock()
 
 
 def connect(channel: Channel) -> None:
-    global _channel
-    _channel = channel
+    """A helper connects anew, to its worker. Its messages still go to the main process."""
+    global _channel, _first_channel
+    _channel, _first_channel = channel, _first_channel or channel
+
+
+def report(kind: str, message: str, location: str | None) -> None:
+    if _first_channel is None:
+        print(f"{location}: {kind}: {message}", file=sys.stderr)
+    else:
+        _first_channel.send("report", kind=kind, message=message, location=location)
 
 
 def is_connected() -> bool:

@@ -63,7 +63,7 @@ class Loader:
         group = test.config.parallelism_group
         facts = {
             "id": len(self.tests) if self._runs_in_python(test.config) else None,
-            "filePath": test.file_path,
+            "filePath": test.getFilePath(),
             "parallelismGroup": group_name(group(test) if callable(group) else group),
             "hasParts": test.gtest_json_file is not None,
         }

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import os
 import sys
+from typing import Any
 
 from lit.LitConfig import LitConfig
 from lit.main import BUILTIN_PARAMS_VARIABLE
@@ -13,6 +14,14 @@ from tslit.channel import Channel
 from tslit.loader import Loader
 
 _CHANNEL_DESCRIPTOR = 3
+
+
+def _make_lit_config(options: dict[str, Any]) -> LitConfig:
+    lit_config = LitConfig(**options["arguments"])
+    lit_config.params = {**json.loads(os.environ.pop(BUILTIN_PARAMS_VARIABLE, "{}")), **lit_config.params}
+    lit_config.own_tools, lit_config.is_sharded = options["ownTools"], options["isSharded"]
+    LitConfig.default_environment = options["environment"]
+    return lit_config
 
 
 def _answer_requests(channel: Channel, lit_config: LitConfig) -> None:
@@ -33,11 +42,10 @@ def serve() -> None:
     options = channel.receive()
     if options is None:
         return
-    options["params"] = {**json.loads(os.environ.pop(BUILTIN_PARAMS_VARIABLE, "{}")), **options["params"]}
     host.connect(channel)
     sys.stdout, sys.stderr = channel.text_stream("stdout", 1), channel.text_stream("stderr", 2)
     try:
-        _answer_requests(channel, LitConfig(channel, options))
+        _answer_requests(channel, _make_lit_config(options))
     except SystemExit as request:
         if not isinstance(request.code, (int, type(None))):
             print(request.code, file=sys.stderr)

@@ -199,7 +199,7 @@ await t.test(
   async (t) => {
     const probe = `import lit.Test, lit.TestRunner
 test = lit.Test.Test(lit.Test.TestSuite("probe", ".", ".", config), ["probe"], config)
-out, _, code, _ = lit.TestRunner.executeScriptInternal(test, lit_config, "t", ["echo a | count 1 && /bin/echo b > made"], os.getcwd())
+out, _, code, _ = lit.TestRunner.executeScriptInternal(test, lit.LitConfig.LitConfig(progname="probe", path=[], params={}), "t", ["echo a | count 1 && /bin/echo b > made"], os.getcwd())
 print("probe gave", code)
 import lit.ShUtil`;
     const suite = suiteWithFormat("Format = lit.formats.ShTest", {}, probe);
