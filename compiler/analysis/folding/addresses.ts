@@ -58,7 +58,9 @@ export function foldAddress(
   const { sourceType } = details;
   if (
     !sourceType ||
-    (isScalable(sourceType) && !operands.every(isNullValue) && !isUndefOrPoison(operands[0]))
+    (isScalable(sourceType) &&
+      !operands.slice(1).every((index) => isNullValue(index) || isUndefOrPoison(index)) &&
+      !isUndefOrPoison(operands[0]))
   )
     return undefined;
   const written = foldExpression(

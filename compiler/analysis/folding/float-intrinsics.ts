@@ -30,7 +30,7 @@ import {
 import type { IrFunction } from "../../ir/function.ts";
 import { scalarBits, type Type } from "../../ir/types.ts";
 import { classesInMask, classOfFloat, denormalMode } from "../values/float-classes.ts";
-import { clamp, fits, limitsOf } from "../values/integers.ts";
+import { clamp, limitsOf } from "../values/integers.ts";
 import { computeRounded } from "./rounding.ts";
 
 export const integralRoundings: Readonly<Record<string, Rounding | undefined>> = {
@@ -194,15 +194,6 @@ function foldKnown(
     case "fptosi.sat":
     case "fptoui.sat":
       return saturatedInteger(a, type, name === "fptosi.sat");
-    case "lrint":
-    case "llrint":
-    case "lround":
-    case "llround": {
-      const rounded = floatToInteger(a.bits, kind, name.endsWith("rint") ? "nearestEven" : "nearestAway");
-      return rounded !== undefined && fits(rounded, scalarBits(type), true)
-        ? constantInt(type, rounded)
-        : undefined;
-    }
     case "convert.to.fp16":
       return constantInt(type, convertFloat(a.bits, kind, "half"));
     case "frexp": {

@@ -176,7 +176,7 @@ function permuteBytes(type: Type, [high, low, selectors]: readonly Constant[]): 
 
 const amdgcn: Folder = ([name, ...rest], type, operands) => {
   if (name === "wave")
-    return /^reduce,(u?m(in|ax)|and|or)$/.test(rest.join()) && operands[0].kind === "int"
+    return /^reduce,(u?m(in|ax)|and|or)$/.test(rest.join()) && operands[0].category === "data"
       ? operands[0]
       : undefined;
   if (name === "perm") return permuteBytes(type, operands);

@@ -71,7 +71,10 @@ function bitsFromConditions(value: Value, conditions: readonly Condition[], quer
   const bits = widthOf(value.type, query);
   let known = new KnownBits(bits);
   for (const condition of conditions) {
-    if (condition.value === value)
+    if (
+      condition.value === value ||
+      (query.depth === 0 && condition.value.kind === "trunc" && condition.value.value === value)
+    )
       known = known.both(new KnownBits(bits, BigInt(!condition.holds), BigInt(condition.holds)));
   }
   for (const relation of relationsIn(conditions))

@@ -83,12 +83,10 @@ const quotient: Transfer = ([a, b]) => {
   return keepsNan([a, b]) | when(invalid, nan) | productSigns(a, b);
 };
 
-/** Every class but the infinities and NaNs, with each sign that a set has. */
+/** The finite classes that members of a set may shrink or round to. */
 function finiteLike(classes: number): number {
-  return (
-    (when(has(classes, positive & notNan), positive) | when(has(classes, negative & notNan), negative)) &
-    (zero | subnormal | normal)
-  );
+  const signs = when(has(classes, aboveZero), positive) | when(has(classes, belowZero), negative);
+  return (signs & (zero | subnormal | normal)) | (classes & zero);
 }
 
 const rounding: Transfer = ([a], { type }) =>
@@ -186,7 +184,8 @@ const transfers: Readonly<Record<string, Transfer | undefined>> = {
   minimum: extreme(false, true),
   ldexp: scaling,
   powi: ([a], { operands }, query) =>
-    any & ~when(!has(a, negative) || knownBitsOf(operands[1], query).trailingZeros > 0, negative & notNan),
+    any &
+    ~when(!has(a, negative & notNan) || knownBitsOf(operands[1], query).trailingZeros > 0, negative & notNan),
 };
 
 function fromBits({ operands: [source], type }: Term, query: Query): number {

@@ -49,7 +49,7 @@ function combinations(choices: readonly (readonly Shape[])[]): Shape[][] {
 
 function orders(word: string, flags: number, operands: readonly Shape[]): OperationShape[] {
   const predicate = integerPredicates.find((name) => name === word);
-  const operator = predicate ? "icmp" : word in opcodes ? word : `llvm.${word}`;
+  const operator = predicate ? "icmp" : word in opcodes || word.startsWith("llvm.") ? word : `llvm.${word}`;
   const written: OperationShape = { kind: "operation", operator, predicate, flags, operands, swapped: false };
   if (operands.length < 2 || !isCommutative(operator)) return [written];
   const [first, second, ...rest] = operands;

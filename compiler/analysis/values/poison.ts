@@ -26,9 +26,9 @@ const poisonAttributes = ["range", "nonnull", "align", "nofpclass"];
 
 /** Intrinsics that work lane by lane, give poison for poison, and otherwise only by a flag operand. */
 const strictIntrinsics =
-  /^llvm\.([su](add|sub|mul)\.with\.overflow|[su](add|sub|shl)\.sat|ct(pop|lz|tz)|abs|[su](min|max|cmp)|bitreverse|bswap|[su]mul\.fix(\.sat)?|powi?|sinh?|cosh?|sincos(pi)?|tanh?|a(sin|cos|tan2?)|canonicalize|sqrt|exp(2|10)?|log(2|10)?|modf|floor|ceil|trunc|rint|nearbyint|round(even)?|ll?rint)$/;
+  /^llvm\.([su](add|sub|mul)\.with\.overflow|[su](add|sub|shl)\.sat|ct(pop|lz|tz)|abs|[su](min|max|cmp)|bitreverse|bswap|fsh[lr]|[su]mul\.fix(\.sat)?|powi?|sinh?|cosh?|sincos(pi)?|tanh?|a(sin|cos|tan2?)|canonicalize|sqrt|exp(2|10)?|log(2|10)?|modf|floor|ceil|trunc|rint|nearbyint|round(even)?|ll?rint)$/;
 const totalIntrinsics =
-  /^llvm\.(fsh[lr]|ptrmask|fpto[su]i\.sat|fma|fmuladd|fabs|copysign|(min|max)(num|imum|imumnum)|is\.fpclass|ldexp|frexp|ll?round|fptrunc\.round|arithmetic\.fence)$/;
+  /^llvm\.(ptrmask|fpto[su]i\.sat|fma|fmuladd|fabs|copysign|(min|max)(num|imum|imumnum)|is\.fpclass|ldexp|frexp|ll?round|fptrunc\.round|arithmetic\.fence)$/;
 
 /** Whether the result is poison whenever this operand is. */
 export function propagatesPoison(operator: string, index: number): boolean {

@@ -1,3 +1,5 @@
+import { mayHaveSideEffects } from "../../analysis/effects.ts";
+import { mathFunctionOf } from "../../analysis/folding/library.ts";
 import { dominatorsOf } from "../../analysis/control-flow.ts";
 import { queryAt } from "../../analysis/values/query.ts";
 import type { IrFunction } from "../../ir/function.ts";
@@ -5,6 +7,15 @@ import type { Instruction } from "../../ir/instruction.ts";
 import { isInstruction } from "../../ir/value.ts";
 import { eraseDeadInstructions, isTriviallyDead } from "../utils/dead-code.ts";
 import { simplifyInstruction } from "./simplify.ts";
+
+/** As in LLVM, such a call loses its uses here but is left for `dce` to erase. */
+function maySetErrno(instruction: Instruction): boolean {
+  return (
+    instruction.kind === "call" &&
+    mathFunctionOf(instruction) !== undefined &&
+    mayHaveSideEffects(instruction)
+  );
+}
 
 export default function simplifyInstructions(fn: IrFunction): void {
   const dominators = dominatorsOf(fn);
@@ -22,7 +33,7 @@ export default function simplifyInstructions(fn: IrFunction): void {
       for (const user of instruction.users) if (isInstruction(user)) pending.add(user);
       instruction.replaceAllUsesWith(simpler);
     }
-    if (isTriviallyDead(instruction)) dead.push(instruction);
+    if (isTriviallyDead(instruction) && !maySetErrno(instruction)) dead.push(instruction);
     if (isTerminator || pending.size === 0) {
       eraseDeadInstructions(dead);
       dead = [];

@@ -15,7 +15,7 @@ import { floatComparisonRules } from "./rules/float-comparisons.ts";
 import { floatIntrinsicRules } from "./rules/float-intrinsics.ts";
 import { integerIntrinsicRules } from "./rules/integer-intrinsics.ts";
 import { poisonRules } from "./rules/poison.ts";
-import { selectRules } from "./rules/selects.ts";
+import { blendRules, selectRules } from "./rules/selects.ts";
 import { shiftRules } from "./rules/shifts.ts";
 import { threadingRules } from "./rules/threading.ts";
 
@@ -44,5 +44,6 @@ export const rules: readonly Rule[] = [
   ...floatComparisonRules,
   ...floatIntrinsicRules,
   ...elementRules,
+  ...blendRules,
   ...callRules,
 ];

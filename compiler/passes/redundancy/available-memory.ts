@@ -121,7 +121,7 @@ export class AvailableMemory {
   }
 
   private erase(access: MemoryAccess, query: Query): void {
-    if (this.settings.retainsKnowledge) retainKnowledge(access, { ...query, point: access.instruction });
+    if (this.settings.retainsKnowledge) retainKnowledge(access, query);
     access.instruction.erase();
   }
 

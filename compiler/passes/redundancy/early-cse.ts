@@ -130,12 +130,16 @@ class RedundancyRemover {
   }
 }
 
+export function removeRedundancy(fn: IrFunction, settings: MemorySettings): void {
+  new RedundancyRemover(fn, settings).run();
+}
+
 export default function eliminateCommonSubexpressions(
   fn: IrFunction,
   { options, parameters }: PassContext<typeof earlyCseOptions, typeof earlyCseParameters>,
 ): void {
-  new RedundancyRemover(fn, {
+  removeRedundancy(fn, {
     usesAliasing: parameters.memssa,
     retainsKnowledge: options["enable-knowledge-retention"],
-  }).run();
+  });
 }

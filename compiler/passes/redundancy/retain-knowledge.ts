@@ -8,7 +8,7 @@ import { CallInstruction } from "../../ir/instructions/calls.ts";
 import { isGlobal } from "../../ir/value.ts";
 import type { MemoryAccess } from "./memory-accesses.ts";
 
-/** Before an access is erased, assumes what it showed of its pointer, apart from what is known already. */
+/** Before an access is erased, assumes at the query's point what it showed of its pointer, apart from what is known already. */
 export function retainKnowledge({ instruction, pointer, type }: MemoryAccess, query: Query): void {
   const object = underlyingObject(pointer);
   if (
@@ -41,5 +41,5 @@ export function retainKnowledge({ instruction, pointer, type }: MemoryAccess, qu
   const assume = declareIntrinsic(instruction.module, "llvm.assume");
   new CallInstruction("call", assume.valueType, assume, [constantInt(context.i1, true)], {
     bundles,
-  }).insertBefore(instruction);
+  }).insertBefore(query.point ?? instruction);
 }

@@ -2,7 +2,7 @@
 import { knownBitsOf } from "../../../analysis/values/bits-of.ts";
 import { isPowerOfTwo } from "../../../analysis/values/integers.ts";
 import { isNonZero } from "../../../analysis/values/non-zero.ts";
-import { pattern, type Matcher } from "../../../analysis/values/pattern.ts";
+import { pattern, type Captures, type Matcher } from "../../../analysis/values/pattern.ts";
 import {
   decideByOutcomes,
   extremes,
@@ -75,6 +75,9 @@ function compareWithOperand(
   return existingComparison(extreme, asked, x, other) ?? compare(scope, asked, x, other);
 }
 
+const isSubsetOfSameSign = ({ C, D }: Captures): boolean =>
+  (C.value & ~D.value) === 0n && C.signedValue < 0n === D.signedValue < 0n;
+
 const anyExtreme = "select|umax|umin|smax|smin()";
 
 export const comparisonFactRules: readonly Rule[] = [
@@ -114,6 +117,10 @@ export const comparisonFactRules: readonly Rule[] = [
   fact("shl(C, _) ule signbit", ({ C }) => isPowerOfTwo(C.value)),
   fact("mul[nuw](_, C) ne D", ({ C, D }) => C.value !== 0n && D.value % C.value !== 0n),
   fact("mul[nsw](_, C) ne D", ({ C, D }) => C.value !== 0n && D.signedValue % C.signedValue !== 0n),
+  fact("and(x, C) ule and(x, D)", ({ C, D }) => (C.value & ~D.value) === 0n),
+  fact("or(x, C) ule or(x, D)", ({ C, D }) => (C.value & ~D.value) === 0n),
+  fact("and(x, C) sle and(x, D)", isSubsetOfSameSign),
+  fact("or(x, C) sle or(x, D)", isSubsetOfSameSign),
   fact("uadd.sat(x, y) uge add(x, y)"),
   fact("usub.sat(x, y) ule sub(x, y)"),
   decide(

@@ -1,8 +1,9 @@
 // Floating-point comparisons, and the logic and selects that are built on them.
+import { knownBitsOf } from "../../../analysis/values/bits-of.ts";
 import { classesAllowedBy, floatClassesOf } from "../../../analysis/values/float-classes-of.ts";
 import { Class, classOfFloat } from "../../../analysis/values/float-classes.ts";
 import { Outcome, outcomesWithConstant } from "../../../analysis/values/float-order.ts";
-import { pattern, uniformLane } from "../../../analysis/values/pattern.ts";
+import { isLiteralValue, pattern, uniformLane } from "../../../analysis/values/pattern.ts";
 import { operatorOf, type Term } from "../../../analysis/values/term.ts";
 import { constantInt, poison, type ConstantFloat } from "../../../ir/constants.ts";
 import { compareFloats } from "../../../ir/float-arithmetic.ts";
@@ -29,7 +30,12 @@ function narrow(
 }
 
 function floatIn(value: Value): ConstantFloat | undefined {
-  const lane = uniformLane(value);
+  const lanes = value.kind === "aggregate" ? value.operands.filter(({ kind }) => kind !== "poison") : [];
+  // Zeros of either sign compare alike.
+  const lane =
+    lanes.length > 0 && lanes.every((zero) => isLiteralValue(zero, "0.0") || isLiteralValue(zero, "-0.0"))
+      ? lanes[0]
+      : uniformLane(value);
   return lane?.kind === "float" ? lane : undefined;
 }
 
@@ -109,6 +115,7 @@ export const floatComparisonRules: readonly Rule[] = [
   derive("select(fcmp(), _, _)", "one arm, where the operands are equal", (_, scope, term) =>
     selectOnEquality(term, scope),
   ),
+  rule("sgt(x@bitcast(), -1) -> true", ({ x }, scope) => knownBitsOf(x, scope).isNonNegative),
   rule("is.fpclass(poison, _) -> poison"),
   rule("is.fpclass(_, 0) -> false"),
   rule("is.fpclass(_, 1023) -> true"),

@@ -11,7 +11,7 @@ import type { Value } from "../../../ir/value.ts";
 import { derive, rule, type Rule } from "../rule.ts";
 import { isNanConstant, propagatedNan } from "./float-arithmetic.ts";
 
-const roundings = "floor|ceil|trunc|rint|nearbyint|round|roundeven";
+const roundings = "floor|ceil|llvm.trunc|rint|nearbyint|round|roundeven";
 const anyExtreme = "minnum|maxnum|minimum|maximum|minimumnum|maximumnum";
 const passesNan = (operator: string): boolean => operator.endsWith("imum");
 const opposite = (operator: string): string =>
@@ -73,8 +73,12 @@ export const floatIntrinsicRules: readonly Rule[] = [
 
   rule(`${anyExtreme}(x, x) -> x`),
   rule(`${anyExtreme}(x, undef) -> x`),
-  derive(`${anyExtreme}(x, y)`, "a NaN operand", ({ x, y }, _, { operator }) =>
-    isNanConstant(y) ? (passesNan(operator) ? propagatedNan(y) : x) : undefined,
+  derive(`${anyExtreme}(x, y)`, "a NaN operand", ({ x, y }, scope, { operator }) =>
+    isNanConstant(y) && !(/m(in|ax)num$/.test(operator) && floatClassesOf(y, scope) & Class.signalling)
+      ? passesNan(operator)
+        ? propagatedNan(y)
+        : x
+      : undefined,
   ),
   derive(`${anyExtreme}(x, y)`, "an operand at the limit", ({ x, y }, _, term) => byLimit(x, y, term)),
   rule(`${anyExtreme}(x, y) -> x`, ({ x, y }, _, { operator }) => isRepeated(x, y, operator)),

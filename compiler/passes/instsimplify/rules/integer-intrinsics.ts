@@ -1,10 +1,11 @@
+import { isNeverUndef } from "../../../analysis/values/poison.ts";
 import { knownBitsOf } from "../../../analysis/values/bits-of.ts";
 import { isPowerOfTwoValue } from "../../../analysis/values/power-of-two.ts";
 import { extremes } from "../../../analysis/values/predicates.ts";
 import { asExtreme } from "../../../analysis/values/select-idioms.ts";
 import { allOnes, constantAggregate, nullValue } from "../../../ir/constants.ts";
 import { swappedPredicate } from "../../../ir/opcodes.ts";
-import type { Value } from "../../../ir/value.ts";
+import { isConstant, type Value } from "../../../ir/value.ts";
 import { keepingUndef, proves } from "../imagine.ts";
 import { derive, rule, type Rule } from "../rule.ts";
 
@@ -45,8 +46,10 @@ export const integerIntrinsicRules: readonly Rule[] = [
           : undefined;
     },
   ),
-  rule(`${anyExtreme}(x, y) -> x`, ({ x, y }, scope, { operator }) =>
-    proves(keepingUndef(scope), extremes[operator]!, x, y),
+  rule(
+    `${anyExtreme}(x, y) -> x`,
+    ({ x, y }, scope, { operator }) =>
+      (!isConstant(x) || isNeverUndef(x, scope)) && proves(keepingUndef(scope), extremes[operator]!, x, y),
   ),
   ...(["u", "s"] as const).flatMap((sign) => [
     rule(`${sign}cmp(x, y) -> 0`, ({ x, y }, scope) => proves(scope, "eq", x, y)),

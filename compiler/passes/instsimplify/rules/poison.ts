@@ -14,6 +14,9 @@ export const poisonRules: readonly Rule[] = [
     `add|mul|and|or|xor|icmp|umin|umax|smin|smax|uadd.sat|sadd.sat|${checked}|${unordered}(_, poison) -> poison`,
   ),
   rule(`${unordered}(poison, _) -> poison`),
+  ...["poison, _, _", "_, poison, _", "_, _, poison"].map((operands) =>
+    rule(`fshl|fshr(${operands}) -> poison`),
+  ),
   rule("add|xor|sub(_, undef) -> undef"),
   rule("sub(undef, _) -> undef"),
   rule("mul|and|umin|usub.sat|ssub.sat(_, undef) -> 0"),

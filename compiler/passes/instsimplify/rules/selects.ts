@@ -144,23 +144,6 @@ export const selectRules: readonly Rule[] = [
   derive("select(test@icmp(x, y), extreme@umax|umin|smax|smin(x, y), x)", "one arm", ({ test, x, extreme }) =>
     byExtreme(test, x, extreme, false),
   ),
-  ...[true, false].map((choosesX) =>
-    derive(
-      `select(test@icmp(x, y), ${choosesX ? "x, blend@shufflevector()" : "blend@shufflevector(), x"})`,
-      "an extreme that is blended with y",
-      ({ test, x, y, blend }) => {
-        const extreme =
-          isBlend(blend) && blend.operands.includes(y) && !blend.mask.includes(-1)
-            ? blend.operands.find((operand) => extremeOf(operand, { x, y }))
-            : undefined;
-        return extreme && byExtreme(test, x, extreme, choosesX) === extreme
-          ? isEquality(predicateOn(test, x)!)
-            ? undefined
-            : extreme
-          : undefined;
-      },
-    ),
-  ),
   rule(
     "select(test@icmp(x, C), x, C) -> x",
     ({ test, x, C }) =>
@@ -197,3 +180,22 @@ export const selectRules: readonly Rule[] = [
     return verdict === undefined ? undefined : verdict ? x : y;
   }),
 ];
+
+/** These are for vectors only. */
+export const blendRules: readonly Rule[] = [true, false].map((choosesX) =>
+  derive(
+    `select(test@icmp(x, y), ${choosesX ? "x, blend@shufflevector()" : "blend@shufflevector(), x"})`,
+    "an extreme that is blended with y",
+    ({ test, x, y, blend }) => {
+      const extreme =
+        isBlend(blend) && blend.operands.includes(y) && !blend.mask.includes(-1)
+          ? blend.operands.find((operand) => extremeOf(operand, { x, y }))
+          : undefined;
+      return extreme && byExtreme(test, x, extreme, choosesX) === extreme
+        ? isEquality(predicateOn(test, x)!)
+          ? undefined
+          : extreme
+        : undefined;
+    },
+  ),
+);

@@ -38,7 +38,7 @@ export const shiftRules: readonly Rule[] = [
   rule("shl[nsw](x, y) -> poison", ({ x, y }, scope) => changesSign(x, y, scope)),
   rule("shl(lshr|ashr[exact](x, y), y) -> x"),
   rule("shl[nuw](c, _) -> c", ({ c }) => inEveryLane([c], (lane) => lane.signedValue < 0n)),
-  rule("shl[nuw, nsw](_, C) -> 0", ({ C }) => C.value === BigInt(C.type.bits - 1)),
+  rule("shl[nuw, nsw](_, C) -> 0", ({ C }) => C.value > 0n && C.value === BigInt(C.type.bits - 1)),
 
   rule("lshr|ashr(x, x) -> 0"),
   rule("lshr|ashr[exact](x, _) -> x", ({ x }, scope) => knownBitsOf(x, scope).one & 1n),
