@@ -1,23 +1,40 @@
 // No pass changes what a program prints. PASSES and PROGRAMS narrow the run: `PASSES="dce adce" PROGRAMS=20`.
+import { execa } from "execa";
 import { optPasses } from "../../compiler/passes/table.ts";
 import opt from "../../compiler/tools/opt.entry.ts";
 import { runTool } from "../../support/run-tool.ts";
 import { programOutput, randomProgram } from "../compiler/random-programs.ts";
 import type { Check } from "../conformance.ts";
+import { llvmTool } from "../setup.ts";
 
-const passes =
-  process.env.PASSES?.split(" ") ?? optPasses.filter((pass) => !pass.readOnly).map((pass) => pass.name);
+const level = "default<O1>";
+const passes = process.env.PASSES?.split(" ") ?? [
+  level,
+  ...optPasses.filter((pass) => !pass.readOnly).map((pass) => pass.name),
+];
+
+/** Most passes find little to do until the variables are in registers. */
+function pipelineFor(pass: string): string {
+  if ([level, "mem2reg", "sroa"].includes(pass)) return pass;
+  return pass === "structurizecfg" ? `function(mem2reg,lower-switch,${pass})` : `function(mem2reg),${pass}`;
+}
+
+function programCount(pass: string, sample: boolean): number {
+  const [few, all] = pass === level ? [4, 1000] : [1, 300];
+  return Number(process.env.PROGRAMS ?? (sample ? few : all));
+}
 
 async function fault(pass: string, program: string, expected: string): Promise<string | undefined> {
-  // Most passes find little to do until the variables are in registers.
-  const pipeline = pass === "mem2reg" || pass === "sroa" ? pass : `function(mem2reg),${pass}`;
   try {
-    const { exitCode, stdout, stderr } = await runTool(
-      opt,
-      ["-relocation-model=pic", `-passes=${pipeline}`],
-      { name: "opt", stdin: program },
-    );
+    const args = ["-relocation-model=pic", `-passes=${pipelineFor(pass)}`];
+    const { exitCode, stdout, stderr } = await runTool(opt, args, { name: "opt", stdin: program });
     if (exitCode !== 0) return String(stderr);
+    // Bad debug info is only a warning.
+    const { stderr: complaint } = await execa(llvmTool("opt"), ["-passes=verify", "-disable-output"], {
+      input: stdout,
+      reject: false,
+    });
+    if (complaint) return complaint;
     const output = await programOutput(stdout, 60);
     return output === expected ? undefined : `printed ${output}, not ${expected}`;
   } catch (error) {
@@ -26,20 +43,24 @@ async function fault(pass: string, program: string, expected: string): Promise<s
 }
 
 const check: Check = async function* ({ sample }) {
-  const total = Number(process.env.PROGRAMS ?? (sample ? 4 : 300));
-  const failures = new Map(passes.map((pass): [string, string[]] => [pass, []]));
-  for (let seed = 1, done = 0; done < total; seed++) {
+  const results = passes.map((pass) => ({
+    pass,
+    total: programCount(pass, sample),
+    failures: [] as string[],
+  }));
+  for (let seed = 1, done = 0; results.some(({ total }) => done < total); seed++) {
     const program = await randomProgram(seed, seed % 4 === 0 ? ["-g"] : []);
-    const expected = await programOutput(program, 3);
+    // The limit is generous in CI, so that a slow machine does not choose other programs.
+    const expected = await programOutput(program, sample ? 60 : 3);
     if (expected === undefined) continue;
-    done++;
-    for (const [pass, found] of failures) {
+    for (const { pass, failures } of results.filter(({ total }) => done < total)) {
       const problem = await fault(pass, program, expected);
-      if (problem !== undefined) found.push(`seed ${seed}: ${problem}`);
+      if (problem !== undefined) failures.push(`seed ${seed}: ${problem}`);
     }
+    done++;
   }
-  for (const [pass, found] of failures)
-    yield { name: `random programs after ${pass}`, total, failures: found };
+  for (const { pass, total, failures } of results)
+    yield { name: `random programs after ${pass}`, total, failures };
 };
 
 export default check;

@@ -365,11 +365,11 @@ export function asConstantInt(value: Value, allowPoison = false): ConstantInt | 
   return scalar?.kind === "int" ? scalar : undefined;
 }
 
-/** Destroys the constants built on this value that nothing else uses or mentions. */
-export function removeDeadConstantUsers(value: Value): void {
+/** Destroys the constants built on this value that nothing else uses or mentions. A mention cannot keep those of an erased global. */
+export function removeDeadConstantUsers(value: Value, isErased = isGlobal(value) && !value.owner): void {
   for (const user of value.users) {
     if (!isCompoundConstant(user)) continue;
-    removeDeadConstantUsers(user);
-    if (!user.hasUses && !user.mentions) user.destroy();
+    removeDeadConstantUsers(user, isErased);
+    if (!user.hasUses && (isErased || !user.mentions)) user.destroy();
   }
 }

@@ -1,8 +1,9 @@
-import { asConstantInt, constantInt, type Constant } from "../../ir/constants.ts";
+import { Builder } from "../../ir/builder.ts";
+import type { Constant } from "../../ir/constants.ts";
 import { foldExpression } from "../../ir/fold.ts";
 import type { IrFunction } from "../../ir/function.ts";
 import type { Instruction } from "../../ir/instruction.ts";
-import type { CallInstruction } from "../../ir/instructions/calls.ts";
+
 import { Cast } from "../../ir/instructions/operations.ts";
 import { isConstant, isInstruction, type Use, type Value } from "../../ir/value.ts";
 import { addressSpaceRules, flatSpace, type AddressSpaceRules } from "../../targets/address-spaces.ts";
@@ -85,26 +86,16 @@ class Rewriter {
     if (pointer.kind === "addrspacecast" || pointer.kind === "inttoptr")
       return this.sourceIn(space, sources[0], pointer);
 
-    const mask = pointer.kind === "call" ? this.narrowMask(pointer, space) : undefined;
-    if (pointer.kind === "call" && !mask) return castBefore(pointAfter(pointer), pointer, space, pointer);
     const copy = pointer.clone().insertBefore(pointer);
     copy.type = inSpace(pointer.type, space);
     copy.takeName(pointer);
-    if (mask) copy.setOperand(1, mask);
+    if (copy.kind === "call")
+      copy.setOperand(
+        1,
+        new Builder(copy).resize(copy.operand(1), copy.module.dataLayout.indexType(copy.type)),
+      );
     this.copies.push({ copy, sources, space });
     return copy;
-  }
-
-  /** The mask of an `llvm.ptrmask` for a pointer in the new space, if it clears none of the bits that the cast drops. */
-  private narrowMask(call: CallInstruction, space: number): Value | undefined {
-    const layout = call.module.dataLayout;
-    const mask = call.operand(1);
-    const type = layout.indexType(inSpace(call.type, space));
-    if (type === mask.type) return this.rules.isNoOpCast(flatSpace, space, layout) ? mask : undefined;
-    const known = asConstantInt(mask)?.signedValue;
-    return known !== undefined && known >> BigInt(layout.indexBits(space)) === -1n
-      ? constantInt(type, known)
-      : undefined;
   }
 
   /** Returns the users that may now be dead. */

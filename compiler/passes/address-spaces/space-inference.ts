@@ -2,6 +2,8 @@
 import { dominatorsOf, isAvailableAt, type Dominators } from "../../analysis/control-flow.ts";
 import { intrinsicOf, isCall } from "../../analysis/effects.ts";
 import { depthFirstSearch } from "../../analysis/graph.ts";
+import { knownBitsOf } from "../../analysis/values/bits-of.ts";
+import { queryAt } from "../../analysis/values/query.ts";
 import { allOnes } from "../../ir/constants.ts";
 import type { IrFunction } from "../../ir/function.ts";
 import type { Instruction } from "../../ir/instruction.ts";
@@ -123,9 +125,25 @@ export class SpaceInference {
     }
     if (known.size > 1 || flatConstants.length === sources.length) return flatSpace;
     const [space] = known;
+    if (
+      known.size > 0 &&
+      intrinsicOf(pointer) === "llvm.ptrmask" &&
+      !this.maskSuits(pointer as CallInstruction, space)
+    )
+      return flatSpace;
     return known.size === 0 || flatConstants.every((constant) => canCastConstant(constant, space))
       ? space
       : flatSpace;
+  }
+
+  /** Whether an `llvm.ptrmask` does the same in a space: it must clear none of the bits that the cast drops. */
+  private maskSuits(call: CallInstruction, space: number): boolean {
+    const layout = call.module.dataLayout;
+    const { bits, one } = knownBitsOf(call.operand(1), queryAt(call));
+    const kept = layout.indexBits(space);
+    return kept < bits
+      ? BigInt.asIntN(bits, one) >> BigInt(kept) === -1n
+      : this.rules.isNoOpCast(flatSpace, space, layout);
   }
 
   private solve(): void {

@@ -6,9 +6,12 @@ import { constantInt, isUndefOrPoison } from "../../ir/constants.ts";
 import type { IrFunction } from "../../ir/function.ts";
 import { Branch, Phi } from "../../ir/instructions/control.ts";
 import { MetadataNode } from "../../ir/metadata.ts";
+import type { PassContext } from "../pass.ts";
 import { changeToUnreachable } from "../utils/blocks.ts";
 import { simplifiedPhi } from "../utils/simplify-phi.ts";
 import { splitLandingPad, splitPredecessors } from "../utils/split-edges.ts";
+
+import { mergeLoopExits } from "./merge-loop-exits.ts";
 
 type Loop = AnyLoop<BasicBlock>;
 
@@ -174,10 +177,11 @@ class LoopSimplifier {
   }
 }
 
-export default function simplifyLoops(fn: IrFunction): void {
+export default function simplifyLoops(fn: IrFunction, { target }: PassContext): void {
   for (let again = true; again;) {
     const simplifier = new LoopSimplifier(fn);
     simplifier.run();
     again = simplifier.foundNestedLoop;
   }
+  mergeLoopExits(fn, target);
 }

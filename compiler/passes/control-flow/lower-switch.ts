@@ -1,10 +1,14 @@
+import { dominatorsOf, type Dominators } from "../../analysis/control-flow.ts";
+import { rangeOnPaths } from "../../analysis/path-ranges.ts";
+import { queryAt } from "../../analysis/values/query.ts";
+
 import type { BasicBlock } from "../../ir/basic-block.ts";
 import { constantInt } from "../../ir/constants.ts";
 import type { IrFunction } from "../../ir/function.ts";
 import { Branch, type Switch } from "../../ir/instructions/control.ts";
 import { BinaryOperator, IntegerCompare } from "../../ir/instructions/operations.ts";
 import type { IntegerPredicate } from "../../ir/opcodes.ts";
-import { scalarBits } from "../../ir/types.ts";
+
 import type { Value } from "../../ir/value.ts";
 import { commonIncomingValue, eraseDeadBlocks } from "../utils/blocks.ts";
 
@@ -36,9 +40,9 @@ function clustersOf({ cases, defaultBlock }: Switch): Cluster[] {
   return clusters;
 }
 
-function possibleValues(instruction: Switch): Interval {
-  const half = 1n << BigInt(scalarBits(instruction.condition.type) - 1);
-  return { low: -half, high: half - 1n };
+function possibleValues(instruction: Switch, dominators: Dominators): Interval {
+  const [low, high] = rangeOnPaths(instruction.condition, queryAt(instruction, dominators)).bounds(true);
+  return { low, high };
 }
 
 /** The block that the most values go to; of several, the first to get there. */
@@ -149,14 +153,13 @@ function updatePhis(
 ): void {
   for (const phi of block.phis) {
     const value = phi.valueFrom(origin);
-    const waiting = sources.toReversed();
-    const entries = phi.incoming.flatMap((entry) => {
-      const source = entry.block !== origin ? entry.block : inPlace ? waiting.pop() : undefined;
-      return source ? [{ value: entry.value, block: source }] : [];
+    const places = phi.incomingBlocks.flatMap((from, index) => (from === origin ? [index] : []));
+    const reused = inPlace ? places.splice(0, sources.length) : [];
+    sources.forEach((source, index) => {
+      if (index < reused.length) phi.incomingBlocks[reused[index]] = source;
+      else phi.addIncoming(value, source);
     });
-    while (phi.operandCount > 0) phi.removeIncoming(phi.operandCount - 1);
-    for (const entry of entries) phi.addIncoming(entry.value, entry.block);
-    for (const source of waiting.reverse()) phi.addIncoming(value, source);
+    for (const place of places.reverse()) phi.removeIncoming(place);
     const remaining = sources.length === 0 ? commonIncomingValue(phi) : undefined;
     if (remaining) phi.replaceAndErase(remaining);
   }
@@ -166,8 +169,8 @@ function updatePhis(
 function searchBounds(
   instruction: Switch,
   clusters: readonly Cluster[],
+  possible: Interval,
 ): { bounds: Interval; covered: boolean } {
-  const possible = possibleValues(instruction);
   if (clusters.length === 0) return { bounds: possible, covered: false };
   const [{ low }, { high }] = [clusters[0], clusters[clusters.length - 1]];
   if (instruction.defaultBlock.firstNonPhi.kind === "unreachable")
@@ -182,10 +185,10 @@ function searchBounds(
   };
 }
 
-function lower(instruction: Switch): void {
+function lower(instruction: Switch, possible: Interval): void {
   const { parent: origin, successors, defaultBlock } = instruction;
   const clusters = clustersOf(instruction);
-  const { bounds, covered } = searchBounds(instruction, clusters);
+  const { bounds, covered } = searchBounds(instruction, clusters, possible);
   // When the default cannot be taken, the commonest case can do without tests of its own.
   const fallback = covered ? mostPopular(clusters) : defaultBlock;
   const beforeGaps = new Set(
@@ -208,11 +211,18 @@ export default function lowerSwitches(fn: IrFunction): void {
   const isOrphan = (block: BasicBlock): boolean =>
     !block.isEntry && block.predecessors.every((from) => from === block);
   const suspects = new Set<BasicBlock>();
-  for (const block of Array.from(fn.blocks)) {
-    const { terminator } = block;
-    if (terminator.kind !== "switch") continue;
+  const switches = [...fn.blocks]
+    .map(({ terminator }) => terminator)
+    .filter((terminator) => terminator.kind === "switch");
+  if (switches.length === 0) return;
+  const dominators = dominatorsOf(fn);
+  const ranges = new Map(
+    switches.map((instruction) => [instruction, possibleValues(instruction, dominators)]),
+  );
+  for (const [terminator, possible] of ranges) {
+    const block = terminator.parent;
     suspects.add(isOrphan(block) ? block : terminator.defaultBlock);
-    if (!isOrphan(block)) lower(terminator);
+    if (!isOrphan(block)) lower(terminator, possible);
   }
   eraseDeadBlocks([...suspects].filter(isOrphan));
 }

@@ -71,11 +71,17 @@ function findLiveValues(module: Module, { closedTables, calls }: VirtualCalls): 
   return live;
 }
 
+function clearOffset(offset: Value): void {
+  for (const user of offset.users)
+    if (user.kind === "expression" && user.opcode === "trunc") clearOffset(user);
+  offset.replaceAllUsesWith(nullValue(offset.type));
+}
+
 /** Clears the vtable entries, absolute or relative, of a virtual function that is never called. */
 function clearEntries(value: Value): void {
   for (const user of value.users) {
     if (user.kind !== "expression") continue;
-    if (user.opcode === "sub") user.replaceAllUsesWith(nullValue(user.type));
+    if (user.opcode === "sub") clearOffset(user);
     else if (user.opcode === "ptrtoint" || user.opcode === "dso_local_equivalent") clearEntries(user);
   }
   removeDeadConstantUsers(value);
@@ -94,4 +100,6 @@ export default function eliminateDeadGlobals(
     removeDeadConstantUsers(global);
     if (global.kind === "function" && global.hasUses) clearEntries(global);
   }
+  // A block whose address only dead code took is an ordinary block again.
+  for (const fn of module.functions) removeDeadConstantUsers(fn);
 }

@@ -71,8 +71,14 @@ function shareDeoptimization(first: Fork, second: Fork): boolean {
 /** `second` is alone in its block, and both can go to one place: `first` then makes both tests. */
 function absorbBareFork(first: Fork, second: Fork, scope: Scope): boolean {
   const [head, block] = [first.parent, second.parent];
-  const own = first.successors.findIndex((next) => next !== block && second.successors.includes(next));
-  if (own < 0 || !isOnlyTerminator(block) || almostAlwaysTakes(first, own, scope)) return false;
+  const own = first.successors.findIndex((next) => second.successors.includes(next));
+  if (
+    own < 0 ||
+    first.successors[own] === block ||
+    !isOnlyTerminator(block) ||
+    almostAlwaysTakes(first, own, scope)
+  )
+    return false;
   const common = first.successors[own];
   const other = second.successors.indexOf(common);
   if (common.phis.length > maxSelects || second.successors[1 - other] === common) return false;

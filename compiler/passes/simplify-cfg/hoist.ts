@@ -115,7 +115,6 @@ function hoistTerminator(row: readonly Instruction[], branch: Instruction): bool
   if (model.kind === "callbr" || refusesMerging(model) || !differing.every(isSelectable)) return false;
   if (!isFork(branch) && (differing.length > 0 || model.kind === "invoke")) return false;
 
-  hoistRecords(row, branch);
   const hoisted = model.clone().insertBefore(branch);
   hoisted.takeName(model);
   for (const old of row) {
@@ -156,11 +155,12 @@ export function hoistCommonCode(branch: Instruction, { settings }: Scope): boole
   const obstacles = arms.map(() => new Obstacles());
   let [changed, skipped] = [false, 0];
   for (let row = arms.map(({ firstNonPhi }) => firstNonPhi); ;) {
+    hoistRecords(row, branch);
     const isUniform = row.slice(1).every((other) => computeTheSame(row[0], other));
     if (row.some(({ isTerminator }) => isTerminator))
       return (isUniform && skipped === 0 && hoistTerminator(row, branch)) || changed;
     const following = row.map(({ next }) => next!);
-    hoistRecords(row, branch);
+
     if (isUniform && row.every((instruction, arm) => obstacles[arm].allow(instruction))) {
       hoistRow(row, branch);
       changed = true;

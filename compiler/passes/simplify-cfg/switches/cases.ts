@@ -4,7 +4,7 @@ import { knownBitsOf } from "../../../analysis/values/bits-of.ts";
 import { queryAt } from "../../../analysis/values/query.ts";
 import { signBitsOf } from "../../../analysis/values/sign-bits.ts";
 import type { BasicBlock } from "../../../ir/basic-block.ts";
-import { constantInt, type ConstantInt } from "../../../ir/constants.ts";
+import { constantInt, isUndefOrPoison, type ConstantInt } from "../../../ir/constants.ts";
 import { Unreachable, type Phi, type Switch } from "../../../ir/instructions/control.ts";
 import type { IntegerType } from "../../../ir/types.ts";
 import type { Value } from "../../../ir/value.ts";
@@ -22,17 +22,40 @@ function makeDefaultUnreachable(instruction: Switch): void {
   instruction.setSuccessor(0, end);
 }
 
+const choiceLimit = 16;
+
+/** The constants that a few selects and phis choose among. An undefined input counts as any of the others. */
+function listedValues(condition: Value): Set<bigint> | undefined {
+  const choices = new Set([condition]);
+  for (const choice of choices) {
+    const inputs =
+      choice.kind === "select"
+        ? [choice.whenTrue, choice.whenFalse]
+        : choice.kind === "phi"
+          ? choice.operands
+          : undefined;
+    if (choices.size > choiceLimit || !(inputs || choice.kind === "int" || isUndefOrPoison(choice)))
+      return undefined;
+    for (const input of inputs ?? []) choices.add(input);
+  }
+  return new Set([...choices].flatMap((choice) => (choice.kind === "int" ? [choice.value] : [])));
+}
+
 export function removeImpossibleCases(instruction: Switch): boolean {
   const { condition, caseValues, defaultBlock } = instruction;
   const query = queryAt(instruction);
   const { zero, one, bits } = knownBitsOf(condition, query);
   const significant = bits - signBitsOf(condition, query) + 1;
+  const listed = listedValues(condition);
   const isImpossible = ({ value, signedValue }: ConstantInt): boolean =>
-    (value & zero) !== 0n || (value & one) !== one || BigInt.asIntN(significant, signedValue) !== signedValue;
+    listed?.has(value) === false ||
+    (value & zero) !== 0n ||
+    (value & one) !== one ||
+    BigInt.asIntN(significant, signedValue) !== signedValue;
   if (removeCases(instruction, caseValues.filter(isImpossible))) return true;
 
   const unknown = bits - countOnes(zero | one);
-  const missing = 2 ** unknown - caseValues.length;
+  const missing = listed?.size === caseValues.length ? 0 : 2 ** unknown - caseValues.length;
   if (isDeadEnd(defaultBlock) || missing > 1 || (missing === 1 && unknown < 2)) return false;
   if (missing === 0) removePredecessor(defaultBlock, instruction.parent);
   else {

@@ -1,0 +1,51 @@
+// Where a loop has one exit block, two tests in a row that lead there become one, so that it has fewer ways out.
+import { initialValues } from "../../../support/options.ts";
+import { dominatorsOf, loopsOf } from "../../analysis/control-flow.ts";
+import { mayReadMemory } from "../../analysis/effects.ts";
+import type { Loop } from "../../analysis/loop-forest.ts";
+import { isSafeToSpeculate } from "../../analysis/speculation.ts";
+import type { BasicBlock } from "../../ir/basic-block.ts";
+import type { IrFunction } from "../../ir/function.ts";
+import type { Instruction } from "../../ir/instruction.ts";
+import { isInstruction } from "../../ir/value.ts";
+import { CostModel } from "../../targets/costs.ts";
+import type { TargetInfo } from "../../targets/target-info.ts";
+import { mergeWithPredecessorTest } from "../simplify-cfg/common-destination.ts";
+import { bodyOf, isFork } from "../simplify-cfg/edges.ts";
+import { simplifyCfgOptions, simplifyCfgParameters } from "../simplify-cfg/passes.ts";
+import { eraseDeadBlocks } from "../utils/blocks.ts";
+import { dropGuardedFacts } from "../utils/merge-instructions.ts";
+
+function hoistIfInvariant(instruction: Instruction, loop: Loop<BasicBlock>): boolean {
+  const preheader = loop.preheader();
+  const varies = instruction.operands.some(
+    (operand) => isInstruction(operand) && loop.blocks.has(operand.parent),
+  );
+  if (!preheader || varies || !isSafeToSpeculate(instruction) || mayReadMemory(instruction)) return false;
+  dropGuardedFacts(instruction.insertBefore(preheader.terminator));
+  return true;
+}
+
+export function mergeLoopExits(fn: IrFunction, target: TargetInfo): void {
+  const settings = initialValues({ ...simplifyCfgOptions, ...simplifyCfgParameters });
+  const scope = { settings, target, costs: new CostModel(target, fn), loopHeaders: new Set<BasicBlock>() };
+  for (const loop of loopsOf(dominatorsOf(fn)).innerToOuter()) {
+    for (const block of loop.exitBlocks().length === 1 ? loop.exitingBlocks() : []) {
+      const { terminator: fork } = block;
+      if (
+        !block.singlePredecessor ||
+        !isFork(fork) ||
+        !("predicate" in fork.condition) ||
+        fork.condition.parent !== block
+      )
+        continue;
+      const isBare = bodyOf(block).every(
+        (instruction) => instruction === fork.condition || hoistIfInvariant(instruction, loop),
+      );
+      if (!isBare || !mergeWithPredecessorTest(fork, scope)) continue;
+      eraseDeadBlocks([block]);
+      for (let around: Loop<BasicBlock> | undefined = loop; around; around = around.parent)
+        around.blocks.delete(block);
+    }
+  }
+}
