@@ -19,8 +19,8 @@ export function parseConstraints(text: string): AssemblyConstraint[] | undefined
     const [, prefix, star, modifiers, codes] = match;
     const role = roles[prefix as keyof typeof roles];
     if (modifiers.includes("&") && role !== "output") return undefined;
-    if (/^\d+$/.test(codes) && (role !== "input" || constraints.at(Number(codes))?.role !== "output"))
-      return undefined;
+    const [tied] = /(?<!\{[^}]*|\|.*)\d+/.exec(codes.replace(/[\^@].*/, "")) ?? [];
+    if (tied && (role !== "input" || constraints.at(Number(tied))?.role !== "output")) return undefined;
     constraints.push({ role, indirect: star !== "", codes });
   }
   return constraints;

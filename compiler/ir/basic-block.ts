@@ -18,6 +18,8 @@ export class BasicBlock extends ValueBase {
   next: BasicBlock | undefined = undefined;
   /** Its `blockaddress`, if that was ever taken. */
   address: ConstantExpression | undefined = undefined;
+  /** Kept by the printer, if it has no name. */
+  printedNumber = -1;
   /** The debug records of a removed terminator, which wait for the next one. */
   private trailingRecords = noRecords;
   private isOrdered = true;

@@ -230,12 +230,15 @@ export function constantInt(type: Type, value: bigint | number | boolean): Const
 export function constantInt(type: Type, value: bigint | number | boolean): Constant {
   if (type.kind === "vector") return constantSplat(type, constantInt(type.element, value));
   if (type.kind !== "integer") throw new Error(`an integer constant cannot have ${type.kind} type`);
-  const wrapped = BigInt.asUintN(type.bits, BigInt(value));
-  // A map finds small numbers much sooner than bigints.
-  const key = wrapped < 0x40000000n ? Number(wrapped) : wrapped;
   const known = type.context.constants.dataOfType(type);
-  let constant = known.get(key);
+  // Each is kept under the number that it was asked for by as well, which spares the arithmetic on bigints.
+  let constant = typeof value === "number" ? known.get(value) : undefined;
+  if (constant) return constant;
+  const wrapped = BigInt.asUintN(type.bits, BigInt(value));
+  const key = wrapped <= Number.MAX_SAFE_INTEGER ? Number(wrapped) : wrapped;
+  constant = known.get(key);
   if (!constant) known.set(key, (constant = new ConstantInt(type, wrapped)));
+  if (typeof value === "number") known.set(value, constant);
   return constant;
 }
 

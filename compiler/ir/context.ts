@@ -19,6 +19,33 @@ function idsOf(types: readonly Type[]): string {
   return types.map((type) => type.id).join();
 }
 
+/** Types of all kinds have one layout in the engine, which makes reading their `kind` several times quicker. */
+function blankType(context: Context, id: number): TypeBase {
+  const none = undefined;
+  const blank = {
+    context,
+    id,
+    kind: none,
+    bits: none,
+    name: none,
+    addressSpace: none,
+    pointee: none,
+    element: none,
+    length: none,
+    exactLength: none,
+    scalable: none,
+    fields: none,
+    packed: none,
+    opaque: none,
+    result: none,
+    parameters: none,
+    variadic: none,
+    types: none,
+    integers: none,
+  };
+  return blank;
+}
+
 /** Owns one module's types, constants and uniqued metadata. Every type and value knows its context. */
 export class Context {
   private lastId = 0;
@@ -31,7 +58,7 @@ export class Context {
   typedPointers = false;
   /** Whether composite debug-info types with one identifier are one node. */
   mergesDebugTypes = true;
-  hasIdentifiedStructs = false;
+  identifiedStructCount = 0;
   readonly namedStructs = new Map<string, StructType>();
   readonly constants = new ConstantPool();
   readonly uniquedNodes = new Map<string, MetadataNode>();
@@ -52,9 +79,13 @@ export class Context {
     return ++this.lastId;
   }
 
+  private create<T extends Type>(details: Omit<T, "context" | "id">): T {
+    return Object.assign(blankType(this, this.nextId()), details) as unknown as T;
+  }
+
   private intern<T extends Type>(key: string, details: Omit<T, "context" | "id">): T {
     let type = this.derived.get(key);
-    if (!type) this.derived.set(key, (type = { context: this, id: this.nextId(), ...details }));
+    if (!type) this.derived.set(key, (type = this.create<T>(details)));
     return type as T;
   }
 
@@ -64,7 +95,7 @@ export class Context {
 
   integer(bits: number): IntegerType {
     let type = this.integers.get(bits);
-    if (!type) this.integers.set(bits, (type = { context: this, id: this.nextId(), kind: "integer", bits }));
+    if (!type) this.integers.set(bits, (type = this.create<IntegerType>({ kind: "integer", bits })));
     return type;
   }
 
@@ -76,7 +107,7 @@ export class Context {
   pointer(addressSpace = 0): PointerType {
     let type = this.opaquePointers.get(addressSpace);
     if (!type) {
-      type = { context: this, id: this.nextId(), kind: "pointer", addressSpace, pointee: undefined };
+      type = this.create<PointerType>({ kind: "pointer", addressSpace, pointee: undefined });
       this.opaquePointers.set(addressSpace, type);
     }
     return type;
@@ -112,17 +143,14 @@ export class Context {
   namedStruct(wanted: string, fields?: readonly Type[], packed = false): StructType {
     let name = wanted;
     while (this.namedStructs.has(name)) name = `${wanted}.${this.structSuffix++}`;
-    const id = this.nextId();
-    const type: StructType = {
-      context: this,
-      id,
+    const type = this.create<StructType>({
       kind: "struct",
       name,
       fields: fields ?? [],
       packed,
       opaque: !fields,
-    };
-    this.hasIdentifiedStructs = true;
+    });
+    this.identifiedStructCount++;
     if (name) this.namedStructs.set(name, type);
     return type;
   }

@@ -17,6 +17,8 @@ export class Argument extends ValueBase {
   readonly kind = "argument";
   readonly parent: IrFunction;
   readonly index: number;
+  /** Kept by the printer, if it has no name. */
+  printedNumber = -1;
 
   constructor(parent: IrFunction, index: number, type: Type) {
     super("other", type);

@@ -22,6 +22,10 @@ export type Instruction =
 
 export const noRecords: readonly DebugRecord[] = [];
 
+const terminators = new Set(
+  Object.entries(opcodes).flatMap(([opcode, { group }]) => (group === "terminator" ? [opcode] : [])),
+);
+
 export abstract class InstructionBase<Kind extends Opcode = Opcode> extends UserBase {
   /** The opcode. */
   readonly kind: Kind;
@@ -40,6 +44,8 @@ export abstract class InstructionBase<Kind extends Opcode = Opcode> extends User
   sourceOffset = -1;
   /** Kept by the block, for `comesBefore`. */
   order = 0;
+  /** Kept by the printer, if it has no name. */
+  printedNumber = -1;
 
   constructor(kind: Kind, type: Type, operands: readonly Value[]) {
     super("instruction", type, operands);
@@ -60,7 +66,7 @@ export abstract class InstructionBase<Kind extends Opcode = Opcode> extends User
   }
 
   get isTerminator(): boolean {
-    return opcodes[this.kind].group === "terminator";
+    return terminators.has(this.kind);
   }
 
   get isExceptionPad(): boolean {

@@ -32,6 +32,8 @@ export class Module {
   sourceFilename: string;
   /** The text that it was read from, which `sourceOffset`s point into. */
   source: Source | undefined = undefined;
+  /** False if it was read from a text without any debug info. */
+  mayHaveDebugInfo = true;
   triple = "";
   dataLayout = DataLayout.parse("");
   /** Lines of module-level assembly, each with its newline. */

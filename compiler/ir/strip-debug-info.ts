@@ -60,6 +60,7 @@ function stripGlobal(global: GlobalValue): boolean {
 
 /** Removes all debug info, and tells whether there was any. */
 export function stripDebugInfo(module: Module): boolean {
+  if (!module.mayHaveDebugInfo) return false;
   const locations = new LocationRemover(module.context);
   let found = false;
   for (const name of module.namedMetadata.keys()) {

@@ -167,7 +167,8 @@ export function subtypes(type: Type): readonly Type[] {
 
 /** Whether the type, or any field or array element within it, passes the test. */
 export function containsType(root: Type, test: (type: Type) => boolean): boolean {
-  if (!isAggregate(root)) return test(root);
+  if (root.kind === "array") return test(root) || containsType(root.element, test);
+  if (root.kind !== "struct") return test(root);
   const found = new Set<Type>([root]);
   for (const type of found) {
     if (test(type)) return true;

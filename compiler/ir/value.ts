@@ -139,7 +139,12 @@ export abstract class UserBase<Operand extends Value = Value> extends ValueBase 
 
   constructor(category: Category, type: Type, operands: readonly Operand[]) {
     super(category, type);
-    this.operandUses = operands.map((operand, index) => new Use(this.asUser, index, operand));
+    const user = this.asUser;
+    // Literals of the usual sizes, since the engine learns where their arrays should live.
+    if (operands.length === 1) this.operandUses = [new Use(user, 0, operands[0])];
+    else if (operands.length === 2)
+      this.operandUses = [new Use(user, 0, operands[0]), new Use(user, 1, operands[1])];
+    else this.operandUses = operands.map((operand, index) => new Use(user, index, operand));
   }
 
   private get asUser(): User {

@@ -1,4 +1,5 @@
 // The attributes of a function or a call, taken together.
+import { isPowerOfTwo } from "../analysis/values/integers.ts";
 import {
   Access,
   allocationKinds,
@@ -115,15 +116,11 @@ function checkAllocationKind(bits: number): void {
   check(count("zeroed", "uninitialized") < 2, "'allockind()' can't be both zeroed and uninitialized");
 }
 
-export function isPowerOfTwo(value: number | bigint): boolean {
-  return value > 0 && (BigInt(value) & (BigInt(value) - 1n)) === 0n;
-}
-
 function checkVscaleRange([min, max]: readonly number[], holder: Holder): void {
   check(min > 0, "'vscale_range' minimum must be greater than 0", holder);
-  check(isPowerOfTwo(min), "'vscale_range' minimum must be power-of-two value", holder);
+  check(isPowerOfTwo(BigInt(min)), "'vscale_range' minimum must be power-of-two value", holder);
   check(max === 0 || min <= max, "'vscale_range' minimum cannot be greater than maximum", holder);
-  check(max === 0 || isPowerOfTwo(max), "'vscale_range' maximum must be power-of-two value", holder);
+  check(max === 0 || isPowerOfTwo(BigInt(max)), "'vscale_range' maximum must be power-of-two value", holder);
 }
 
 function checkFunctionSet(verifier: Verifier, set: AttributeSet, holder: Holder): void {

@@ -14,6 +14,12 @@ export function checkAddressWidth({ module }: Verifier, cast: Instruction | Cons
 function checkExpression(verifier: Verifier, expression: ConstantExpression): void {
   const { opcode, operands, type } = expression;
   if (opcode === "bitcast") check(isValidCast(opcode, operands[0].type, type), "Invalid bitcast", expression);
+  if (opcode === "dso_local_equivalent")
+    check(
+      isGlobal(operands[0]) && operands[0].valueType.kind === "function",
+      "expected a function, alias to function, or ifunc in dso_local_equivalent",
+      operands[0],
+    );
   if (opcode === "ptrtoaddr") checkAddressWidth(verifier, expression);
   if (opcode === "ptrauth" && operands.length > 4)
     check(

@@ -1,3 +1,4 @@
+import { isPowerOfTwo } from "../analysis/values/integers.ts";
 import {
   indexedType,
   type Alloca,
@@ -9,7 +10,6 @@ import {
 } from "../ir/instructions/memory.ts";
 import { isScalable, isSized, scalarType, type Type } from "../ir/types.ts";
 import type { Value } from "../ir/value.ts";
-import { isPowerOfTwo } from "./attributes.ts";
 import { isMisplaced } from "./globals.ts";
 import type { Verifier } from "./verifier.ts";
 import { check, fail } from "./violation.ts";
@@ -72,7 +72,12 @@ function checkAtomic(verifier: Verifier, access: MemoryAccess, type: Type): void
   }
   const bits = verifier.module.dataLayout.sizeInBits(type);
   check(bits >= 8, "atomic memory access' size must be byte-sized", type, access);
-  check(isPowerOfTwo(bits), "atomic memory access' operand must have a power-of-two size", type, access);
+  check(
+    isPowerOfTwo(BigInt(bits)),
+    "atomic memory access' operand must have a power-of-two size",
+    type,
+    access,
+  );
 }
 
 export function checkAccess(verifier: Verifier, access: MemoryAccess): void {

@@ -1,4 +1,5 @@
 // The attributes of one parameter or result, and the types that they suit.
+import { isPowerOfTwo } from "../analysis/values/integers.ts";
 import type { AttributeSet } from "../ir/attributes.ts";
 import { allowsFastMath, isSized, scalarBits, scalarType, type Type } from "../ir/types.ts";
 import { attributeText, sortedKeys } from "../ir/printer/print-attributes.ts";
@@ -59,6 +60,7 @@ export function checkNotBoth(set: AttributeSet, [first, second]: readonly string
 }
 
 function checkCombination(set: AttributeSet, holder: Value): void {
+  check(isPowerOfTwo(BigInt(set.get("align") ?? 1)), "Invalid alignment argument", holder);
   if (set.has("immarg")) {
     check(
       set.without("range").entries.size === 1,

@@ -103,7 +103,6 @@ export class Verifier {
       return `${isInstruction(subject) ? instructionText(printer, subject) : printer.typed(subject)}\n`;
     if ("selection" in subject) return `$${identifier(subject.name)} = comdat ${subject.selection}\n`;
     if ("text" in subject) return `${subject.text}\n`;
-    const isIdentified = subject.kind === "struct" && subject.name !== undefined;
-    return ` ${printer.type(subject)}${isIdentified ? ` = type ${printer.types.structBody(subject)}` : ""}`;
+    return ` ${printer.types.describe(subject)}`;
   }
 }

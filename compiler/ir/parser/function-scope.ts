@@ -1,7 +1,7 @@
 import { BasicBlock } from "../basic-block.ts";
 import { Argument, type IrFunction } from "../function.ts";
 import type { Instruction } from "../instruction.ts";
-import { printType } from "../printer/print-type.ts";
+import { describeType } from "../printer/print-type.ts";
 import { isFirstClass, type Type } from "../types.ts";
 import type { LocalValue } from "../value.ts";
 import { inReportingOrder, typeMismatch, type ForwardReference } from "./global-scope.ts";
@@ -68,7 +68,10 @@ export class FunctionScope {
     const placeholder = this.forward.get(key)?.placeholder;
     if (placeholder) {
       if (placeholder.type !== instruction.type)
-        this.parser.fail(`instruction forward referenced with type '${printType(placeholder.type)}'`, offset);
+        this.parser.fail(
+          `instruction forward referenced with type '${describeType(placeholder.type)}'`,
+          offset,
+        );
       placeholder.replaceAllUsesWith(instruction);
       this.forward.delete(key);
     }

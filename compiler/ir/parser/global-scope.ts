@@ -1,7 +1,7 @@
 import { blockAddress, type Constant } from "../constants.ts";
 import type { IrFunction } from "../function.ts";
 import { GlobalVariable, type GlobalValue } from "../globals.ts";
-import { printType } from "../printer/print-type.ts";
+import { describeType } from "../printer/print-type.ts";
 import type { Type } from "../types.ts";
 import type { FunctionScope } from "./function-scope.ts";
 import type { Key } from "./lexer.ts";
@@ -22,7 +22,7 @@ export function inReportingOrder<Entry>(entries: ReadonlyMap<Key, Entry>): [Key,
 
 export function typeMismatch(name: string, actual: Type, expected: Type): string {
   if (expected.kind === "label") return `'${name}' is not a basic block`;
-  return `'${name}' defined with type '${printType(actual)}' but expected '${printType(expected)}'`;
+  return `'${name}' defined with type '${describeType(actual)}' but expected '${describeType(expected)}'`;
 }
 
 /** Resolves `@` names. One that is used before its definition gets a placeholder until then. */
@@ -86,7 +86,7 @@ export class GlobalScope {
       const what = global.kind === "variable" ? "global" : "alias";
       if (global.kind !== "function")
         this.parser.fail(`forward reference and definition of ${what} have different types`, offset);
-      const types = `expected '${printType(global.type)}' but was '${printType(placeholder.type)}'`;
+      const types = `expected '${describeType(global.type)}' but was '${describeType(placeholder.type)}'`;
       this.parser.fail(
         `invalid forward reference to function '${key}' with wrong type: ${types}`,
         reference.offset,
@@ -102,6 +102,8 @@ export class GlobalScope {
     if (owner && owner === parser.locals?.owner)
       return blockAddress(parser.locals.block(blockKey, offset), parser.locals.owner);
     if (owner) return this.definedBlockAddress(owner, blockKey, offset);
+    if (type.kind !== "pointer")
+      parser.fail(`type of blockaddress must be a pointer and not '${describeType(type)}'`, offset);
     const blocks = this.forwardAddresses.get(functionKey) ?? new Map<Key, ForwardReference<GlobalVariable>>();
     const reference = blocks.get(blockKey) ?? { placeholder: this.placeholder(type), offset };
     this.forwardAddresses.set(functionKey, blocks.set(blockKey, reference));

@@ -21,14 +21,15 @@ export const Token = {
 /** A name, or the number of something unnamed. */
 export type Key = string | number;
 
-const [digit, wordCharacter, nameCharacter] = [1, 2, 4];
+const [digit, wordCharacter, nameCharacter, labelCharacter] = [1, 2, 4, 8];
 
 const classes = Uint8Array.from({ length: 256 }, (_, code) => {
   const character = String.fromCharCode(code);
   return (
     (/\d/.test(character) ? digit : 0) |
     (/\w/.test(character) ? wordCharacter : 0) |
-    (/[-\w$.]/.test(character) ? nameCharacter : 0)
+    (/[-\w$.]/.test(character) ? nameCharacter : 0) |
+    (/[-\w$.:]/.test(character) ? labelCharacter : 0)
   );
 });
 
@@ -49,6 +50,18 @@ export function unescaped(text: string): string {
   );
 }
 
+const sourceBytes = new WeakMap<Source, Uint8Array>();
+
+function bytesOf(source: Source): Uint8Array {
+  let bytes = sourceBytes.get(source);
+  if (!bytes) {
+    const buffer = Buffer.alloc(source.text.length + 1);
+    buffer.write(source.text, "latin1");
+    sourceBytes.set(source, (bytes = buffer));
+  }
+  return bytes;
+}
+
 /** Holds one token at a time, and has the steps that every part of the parser takes. */
 export class Lexer {
   readonly source: Source;
@@ -64,11 +77,14 @@ export class Lexer {
   /** Set while `word:` is a keyword and a colon, not a label. */
   splitsLabels = false;
   private readonly input: ByteString;
+  /** The same text, which is quicker to scan in this form. A zero follows it. */
+  private readonly bytes: Uint8Array;
   private position = 0;
 
   constructor(source: Source) {
     this.source = source;
     this.input = source.text;
+    this.bytes = bytesOf(source);
   }
 
   fail(message: string, offset = this.start): never {
@@ -109,9 +125,9 @@ export class Lexer {
     return items;
   }
 
-  string(): ByteString {
+  string(message = "expected string constant"): ByteString {
     const { text } = this;
-    this.expect(Token.string, "expected string constant");
+    this.expect(Token.string, message);
     return text;
   }
 
@@ -135,6 +151,11 @@ export class Lexer {
     return value;
   }
 
+  /** Whether the token is followed by a space and a `!`, as the comma before an attachment usually is. */
+  get precedesMetadata(): boolean {
+    return this.bytes[this.position] === 32 && this.bytes[this.position + 1] === 33;
+  }
+
   /** Goes to the token at an offset. */
   seek(offset: number): void {
     this.position = offset;
@@ -142,20 +163,20 @@ export class Lexer {
   }
 
   /** Passes a `(` and all up to its `)`. */
-  skipParentheses(): void {
+  skipParentheses(unclosed = "expected ')'"): void {
     let depth = 0;
     do {
-      if (this.at(Token.end)) this.fail("expected ')'");
+      if (this.at(Token.end)) this.fail(unclosed);
       depth += this.at("(") ? 1 : this.at(")") ? -1 : 0;
       this.advance();
     } while (depth > 0);
   }
 
   advance(): void {
-    const { input } = this;
+    const { input, bytes } = this;
     let at = this.position;
     for (; at < input.length; at++) {
-      const code = input.charCodeAt(at);
+      const code = bytes[at];
       if (code === 32 || code === 10 || code === 9 || code === 13 || code === 0) continue;
       if (code === 59 /* ; */) at = this.lineEnd(at);
       else if (code === 47 /* / */ && input[at + 1] === "*") at = this.commentEnd(at);
@@ -171,8 +192,10 @@ export class Lexer {
   }
 
   private lineEnd(from: number): number {
-    const end = this.input.indexOf("\n", from);
-    return end < 0 ? this.input.length : end;
+    const { bytes, input } = this;
+    let at = from;
+    while (bytes[at] !== 10 && bytes[at] !== 13 && at < input.length) at++;
+    return at;
   }
 
   private commentEnd(from: number): number {
@@ -180,13 +203,9 @@ export class Lexer {
     return end < 0 ? this.fail("unterminated comment", from) : end + 1;
   }
 
-  private codeAt(at: number): number {
-    return at < this.input.length ? this.input.charCodeAt(at) : 0;
-  }
-
   private skip(from: number, wanted: number): number {
     let at = from;
-    while (classes[this.codeAt(at)] & wanted) at++;
+    while (classes[this.bytes[at]] & wanted) at++;
     return at;
   }
 
@@ -205,16 +224,21 @@ export class Lexer {
       case 94 /* ^ */:
         return this.scanKeyNumber() ? Token.summary : Token.invalid;
     }
+    const isNumber = classes[code] & digit || code === 45 /* - */ || code === 43; /* + */
+    const token = isNumber
+      ? this.scanNumber(code, start)
+      : classes[code] & wordCharacter
+        ? this.scanWord(start)
+        : undefined;
+    if (token && !(classes[this.bytes[this.position]] & labelCharacter)) return token;
     const end = this.skip(start, nameCharacter);
-    if (this.codeAt(end) === 58 /* : */ && end > start && !this.splitsLabels) {
+    if (this.bytes[end] === 58 /* : */ && end > start && !this.splitsLabels) {
       const name = this.input.slice(start, end);
       this.key = this.skip(start, digit) === end ? Number(name) : name;
       this.position = end + 1;
       return Token.label;
     }
-    if (classes[code] & digit || code === 45 /* - */ || code === 43 /* + */)
-      return this.scanNumber(code, start);
-    if (classes[code] & wordCharacter) return this.scanWord(start);
+    if (token) return token;
     if (code === 36 /* $ */) return this.scanName(Token.comdat);
     if (!this.input.startsWith("...", start)) return Token.invalid;
     this.position = start + 3;
@@ -222,15 +246,19 @@ export class Lexer {
   }
 
   private scanWord(start: number): string {
-    const { input } = this;
+    const { input, bytes } = this;
     let end = start;
     let hash = 0;
-    for (let code = this.codeAt(end); classes[code] & wordCharacter; code = this.codeAt(++end))
+    for (let code = bytes[end]; classes[code] & wordCharacter; code = bytes[++end])
       hash = (hash * 31 + code) & 0xffffff;
     this.position = end;
     const slot = hash % knownWords.length;
     const known = knownWords[slot];
-    if (known.length === end - start && input.startsWith(known, start)) return known;
+    let same = 0;
+    if (known.length === end - start)
+      while (same < known.length && known.charCodeAt(same) === bytes[start + same]) same++;
+    if (same === end - start) return known;
+
     const word = input.slice(start, end);
     if (/^[us]0x[\dA-Fa-f]+$/.test(word)) {
       const magnitude = BigInt(word.slice(1));
@@ -247,9 +275,9 @@ export class Lexer {
     const first = classes[code] & digit ? start : start + 1;
     let end = first;
     let value = 0;
-    for (let next = this.codeAt(end); classes[next] & digit; next = this.codeAt(++end))
+    for (let next = this.bytes[end]; classes[next] & digit; next = this.bytes[++end])
       value = value * 10 + next - 48;
-    if (this.codeAt(end) === 46 /* . */ || this.codeAt(end) === 120 /* x */) {
+    if (this.bytes[end] === 46 /* . */ || this.bytes[end] === 120 /* x */) {
       numberPattern.lastIndex = start;
       if (numberPattern.test(this.input)) {
         this.text = this.input.slice(start, (this.position = numberPattern.lastIndex));
@@ -266,7 +294,7 @@ export class Lexer {
   private scanKeyNumber(): boolean {
     const from = this.position;
     let value = 0;
-    for (let code = this.codeAt(from); classes[code] & digit; code = this.codeAt(++this.position))
+    for (let code = this.bytes[from]; classes[code] & digit; code = this.bytes[++this.position])
       value = value * 10 + code - 48;
     if (value > 0xffffffff) this.fail("invalid value number (too large)");
     this.key = value;
@@ -288,7 +316,7 @@ export class Lexer {
 
   private scanString(): string {
     this.text = this.scanQuoted("string constant");
-    if (this.codeAt(this.position) !== 58 /* : */) return Token.string;
+    if (this.bytes[this.position] !== 58 /* : */) return Token.string;
     this.position++;
     this.setQuotedKey(this.text);
     return Token.label;
@@ -296,7 +324,7 @@ export class Lexer {
 
   private scanName(token: string): string {
     const from = this.position;
-    if (this.codeAt(from) === 34 /* " */) {
+    if (this.bytes[from] === 34 /* " */) {
       this.position++;
       this.setQuotedKey(this.scanQuoted("global variable name"));
     } else if (!this.scanKeyNumber()) {
@@ -308,9 +336,9 @@ export class Lexer {
 
   private scanMetadataName(): string {
     const from = this.position;
-    if (classes[this.codeAt(from)] & digit) return "!";
+    if (classes[this.bytes[from]] & digit) return "!";
     let end = this.skip(from, nameCharacter);
-    while (this.codeAt(end) === 92 /* \ */) end = this.skip(end + 1, nameCharacter);
+    while (this.bytes[end] === 92 /* \ */) end = this.skip(end + 1, nameCharacter);
     if (end === from) return "!";
     this.text = unescaped(this.input.slice(from, (this.position = end)));
     return Token.metadataName;

@@ -3,7 +3,7 @@ import { isValidCast } from "../casts.ts";
 import { elementAt, isUndefOrPoison } from "../constants.ts";
 import { indexedType } from "../instructions/memory.ts";
 import { fastMathFlags, Flag, inboundsFlags, opcodes, type CastOpcode, type Opcode } from "../opcodes.ts";
-import { printType } from "../printer/print-type.ts";
+import { describeType } from "../printer/print-type.ts";
 import { haveSameShape, isScalable, isSized, scalarType, type Type } from "../types.ts";
 import type { Value } from "../value.ts";
 import type { Parser } from "./parser.ts";
@@ -22,7 +22,7 @@ export function parseFlags(parser: Parser, opcode: Opcode): number {
 
 export function checkCast(parser: Parser, opcode: CastOpcode, from: Type, to: Type, offset: number): void {
   if (!isValidCast(opcode, from, to))
-    parser.fail(`invalid cast opcode for cast from '${printType(from)}' to '${printType(to)}'`, offset);
+    parser.fail(`invalid cast opcode for cast from '${describeType(from)}' to '${describeType(to)}'`, offset);
 }
 
 export function checkPointee(parser: Parser, pointer: Value, pointee: Type, offset: number): void {
@@ -58,9 +58,23 @@ export function checkAddress(
   if (!indexedType(sourceType, indices)) parser.fail("invalid getelementptr indices", offsetOf(0));
 }
 
+const maxLanes = 1 << 20;
+
+/** A splat and a shuffle's mask are short to write, and are held lane by lane. */
+export function checkLaneCount(parser: Parser, type: Type, offset: number): void {
+  if (type.kind === "vector" && type.length > maxLanes)
+    parser.refuse(`a splat or a shuffle of more than ${maxLanes} lanes`, offset);
+}
+
 /** The lanes that a shuffle's mask picks, if all three operands are valid. */
-export function shuffleMask({ type: input }: Value, right: Value, mask: Value): number[] | undefined {
+export function shuffleMask(
+  parser: Parser,
+  { type: input }: Value,
+  right: Value,
+  mask: Value,
+): number[] | undefined {
   const { type } = mask;
+  checkLaneCount(parser, type, parser.start);
   if (input.kind !== "vector" || input !== right.type || type.kind !== "vector") return undefined;
   if (type.element !== type.context.i32 || type.scalable !== input.scalable) return undefined;
   if (type.scalable && mask.kind !== "zeroinitializer" && !isUndefOrPoison(mask)) return undefined;

@@ -3,7 +3,8 @@ import type { BasicBlock } from "../basic-block.ts";
 import { problemWithConstraints } from "../assembly-constraints.ts";
 import { assemblyOptions, InlineAssembly } from "../inline-assembly.ts";
 import { CallInstruction, type OperandBundle } from "../instructions/calls.ts";
-import { printType } from "../printer/print-type.ts";
+import { opcodes } from "../opcodes.ts";
+import { describeType } from "../printer/print-type.ts";
 import type { FunctionType, Type } from "../types.ts";
 import type { Value } from "../value.ts";
 import { Token, type Key } from "./lexer.ts";
@@ -38,7 +39,8 @@ const oneTokenCallees = new Set<string>([
 function skipCallee(parser: Parser): void {
   if (oneTokenCallees.has(parser.token)) return parser.advance();
   const isExpression = !["asm", "dso_local_equivalent", "no_cfi"].includes(parser.token);
-  if (!/^[a-z]/.test(parser.token)) parser.fail("expected value token");
+  const isKnown = Object.hasOwn(opcodes, parser.token) || parser.at("blockaddress") || parser.at("ptrauth");
+  if (isExpression && !isKnown) parser.fail("expected value token");
   while (!parser.at("(") && !parser.at(Token.end)) {
     if (parser.accept("inrange")) parser.skipParentheses();
     else parser.advance();
@@ -52,7 +54,7 @@ function parseAssembly(parser: Parser, type: FunctionType): Value {
   const options = assemblyOptions.filter((option) => parser.accept(option));
   const text = parser.string();
   parser.expect(",", "expected comma in inline asm expression");
-  const constraints = parser.string();
+  const constraints = parser.string("expected constraint string");
   const problem = problemWithConstraints(type, constraints);
   return problem ? parser.fail(problem, start) : new InlineAssembly(type, text, constraints, options);
 }
@@ -130,7 +132,7 @@ function signatureOf(
     if (index >= parameters.length) {
       if (!variadic) parser.fail("too many arguments specified", offsets[index]);
     } else if (type !== parameters[index])
-      parser.fail(`argument is not of expected type '${printType(parameters[index])}'`, offsets[index]);
+      parser.fail(`argument is not of expected type '${describeType(parameters[index])}'`, offsets[index]);
   });
   return values.length < parameters.length
     ? parser.fail("not enough parameters specified for call", offset)

@@ -5,7 +5,7 @@ import type { Instruction } from "../instruction.ts";
 import { Branch, IndirectBranch, Phi, Return, Switch } from "../instructions/control.ts";
 import { CatchSwitch, FuncletPad, FuncletReturn, LandingPad } from "../instructions/exceptions.ts";
 import { MetadataValue } from "../metadata.ts";
-import { printType } from "../printer/print-type.ts";
+import { describeType } from "../printer/print-type.ts";
 import { isFirstClass, type Type } from "../types.ts";
 import { isConstant, type Value } from "../value.ts";
 import { Token } from "./lexer.ts";
@@ -48,7 +48,8 @@ export function parseReturn(parser: Parser): Instruction {
   const type = parseTypeOrVoid(parser);
   const value = type.kind === "void" ? undefined : parseValue(parser, type);
   const wanted = parser.locals?.owner.returnType ?? type;
-  if (type !== wanted) parser.fail(`value doesn't match function result type '${printType(wanted)}'`, start);
+  if (type !== wanted)
+    parser.fail(`value doesn't match function result type '${describeType(wanted)}'`, start);
   return new Return(context, value);
 }
 

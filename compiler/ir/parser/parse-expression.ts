@@ -77,7 +77,7 @@ function parseVectorOperation(
   const [vector, second, third] = operands;
   if (opcode === "shufflevector") {
     const mask =
-      shuffleMask(vector, second, third) ?? parser.fail("invalid operands to shufflevector", offset);
+      shuffleMask(parser, vector, second, third) ?? parser.fail("invalid operands to shufflevector", offset);
     return foldExpression(opcode, shuffleResultType(vector.type, mask), [vector, second], { mask });
   }
   if (!(isExtract ? isValidLaneAccess(vector, second) : isValidLaneAccess(vector, third, second)))
@@ -131,7 +131,10 @@ export function parseExpression(parser: Parser, type: Type): Constant {
   const wrapper = parser.acceptOneOf(["dso_local_equivalent", "no_cfi"]);
   if (wrapper) {
     if (!parser.at(Token.global)) parser.fail(`expected global value name in ${wrapper}`);
-    return unfoldedExpression(wrapper, type, [parser.globals.use(parser.takeKey(), type, start)]);
+    const global = parser.globals.use(parser.takeKey(), type, start);
+    if (wrapper === "dso_local_equivalent" && global.owner && global.valueType.kind !== "function")
+      parser.fail("expected a function, alias to function, or ifunc in dso_local_equivalent", start);
+    return unfoldedExpression(wrapper, type, [global]);
   }
   const wasExpression =
     Object.hasOwn(opcodes, token) &&

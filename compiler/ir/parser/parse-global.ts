@@ -101,8 +101,10 @@ export function parseComdat(parser: Parser): void {
 
 /** Reads a section, a partition, a comdat or an alignment, if one is next. */
 export function acceptPlacement(parser: Parser, global: GlobalValue): boolean {
-  if (parser.accept("section")) global.section = parser.string();
-  else if (parser.accept("partition")) global.partition = parser.string();
+  if (parser.accept("section"))
+    global.section = parser.string(global.kind === "variable" ? "expected global section string" : undefined);
+  else if (parser.accept("partition"))
+    global.partition = parser.string(global.kind === "variable" ? "expected partition string" : undefined);
   else if (parser.accept("align")) global.align = parseAlignment(parser);
   else if (parser.at("comdat")) global.comdat = parseComdatUse(parser, global.name);
   else return false;
@@ -175,7 +177,7 @@ function parseAlias(
   const alias = Object.assign(new GlobalAlias(kind, "", type, target, target.type.addressSpace), prefix);
   defineGlobal(parser, key, alias, offset);
   while (parser.accept(",")) {
-    if (parser.accept("partition")) alias.partition = parser.string();
+    if (parser.accept("partition")) alias.partition = parser.string("expected partition string");
     else if (kind === "ifunc" && parser.at(Token.metadataName))
       alias.attachments = parseGlobalAttachment(parser, alias.attachments);
     else parser.fail("unknown alias or ifunc property!");

@@ -24,7 +24,7 @@ import type { Parser } from "./parser.ts";
 function parseSyncScope(parser: Parser): string {
   if (!parser.accept("syncscope")) return "";
   parser.expect("(", "Expected '(' in syncscope");
-  const scope = parser.string();
+  const scope = parser.string("Expected synchronization scope name");
   parser.expect(")", "Expected ')' in syncscope");
   return scope;
 }

@@ -21,12 +21,13 @@ export function parseTuple(parser: Parser, distinct = false): NodeBody {
 function parseNodeTail(parser: Parser): MetadataNode {
   const { start } = parser;
   return parser.at("{")
-    ? parser.nodes.inline(parseTuple(parser))
+    ? parser.nodes.inline(parser.nested(() => parseTuple(parser)))
     : parser.nodes.use(parser.unsigned(), start);
 }
 
 export function parseNode(parser: Parser): MetadataNode {
-  if (parser.at(Token.metadataName)) return parser.nodes.inline(parseDebugInfo(parser, false));
+  if (parser.at(Token.metadataName))
+    return parser.nodes.inline(parser.nested(() => parseDebugInfo(parser, false)));
   parser.expect("!", "expected '!' here");
   return parseNodeTail(parser);
 }

@@ -10,9 +10,9 @@ import { parseAttributeGroup } from "./parse-attributes.ts";
 import { parseDeclaration, parseDefinition } from "./parse-function.ts";
 import { parseComdat, parseGlobal } from "./parse-global.ts";
 import { parseNamedMetadata, parseNodeDefinition } from "./parse-metadata.ts";
-import { parseTypeDefinition } from "./parse-type.ts";
+import { checkTypeDepths, parseTypeDefinition } from "./parse-type.ts";
 import { parseBlockUseListOrder, parseUseListOrder } from "./parse-use-order.ts";
-import { Parser } from "./parser.ts";
+import { Parser, tooDeep } from "./parser.ts";
 
 export interface ModuleTarget {
   readonly triple: string;
@@ -89,7 +89,7 @@ function skipSummaryEntry(parser: Parser): void {
     parser.fail("Expected 'gv', 'module', 'typeid', 'flags' or 'blockcount' at the start of summary entry");
   parser.expect(":", "expected ':' at start of summary entry");
   if (kind === "flags" || kind === "blockcount") parser.unsigned(64);
-  else if (parser.at("(")) parser.skipParentheses();
+  else if (parser.at("(")) parser.skipParentheses("found end of file while parsing summary entry");
   else parser.fail("expected '(' at start of summary entry");
   parser.splitsLabels = false;
 }
@@ -138,6 +138,7 @@ function applyAttributeGroups(parser: Parser): void {
 
 function resolveReferences(parser: Parser): void {
   applyAttributeGroups(parser);
+  if (parser.namedTypes.size > 0) checkTypeDepths(parser);
   for (const { key, offset } of parser.undefinedTypes.values()) {
     parser.fail(
       typeof key === "number" ? `use of undefined type '%${key}'` : `use of undefined type named '${key}'`,
@@ -157,6 +158,7 @@ function resolveReferences(parser: Parser): void {
 export function parseModule(source: Source, options: ParseOptions = {}): Module {
   const module = new Module(source.name);
   module.source = source;
+  module.mayHaveDebugInfo = /dbg|!DI|llvm\.gcov|heapallocsite/.test(source.text);
   module.context.typedPointers = options.typedPointers === "keep" && hasTypedPointers(source);
   module.context.mergesDebugTypes = options.mergesDebugTypes ?? true;
   const parser = new Parser(source, module);
@@ -165,8 +167,8 @@ export function parseModule(source: Source, options: ParseOptions = {}): Module 
   try {
     while (!parser.at(Token.end)) parseEntity(parser);
   } catch (error) {
-    if (error instanceof RangeError && error.message.includes("call stack"))
-      parser.fail("types, constants or metadata are nested too deeply");
+    // Laying out a long chain of named types overflows the stack before their depth is checked.
+    if (error instanceof RangeError && error.message.includes("call stack")) parser.refuse(tooDeep);
     throw error;
   }
   resolveReferences(parser);

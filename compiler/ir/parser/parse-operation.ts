@@ -21,7 +21,7 @@ import {
   type CastOpcode,
 } from "../opcodes.ts";
 import { isValidLaneAccess, problemWithSelect } from "../operand-types.ts";
-import { printType } from "../printer/print-type.ts";
+import { describeType } from "../printer/print-type.ts";
 import { isAggregate, memberType, scalarType } from "../types.ts";
 import type { Value } from "../value.ts";
 import { Token } from "./lexer.ts";
@@ -39,7 +39,7 @@ export function parseNextValue(parser: Parser, message: string): Value {
 /** Takes a comma, unless it is the one before the instruction's attachments. */
 export function acceptOperandComma(parser: Parser): boolean {
   const { start } = parser;
-  if (!parser.accept(",")) return false;
+  if (parser.precedesMetadata || !parser.accept(",")) return false;
   if (!parser.at(Token.metadataName)) return true;
   parser.seek(start);
   return false;
@@ -141,7 +141,7 @@ export function parseShuffle(parser: Parser): Instruction {
   const { start } = parser;
   const left = parseTypedValue(parser);
   const right = parseNextValue(parser, "expected ',' after shuffle mask");
-  const mask = shuffleMask(left, right, parseNextValue(parser, "expected ',' after shuffle value"));
+  const mask = shuffleMask(parser, left, right, parseNextValue(parser, "expected ',' after shuffle value"));
   return mask ? new ShuffleVector(left, right, mask) : parser.fail("invalid shufflevector operands", start);
 }
 
@@ -161,7 +161,7 @@ export function parseMemberAccess(parser: Parser, opcode: "extractvalue" | "inse
   if (!element) return new ExtractValue(aggregate, indices);
   if (member !== element.type)
     parser.fail(
-      `insertvalue operand and field disagree in type: '${printType(element.type)}' instead of '${printType(member)}'`,
+      `insertvalue operand and field disagree in type: '${describeType(element.type)}' instead of '${describeType(member)}'`,
       elementAt,
     );
   return new InsertValue(aggregate, element, indices);

@@ -1,9 +1,10 @@
+import { postOrderFrom } from "../../analysis/graph.ts";
 import { floatFormats, type FloatKind } from "../float.ts";
 import { targetTypeHas } from "../target-types.ts";
-import { containsType, isFirstClass, type StructType, type Type } from "../types.ts";
+import { containsType, isFirstClass, subtypes, type StructType, type Type } from "../types.ts";
 import { Token, type Key } from "./lexer.ts";
 import { parseParameters } from "./parse-function.ts";
-import type { Parser } from "./parser.ts";
+import { maxNesting, tooDeep, type Parser } from "./parser.ts";
 
 const simpleKinds = ["void", "label", "metadata", "token", "x86_amx"] as const;
 const maxIntegerBits = 1 << 23;
@@ -120,21 +121,22 @@ function parseTargetType(parser: Parser): Type {
   return parser.context.target(name, types, integers);
 }
 
+function parseCompoundType(parser: Parser): Type {
+  const { context } = parser;
+  if (parser.accept("[")) return parseSequence(parser, false);
+  if (parser.accept("{")) return context.struct(parseFields(parser, false));
+  if (parser.accept("target")) return parseTargetType(parser);
+  parser.advance();
+  return parser.accept("{") ? context.struct(parseFields(parser, true), true) : parseSequence(parser, true);
+}
+
 function parseBaseType(parser: Parser, message: string): Type {
-  const { context, token, start } = parser;
+  const { token, start } = parser;
+  if (token === Token.local) return namedType(parser, parser.takeKey(), start);
+  if (token === "[" || token === "{" || token === "<" || token === "target")
+    return parser.nested(() => parseCompoundType(parser));
   let type = parser.keywordTypes.get(token);
-  if (!type) {
-    if (token === Token.local) return namedType(parser, parser.takeKey(), start);
-    if (parser.accept("[")) return parseSequence(parser, false);
-    if (parser.accept("{")) return context.struct(parseFields(parser, false));
-    if (parser.accept("<"))
-      return parser.accept("{")
-        ? context.struct(parseFields(parser, true), true)
-        : parseSequence(parser, true);
-    if (parser.accept("target")) return parseTargetType(parser);
-    type = keywordType(parser, token) ?? parser.fail(message);
-    parser.keywordTypes.set(token, type);
-  }
+  if (!type) parser.keywordTypes.set(token, (type = keywordType(parser, token) ?? parser.fail(message)));
   parser.advance();
   return type;
 }
@@ -149,7 +151,7 @@ export function isValidParameter(type: Type): boolean {
 
 function parseFunctionType(parser: Parser, result: Type): Type {
   if (!isValidResult(result)) parser.fail("invalid function return type");
-  const { parameters, variadic } = parseParameters(parser);
+  const { parameters, variadic } = parser.nested(() => parseParameters(parser));
   for (const { key, attributes, offset } of parameters) {
     if (typeof key === "string") parser.fail("argument name invalid in function type", offset);
     if (!attributes.isEmpty) parser.fail("argument attributes invalid in function type", offset);
@@ -163,7 +165,8 @@ function parseFunctionType(parser: Parser, result: Type): Type {
 
 function parsePointerTo(parser: Parser, pointee: Type): Type {
   if (pointee.kind === "label") parser.fail("basic block pointers are invalid");
-  if (pointee.kind === "void") parser.fail("pointers to void are invalid - use i8* instead");
+  if (pointee.kind === "void")
+    parser.fail(`pointers to void are invalid${parser.at("*") ? " -" : ";"} use i8* instead`);
   if (["metadata", "token", "x86_amx"].includes(pointee.kind)) parser.fail("pointer to this type is invalid");
   const space = parseAddressSpace(parser, 0);
   parser.expect("*", "expected '*' in address space");
@@ -177,7 +180,8 @@ export function parseTypeOrVoid(parser: Parser, message = "expected type"): Type
     if (parser.at("*")) parser.fail("ptr* is invalid - use ptr instead");
     if (!parser.at("(")) return type;
   } else type = parseBaseType(parser, message);
-  for (;;) {
+  for (let suffixes = 0; ; suffixes++) {
+    if (suffixes > maxNesting) parser.refuse(tooDeep);
     if (parser.at("(")) type = parseFunctionType(parser, type);
     else if (parser.at("*") || parser.at("addrspace")) type = parsePointerTo(parser, type);
     else return type;
@@ -190,9 +194,12 @@ export function parseType(parser: Parser, message?: string): Type {
   return type.kind === "void" ? parser.fail("void type only allowed for function results", start) : type;
 }
 
-function parseStructBody(parser: Parser, struct: StructType, packed: boolean): void {
+function parseStructBody(parser: Parser, struct: StructType, packed: boolean, wasMentioned: boolean): void {
   const fields = parseFields(parser, packed);
-  if (fields.some((member) => containsType(member, (type) => type === struct))) {
+  // Unless it was mentioned before, no other identified struct can hold it.
+  const mayHoldIt = (type: Type): boolean =>
+    wasMentioned || type.kind !== "struct" || type.name === undefined || type === struct;
+  if (fields.filter(mayHoldIt).some((member) => containsType(member, (type) => type === struct))) {
     parser.fail(`identified structure type '${struct.name}' is recursive`);
   }
   Object.assign(struct, { fields, packed, opaque: false });
@@ -202,13 +209,21 @@ function parseStructBody(parser: Parser, struct: StructType, packed: boolean): v
 export function parseTypeDefinition(parser: Parser): void {
   const { start } = parser;
   const key = parser.takeKey();
+  parser.lastTypeDefinitionAt = start;
   parser.expect("=", "expected '=' after name");
   parser.expect("type", "expected 'type' after name");
   const wasMentioned = parser.namedTypes.has(key);
   const bodyAt = parser.start;
   const packed = parser.accept("<");
   if (!parser.at("{") && !parser.at("opaque")) {
-    if (wasMentioned) parser.fail("forward references to non-struct type", start);
+    const earlier = parser.namedTypes.get(key);
+    if (earlier)
+      parser.fail(
+        earlier.kind === "struct" && parser.undefinedTypes.has(earlier)
+          ? "forward references to non-struct type"
+          : "redefinition of type",
+        start,
+      );
     parser.seek(bodyAt);
     const aliased = parseType(parser);
     if (parser.namedTypes.has(key)) parser.fail("non-struct types may not be recursive", start);
@@ -218,6 +233,22 @@ export function parseTypeDefinition(parser: Parser): void {
   const struct = namedType(parser, key, start);
   if (struct.kind !== "struct" || !parser.undefinedTypes.delete(struct))
     parser.fail("redefinition of type", start);
-  if (parser.accept("{")) parseStructBody(parser, struct, packed);
+  if (parser.accept("{")) parseStructBody(parser, struct, packed, wasMentioned);
   else parser.advance();
+}
+
+/** Named types nest without brackets, and in any order. */
+export function checkTypeDepths(parser: Parser): void {
+  const root = parser.context.void;
+  const depths = new Map<Type, number>();
+  const partsOf = (type: Type): readonly Type[] =>
+    type === root ? [...parser.namedTypes.values()] : type.kind === "pointer" ? [] : subtypes(type);
+  for (const type of postOrderFrom<Type>(root, partsOf)) {
+    depths.set(
+      type,
+      1 + partsOf(type).reduce((deepest, part) => Math.max(deepest, depths.get(part) ?? 0), 0),
+    );
+    if (type !== root && (depths.get(type) ?? 0) > maxNesting)
+      parser.refuse(tooDeep, parser.lastTypeDefinitionAt);
+  }
 }

@@ -10,11 +10,12 @@ import {
   type Constant,
 } from "../constants.ts";
 import { floatLiteralKind, parseFloatLiteral } from "../float-text.ts";
-import { printType } from "../printer/print-type.ts";
+import { describeType } from "../printer/print-type.ts";
 import { targetTypeHas } from "../target-types.ts";
 import { isFirstClass, type Type } from "../types.ts";
 import type { Value } from "../value.ts";
 import { Token } from "./lexer.ts";
+import { checkLaneCount } from "./operand-rules.ts";
 import { parseExpression } from "./parse-expression.ts";
 import { parseType } from "./parse-type.ts";
 import type { Parser } from "./parser.ts";
@@ -22,7 +23,7 @@ import type { Parser } from "./parser.ts";
 function checkType(parser: Parser, actual: Type, expected: Type, offset: number): void {
   if (actual !== expected)
     parser.fail(
-      `constant expression type mismatch: got type '${printType(actual)}' but expected '${printType(expected)}'`,
+      `constant expression type mismatch: got type '${describeType(actual)}' but expected '${describeType(expected)}'`,
       offset,
     );
 }
@@ -34,7 +35,7 @@ function floatLiteral(parser: Parser, type: Type): Constant {
     type.kind === "float" && (type.bits > 64 || floatLiteralKind(parser.text) !== "double");
   return parser.fail(
     isOtherFormat
-      ? `floating point constant does not have type '${printType(type)}'`
+      ? `floating point constant does not have type '${describeType(type)}'`
       : "floating point constant invalid for type",
   );
 }
@@ -104,8 +105,10 @@ function parseSequence(parser: Parser, type: Type, kind: "array" | "vector", off
       : parser.fail("invalid empty array initializer", offset);
   }
   const element = elements[0].type;
+  if (kind === "vector" && !["integer", "float", "pointer", "target"].includes(element.kind))
+    parser.fail("vector elements must have integer, pointer or floating point type", firstAt);
   const wrong = elements.findIndex((other) => other.type !== element);
-  if (wrong >= 0) parser.fail(`${kind} element #${wrong} is not of type '${printType(element)}`, firstAt);
+  if (wrong >= 0) parser.fail(`${kind} element #${wrong} is not of type '${describeType(element)}`, firstAt);
   checkType(parser, parser.context[kind](element, elements.length), type, offset);
   return constantAggregate(type, elements);
 }
@@ -116,17 +119,20 @@ function parseSplat(parser: Parser, type: Type, offset: number): Constant {
   parser.expect(")", "expected ')' at end of vector splat");
   if (type.kind !== "vector") parser.fail("vector constant must have vector type", offset);
   checkType(parser, element.type, type.element, offset);
+  checkLaneCount(parser, type, offset);
   return constantSplat(type, element);
 }
 
 export function parseConstant(parser: Parser, type: Type): Constant {
-  const { start, context } = parser;
   if (type.kind === "function") parser.fail("functions are not values, refer to them as pointers");
   const simple = literal(parser, type);
-  if (simple) {
-    parser.advance();
-    return simple;
-  }
+  if (!simple) return parser.nested(() => parseCompoundConstant(parser, type));
+  parser.advance();
+  return simple;
+}
+
+function parseCompoundConstant(parser: Parser, type: Type): Constant {
+  const { start, context } = parser;
   if (parser.at(Token.local)) parser.fail("invalid use of function-local name");
   if (parser.at("asm")) parser.fail("invalid type for inline asm constraint string");
   if (parser.accept("{")) return parseStruct(parser, type, false, start);

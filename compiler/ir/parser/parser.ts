@@ -1,4 +1,5 @@
 import type { Source } from "../../../support/source.ts";
+import { UnsupportedError } from "../../passes/pass.ts";
 import type { AttributeSet } from "../attributes.ts";
 import type { Context } from "../context.ts";
 import type { Instruction } from "../instruction.ts";
@@ -8,6 +9,9 @@ import type { FunctionScope } from "./function-scope.ts";
 import { GlobalScope } from "./global-scope.ts";
 import { Lexer, type Key } from "./lexer.ts";
 import { MetadataScope } from "./metadata-scope.ts";
+
+export const maxNesting = 500;
+export const tooDeep = `types, constants or metadata nested more than ${maxNesting} deep`;
 
 /** The state of reading one module. The grammar is in the `parse-*` files, as functions of it. */
 export class Parser extends Lexer {
@@ -21,6 +25,7 @@ export class Parser extends Lexer {
   readonly namedTypes = new Map<Key, Type>();
   /** The structs that are used but not yet defined, and where. */
   readonly undefinedTypes = new Map<StructType, { key: Key; offset: number }>();
+  lastTypeDefinitionAt = -1;
   readonly undefinedComdats = new Map<string, number>();
   readonly attributeGroups = new Map<Key, AttributeSet>();
   /** Groups are defined last, so each use of one waits here. */
@@ -31,11 +36,25 @@ export class Parser extends Lexer {
   readonly taggedAccesses: Instruction[] = [];
   /** How variables' locations have been described so far. A module may not mix the two ways. */
   debugStyle: "records" | "intrinsics" | undefined = undefined;
+  private depth = 0;
 
   constructor(source: Source, module: Module) {
     super(source);
     this.module = module;
     this.context = module.context;
     this.nodes = new MetadataScope(this);
+  }
+
+  /** Refuses what is valid, but past one of our limits. */
+  refuse(what: string, sourceOffset = this.start): never {
+    throw new UnsupportedError(what, { sourceOffset });
+  }
+
+  /** Parses what a type, a constant or a node holds. The limit keeps every later walk within the stack. */
+  nested<Result>(parseInside: () => Result): Result {
+    if (++this.depth > maxNesting) this.refuse(tooDeep);
+    const result = parseInside();
+    this.depth--;
+    return result;
   }
 }

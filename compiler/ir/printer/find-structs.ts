@@ -6,6 +6,12 @@ import { subtypes, type StructType, type Type } from "../types.ts";
 import { isCompoundConstant, isConstantData, type Value } from "../value.ts";
 import { nodeLayouts } from "../debug-info-fields.ts";
 
+function mayHoldStruct(type: Type): boolean {
+  return type.kind === "pointer"
+    ? type.pointee !== undefined
+    : type.kind !== "integer" && type.kind !== "void";
+}
+
 class StructFinder {
   readonly structs: StructType[] = [];
   private readonly seen = new Set<object>();
@@ -15,7 +21,7 @@ class StructFinder {
   }
 
   type(root: Type): void {
-    if (root.kind === "integer" || !this.isNew(root)) return;
+    if (!mayHoldStruct(root) || !this.isNew(root)) return;
     const stack: Type[] = [root];
     for (let type = stack.pop(); type; type = stack.pop()) {
       if (type.kind === "struct" && type.name !== undefined) this.structs.push(type);
@@ -58,7 +64,7 @@ class StructFinder {
 
   instruction(instruction: Instruction): void {
     this.type(instruction.type);
-    for (const use of instruction.operandUses) this.value(use.value);
+    for (const { value } of instruction.operandUses) if (value.category !== "instruction") this.value(value);
     if (instruction.kind === "getelementptr") this.type(instruction.sourceType);
     else if (instruction.kind === "alloca") this.type(instruction.allocatedType);
     else if (instruction.kind === "call" || instruction.kind === "invoke" || instruction.kind === "callbr")
@@ -71,9 +77,9 @@ class StructFinder {
 
 /** The identified structs that a module uses, in the order in which LLVM prints them. */
 export function findStructs(module: Module): StructType[] {
-  if (!module.context.hasIdentifiedStructs) return [];
   const finder = new StructFinder();
   for (const global of module.globals) {
+    if (finder.structs.length === module.context.identifiedStructCount) return finder.structs;
     finder.type(global.valueType);
     if (global.kind === "function") finder.attributes(global);
     for (const operand of global.operands) finder.value(operand);

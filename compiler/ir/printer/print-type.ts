@@ -26,6 +26,12 @@ export class TypePrinter {
     return type.packed ? `<${body}>` : body;
   }
 
+  /** For a message, which shows an identified struct's body too. */
+  describe(type: Type): string {
+    const isIdentified = type.kind === "struct" && type.name !== undefined;
+    return isIdentified ? `${this.text(type)} = type ${this.structBody(type)}` : this.text(type);
+  }
+
   private list(types: readonly Type[]): string[] {
     return types.map((type) => this.text(type));
   }
@@ -59,4 +65,8 @@ export class TypePrinter {
 /** A type outside any module, for a message. */
 export function printType(type: Type): string {
   return new TypePrinter(() => 0).text(type);
+}
+
+export function describeType(type: Type): string {
+  return new TypePrinter(() => 0).describe(type);
 }

@@ -14,16 +14,15 @@ import { constantText } from "./print-constant.ts";
 import { metadataText } from "./print-metadata.ts";
 import { TypePrinter } from "./print-type.ts";
 
-export function numberLocals(owner: IrFunction): Map<Value, number> {
-  const numbers = new Map<Value, number>();
-  for (const argument of owner.args) if (argument.name === "") numbers.set(argument, numbers.size);
+/** The locals that have no name, in the order of their numbers. */
+export function unnamedLocals(owner: IrFunction): LocalValue[] {
+  const locals: LocalValue[] = owner.args.filter(({ name }) => name === "");
   for (let block: BasicBlock | undefined = owner.blocks.first; block; block = block.next) {
-    if (block.name === "") numbers.set(block, numbers.size);
-    for (let at = block.instructions.first; at; at = at.next) {
-      if (at.name === "" && at.type.kind !== "void") numbers.set(at, numbers.size);
-    }
+    if (block.name === "") locals.push(block);
+    for (let at = block.instructions.first; at; at = at.next)
+      if (at.name === "" && at.type.kind !== "void") locals.push(at);
   }
-  return numbers;
+  return locals;
 }
 
 function ownerOf(value: LocalValue): IrFunction | undefined {
@@ -45,7 +44,6 @@ export class Printer {
   private readonly attributeTexts = new Map<AttributeSet, string>();
   private readonly groupNumbers = new Map<AttributeSet, number>();
   private numberedFunction: IrFunction | undefined;
-  private localNumbers = new Map<Value, number>();
 
   constructor(module: Module) {
     this.module = module;
@@ -126,13 +124,13 @@ export class Printer {
   }
 
   localNumber(value: LocalValue): number | undefined {
-    const known = this.localNumbers.get(value);
-    if (known !== undefined) return known;
     const owner = ownerOf(value);
-    if (!owner || owner === this.numberedFunction) return undefined;
-    this.numberedFunction = owner;
-    this.localNumbers = numberLocals(owner);
-    return this.localNumbers.get(value);
+    if (!owner) return undefined;
+    if (owner !== this.numberedFunction) {
+      this.numberedFunction = owner;
+      unnamedLocals(owner).forEach((local, number) => (local.printedNumber = number));
+    }
+    return value.printedNumber;
   }
 
   private globalName(global: GlobalValue): string {

@@ -51,12 +51,13 @@ const brainFloatArithmetic: Replacement = {
   when: ({ result }) => scalarType(result).kind === "integer",
   result: asBrainFloat,
   parameters: (old) => old.map(asBrainFloat),
-  rewrite: ({ args, build, call }, callAnew) =>
-    build.cast(
-      "bitcast",
-      callAnew(args.map((argument) => build.cast("bitcast", argument, asBrainFloat(argument.type)))),
-      call.type,
-    ),
+  rewrite({ args, build, call }, callAnew) {
+    const result = callAnew(
+      args.map((argument) => build.cast("bitcast", argument, asBrainFloat(argument.type))),
+    );
+    result.setName("");
+    return build.cast("bitcast", result, call.type);
+  },
 };
 
 const inCluster = (type: Type): Type => type.context.pointer(clusterSpace);
@@ -170,8 +171,7 @@ export const nvvmRules: readonly UpgradeRule[] = [
   {
     name: /^nvvm\.h2f$/,
     shape: /^fi$/,
-    expand: ({ args, build, call }) =>
-      build.cast("fpext", build.cast("bitcast", args[0], call.context.float("half")), call.type),
+    expand: ({ args, build, call }) => build.intrinsic("llvm.convert.from.fp16", [call.type], args, "h2f"),
   },
   {
     name: /^nvvm\.bitcast\.(f2i|i2f|ll2d|d2ll)$/,

@@ -2,7 +2,7 @@ import { Builder } from "../../ir/builder.ts";
 import { nullValue } from "../../ir/constants.ts";
 import type { Instruction } from "../../ir/instruction.ts";
 import { Phi } from "../../ir/instructions/control.ts";
-import { ExtractValue, InsertValue } from "../../ir/instructions/operations.ts";
+import { ExtractValue, InsertValue, UnaryOperator } from "../../ir/instructions/operations.ts";
 import type { Module } from "../../ir/module.ts";
 import type { Type } from "../../ir/types.ts";
 import type { Value } from "../../ir/value.ts";
@@ -43,7 +43,12 @@ export default function scalarizePhis(
 ): void {
   if (!options["hack-phis"]) return;
   for (const block of module.definitions.flatMap((fn) => [...fn.blocks])) {
-    // The start of the block, so that a loop's own extractions come after it.
-    for (const phi of block.phis) if (block.firstInsertionPoint) split(phi, block.firstInsertionPoint);
+    if (!block.firstInsertionPoint) continue;
+    for (const phi of block.phis) {
+      // A marker ahead of the block's end, where a loop's own extractions go.
+      const marker = block.insert(new UnaryOperator("freeze", phi), block.firstInsertionPoint, true);
+      split(phi, marker);
+      marker.erase();
+    }
   }
 }

@@ -1,12 +1,12 @@
 // Assumptions, memory and pointers.
 import { stripPointerCasts } from "../../analysis/pointers.ts";
+import { isPowerOfTwo } from "../../analysis/values/integers.ts";
 import { attributePlaces } from "../../ir/attribute-keywords.ts";
 import { attributesOfParameter } from "../../ir/attributes.ts";
 import type { CallInstruction, OperandBundle } from "../../ir/instructions/calls.ts";
 import { MetadataNode } from "../../ir/metadata.ts";
 import { addressSpaceOf, elementCount, isSized, scalarBits, scalarType } from "../../ir/types.ts";
 import { isGlobal } from "../../ir/value.ts";
-import { isPowerOfTwo } from "../attributes.ts";
 import { checkScopeList } from "../metadata/alias-scopes.ts";
 import { check } from "../violation.ts";
 import { immediate, limits, signedImmediate, stringArgument, type IntrinsicRules } from "./rule.ts";
@@ -72,7 +72,7 @@ export const generalRules: IntrinsicRules = {
   "mem(cpy|move|set).element.unordered.atomic"(call) {
     const size = immediate(call, 3);
     check(
-      isPowerOfTwo(size),
+      isPowerOfTwo(BigInt(size)),
       "element size of the element-wise atomic memory intrinsic must be a power of 2",
       call,
     );

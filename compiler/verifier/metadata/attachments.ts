@@ -1,11 +1,11 @@
 // What each kind of attachment asks of its node and of its instruction.
+import { isPowerOfTwo } from "../../analysis/values/integers.ts";
 import { enclosingSubprogram, numberField } from "../../ir/debug-info.ts";
 import { classifyFloat, isNegativeFloat } from "../../ir/float.ts";
 import type { Instruction } from "../../ir/instruction.ts";
 import { CallInstruction } from "../../ir/instructions/calls.ts";
 import { MetadataNode, type MetadataOperand } from "../../ir/metadata.ts";
 import { scalarType } from "../../ir/types.ts";
-import { isPowerOfTwo } from "../attributes.ts";
 import type { Verifier } from "../verifier.ts";
 import { check, checkDebugInfo } from "../violation.ts";
 import { checkAccessTag } from "./type-based-aliasing.ts";

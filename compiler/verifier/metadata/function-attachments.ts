@@ -14,19 +14,19 @@ function checkTypeHash(node: MetadataNode): void {
   check(hash.type.bits === 32, "expected a 32-bit integer constant operand for !kcfi_type", node);
 }
 
-function checkSubprogramAttachment(verifier: Verifier, owner: IrFunction, node: MetadataNode): void {
+function checkSubprogramAttachment(
+  verifier: Verifier,
+  owner: IrFunction,
+  node: MetadataNode,
+  isFirst: boolean,
+): void {
   if (owner.isDeclaration)
     return checkDebugInfo(
       !node.distinct,
       "function declaration may only have a unique !dbg attachment",
       owner,
     );
-  checkDebugInfo(
-    owner.getMetadata("dbg") === node,
-    "function must have a single !dbg attachment",
-    owner,
-    node,
-  );
+  checkDebugInfo(isFirst, "function must have a single !dbg attachment", owner, node);
   checkDebugInfo(node.kind === "DISubprogram", "function !dbg attachment must be a subprogram", owner, node);
   checkDebugInfo(node.distinct, "function definition may only have a distinct !dbg attachment", owner);
   checkDebugInfo(
@@ -40,7 +40,7 @@ function checkSubprogramAttachment(verifier: Verifier, owner: IrFunction, node: 
 
 export function checkFunctionAttachments(verifier: Verifier, owner: IrFunction): void {
   owner.attachments.forEach(({ kind, node }, index) => {
-    if (kind === "dbg") checkSubprogramAttachment(verifier, owner, node);
+    if (kind === "dbg") checkSubprogramAttachment(verifier, owner, node, index === 0);
     if (kind === "prof")
       check(!owner.isDeclaration, "function declaration may not have a !prof attachment", owner);
     if (kind === "prof" || kind === "kcfi_type") {

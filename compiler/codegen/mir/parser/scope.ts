@@ -4,7 +4,7 @@ import type { MetadataNode } from "../../../ir/metadata.ts";
 import type { Module } from "../../../ir/module.ts";
 import { parseNode } from "../../../ir/parser/parse-metadata.ts";
 import { Parser } from "../../../ir/parser/parser.ts";
-import { numberLocals } from "../../../ir/printer/printer.ts";
+import { unnamedLocals } from "../../../ir/printer/printer.ts";
 import type { Value } from "../../../ir/value.ts";
 import type { StackObject } from "../frame.ts";
 import type { MachineBlock, MachineFunction } from "../function.ts";
@@ -92,7 +92,7 @@ export class Scope {
     const isBlock = cursor.accept("%ir-block.") || !cursor.accept("%ir.");
     const isNumbered = cursor.atNumber;
     const name = cursor.name();
-    this.numberedValues ??= [...numberLocals(this.fn.ir).keys()];
+    this.numberedValues ??= unnamedLocals(this.fn.ir);
     const value = isNumbered ? this.numberedValues[Number(name)] : this.fn.ir.locals.get(name);
     if (value && (value.kind === "block") === isBlock) return value;
     return cursor.fail(`use of undefined IR ${isBlock ? "block '%ir-block" : "value '%ir"}.${name}'`, start);

@@ -1,0 +1,33 @@
+; What reading adds, merges and folds.
+; RUN: opt -S %s | FileCheck %s
+
+target triple = "nvptx64-nvidia-cuda"
+; CHECK: target datalayout = "e-p6:32:32-{{.*}}"
+
+%unused = type { i8 }
+; CHECK-NOT: %unused
+
+@folded = global i64 add (i64 1, i64 u0xFF)
+@bytes = global [2 x i8] [i8 65, i8 0]
+@same = global <2 x i1> <i1 1, i1 true>
+; CHECK: @folded = global i64 256
+; CHECK: @bytes = global [2 x i8] c"A\00"
+; CHECK: @same = global <2 x i1> splat (i1 true)
+
+/* Numbers may skip, and an intrinsic needs neither a declaration nor its suffix. */
+define i64 @f(i64 %4) readnone {
+  %7 = alloca i128
+  %9 = call i64 @llvm.ctpop(i64 %4), !first !1, !second !2
+  ret i64 %9
+}
+; CHECK:      ; Function Attrs: memory(none)
+; CHECK-NEXT: define i64 @f(i64 %0)
+; CHECK-NEXT:   %2 = alloca i128, align 16
+; CHECK-NEXT:   %3 = call i64 @llvm.ctpop.i64(i64 %0), !first !0, !second !0
+; CHECK:      ; Function Attrs: nocallback {{.*}} memory(none)
+; CHECK-NEXT: declare i64 @llvm.ctpop.i64(i64)
+
+!1 = !{!3}
+!2 = !{!4}
+!3 = !{}
+!4 = !{}
