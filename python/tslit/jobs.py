@@ -24,6 +24,7 @@ from tslit.export import export_result
 
 # The path of a socket is limited to about a hundred bytes.
 _LONGEST_SOCKET_FOLDER = 70
+_ENDING_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
 
 def _as_result(returned: Any) -> Result:
@@ -49,18 +50,22 @@ class JobServer:
             listener = socket.socket(socket.AF_UNIX)
             listener.bind(os.path.join(folder, "jobs"))
             listener.listen(socket.SOMAXCONN)
+            # tslit gets these too and closes the channel, after which the helpers can still be ended.
+            handlers = {number: signal.signal(number, signal.SIG_IGN) for number in _ENDING_SIGNALS}
             channel.send("reply", value=listener.getsockname())
             try:
                 while channel.fileno() not in select.select([channel.fileno(), listener.fileno()], [], [])[0]:
-                    self._start_helper(listener.accept()[0])
+                    self._start_helper(listener.accept()[0], handlers)
             finally:
                 listener.close()
                 self._kill_helpers()
 
-    def _start_helper(self, connection: socket.socket) -> None:
+    def _start_helper(self, connection: socket.socket, handlers: dict[signal.Signals, Any]) -> None:
         with connection:
             pid = os.fork()
             if pid == 0:
+                for number, handler in handlers.items():
+                    signal.signal(number, handler)
                 self._be_helper(Channel(connection.detach()))
             self._helpers.append(pid)
 

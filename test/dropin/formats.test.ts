@@ -1,7 +1,8 @@
-import { chmodSync, readFileSync } from "node:fs";
+import { chmodSync, existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { execa } from "execa";
 import t from "tap";
-import { folderWith, needsLlvm, needsPython } from "../helpers/environment.ts";
+import { commandPath, folderWith, needsLlvm, needsPython } from "../helpers/environment.ts";
 import { eventually, hasEnded, tslit } from "../runner/helpers.ts";
 import { agreesWithLit } from "./compare.ts";
 
@@ -137,6 +138,29 @@ await t.test("--update-tests offers a failure to a configuration's updaters", ne
   const { stdout } = await tslit(suite, ["-a", "--update-tests"]);
   t.strictSame(stdout.match(/^# mended.*/gm), ["# mended ['not', 'echo', 'hm'] hm"]);
 });
+
+await t.test(
+  "a signal to the whole process group leaves nothing of a format running",
+  needsPython,
+  async (t) => {
+    const suite = suiteWithFormat(
+      `class Format(lit.formats.FileBasedTest):
+    def execute(self, test, lit_config):
+        os.system("echo $$ > new; mv new pid; exec sleep 100")
+`,
+      { "a.test": "" },
+    );
+    const running = execa(process.execPath, [commandPath("tslit"), "."], {
+      cwd: suite,
+      detached: true,
+      reject: false,
+    });
+    await eventually(() => existsSync(join(suite, "pid")));
+    process.kill(-Number(running.pid), "SIGTERM");
+    t.equal((await running).exitCode, 143);
+    t.ok(await eventually(() => hasEnded(suite, "pid")));
+  },
+);
 
 await t.test("ExecutableTest", needsLlvm, async (t) => {
   const files = {

@@ -94,7 +94,10 @@ await t.test("the macro runs a sharded suite under Bazel", isInstalled("bazel"),
   const workspace = folderWith({});
   cpSync(packagePath("examples/bazel"), workspace, { recursive: true });
   cpSync(packagePath("bazel/tslit.bzl"), join(workspace, "test/tslit.bzl"));
-  appendFileSync(join(workspace, "test/BUILD.bazel"), 'exports_files(["bin/shout"])\n');
+  cpSync(join(bin, "tslit"), join(workspace, "test/own-tslit"));
+  const second =
+    'tslit_test(name = "own", srcs = ["empty.test"], tools = ["bin/shout"], tslit = "own-tslit")';
+  appendFileSync(join(workspace, "test/BUILD.bazel"), `exports_files(["bin/shout"])\n${second}\n`);
   const root = folderWith({});
   t.teardown(() => run("chmod", ["-R", "u+w", root]));
 
@@ -111,7 +114,7 @@ await t.test("the macro runs a sharded suite under Bazel", isInstalled("bazel"),
     ...offline,
     `--test_env=PATH=${path}`,
     "--test_output=errors",
-    "//test:suite",
+    "//test:all",
   ];
   const { exitCode, stdout, stderr } = await run("bazel", args, { cwd: workspace, timeout: 280_000 });
   t.equal(exitCode, 0, stdout + stderr);

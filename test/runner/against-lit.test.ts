@@ -1,8 +1,9 @@
+import { chmodSync } from "node:fs";
 import { join } from "node:path";
 import t from "tap";
 import { renderHistogram } from "../../lit/report/histogram.ts";
 import type { TestResult } from "../../lit/run/result.ts";
-import { agreesWithLit } from "../dropin/compare.ts";
+import { agreesWithLit, shellConfig } from "../dropin/compare.ts";
 import { folderWith, llvmBin, needsLlvm, run } from "../helpers/environment.ts";
 
 const suite = folderWith({
@@ -76,6 +77,19 @@ await t.test("a profile for each RUN line", needsLlvm, async (t) => {
   await agreesWithLit(t, suite, "-a --per-test-coverage --filter pass|fail .", {
     scrub: (text) => text.replace(/; +/g, "; "),
   });
+});
+
+await t.test("--vg runs bash under valgrind", needsLlvm, async (t) => {
+  const folder = folderWith({
+    "lit.cfg": shellConfig("vg", "config.test_format = lit.formats.ShTest(True)"),
+    "a.test": "REQUIRES: valgrind\nRUN: true\n",
+    "bin/valgrind": '#!/bin/sh\necho "$1 $6 $7"; exit 123\n',
+  });
+  chmodSync(join(folder, "bin/valgrind"), 0o755);
+  t.match(
+    (await agreesWithLit(t, folder, "-v --vg --vg-arg=-x --path bin .")).stdout,
+    "-q --leak-check=no -x",
+  );
 });
 
 await t.test("the histogram of times", needsLlvm, async (t) => {

@@ -24,7 +24,7 @@ export function parseResults(text: string): RunSummary {
   const file = JSON.parse(text) as (Partial<RunSummary> & { format?: string; version?: number }) | null;
   if (file?.format !== format) throw new SyntaxError("it was not written by --reporter=results");
   if (file.version !== version)
-    throw new SyntaxError(`its version is ${file.version}, and this tslit reads ${version}`);
+    throw new SyntaxError(`its version is ${JSON.stringify(file.version)}, and this tslit reads ${version}`);
   const { results, elapsed, tally } = file;
   const isWhole =
     Array.isArray(results) &&
