@@ -13,8 +13,12 @@ const mostPaths = 24;
 /** A path that costs this much more than the best is given up. */
 const margin = 2.3;
 const mostDepartures = 40;
-/** Past the first, few paths are followed. Past the second, none. */
-const workLimits = { wide: 3e8, narrow: 5e8 };
+/** Past `wide`, few paths are followed. Past `narrow`, none. */
+const workLimits = { wide: 3e8, narrow: 5e8, perExpectation: 5000 };
+
+/** For copying a variable or a match to another path. */
+const workPerEntry = 30;
+const noBindings: Bindings = new Map();
 
 export interface Alignment {
   readonly steps: readonly Step[];
@@ -31,7 +35,15 @@ export function isMove(probe: Probe, missing: Step, surplus: Step): boolean {
 
 function extend(probe: Probe, path: Path, expectation: Expectation, move: Move): Path {
   const { span, departure, cost } = move;
-  const last: Step = { expectation, bindings: path.bindings, span, departure, cost, previous: path.last };
+  probe.work += workPerEntry * (path.bindings.size + (path.group?.taken.length ?? 0));
+  const last: Step = {
+    expectation,
+    bindings: departure ? path.bindings : noBindings,
+    span,
+    departure,
+    cost,
+    previous: path.last,
+  };
   const otherHalf =
     departure &&
     path.departed.slice(-2).find((step) => isMove(probe, step, last) || isMove(probe, last, step));
@@ -114,11 +126,11 @@ export function align(
   const labels = followingLabels(expectations);
   let paths: Path[] = [{ cost: 0, position: 0, isAdrift: false, bindings, departed: [] }];
   for (const [index, expectation] of expectations.entries()) {
-    // Until FileCheck's first failure is reached, the work is no more than it did itself.
-    if (index <= failures[0] - reach) probe.work = 0;
-    const { departed } = paths[0];
-    const isSpent =
-      departed.length >= mostDepartures || (probe.work > workLimits.narrow && departed.length > 0);
+    // The way to the first failure is long in a large file, and has an allowance of its own.
+    if (index === failures[0] - reach) probe.work = 0;
+    const allowance =
+      index < failures[0] - reach ? workLimits.perExpectation * index + probe.input.text.length * 10 : 0;
+    const isSpent = paths[0].departed.length >= mostDepartures || probe.work > workLimits.narrow + allowance;
     if (isSpent) return { steps: stepsOf(paths[0]), isComplete: false };
 
     const isWide = probe.work < workLimits.wide;

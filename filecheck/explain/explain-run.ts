@@ -8,8 +8,8 @@ import { choosePrefixes } from "../syntax/prefixes.ts";
 import { align } from "./align.ts";
 import { Diagnoser } from "./differences.ts";
 import { expectationsOf, type Expectation } from "./expectations.ts";
-import { fragmentsOf, mismatchesOf, placeOf } from "./hunks.ts";
-import type { CheckExplanation, Mismatch } from "./mismatch.ts";
+import { expectedRow, fragmentsOf, mismatchesOf, placeOf } from "./hunks.ts";
+import type { CheckExplanation, DiffRow, Mismatch } from "./mismatch.ts";
 import { Probe, type Bindings } from "./probe.ts";
 
 const mostMismatches = 3;
@@ -31,10 +31,18 @@ function fromProblem({ message, location }: Problem): Mismatch {
   return { ...bare, cause: "bad-check", message: text, place, rows };
 }
 
-/** FileCheck's own account of a failed search. */
+/** FileCheck's own account of a failed search, for when the alignment has none. */
 function fromEvent(event: MatchEvent, { input }: Comparison): Mismatch {
   const [{ message, source, offset }] = diagnosticsFor(event, input, false);
-  return fromProblem({ message, location: { source, offset } });
+  const { rows, ...mismatch } = fromProblem({ message, location: { source, offset } });
+  if (event.outcome.kind === "invalid") return { ...mismatch, rows };
+  const inputLine = input.lineAt(event.guess ?? event.span.start);
+  const line = {
+    start: input.lineStarts[inputLine - 1],
+    end: input.lineEnd(event.guess ?? event.span.start),
+  };
+  const nearby: DiffRow = { kind: "context", inputLine, fragments: fragmentsOf(input.text, line) };
+  return { ...mismatch, cause: "changed", rows: [expectedRow(event.directive), nearby] };
 }
 
 function definedOnCommandLine({ variables }: CheckFile): Bindings {
@@ -68,7 +76,8 @@ function explainComparison(comparison: Comparison): CheckExplanation {
     if (mismatches.length === mostMismatches) return { mismatches, isPartial: true };
     mismatches.push(mismatch);
   }
-  if (mismatches.length === 0) mismatches.push(fromEvent(failures[0], comparison));
+  if (mismatches.length === 0)
+    return { mismatches: [fromEvent(failures[0], comparison)], isPartial: failures.length > 1 };
   return { mismatches, isPartial: !isComplete };
 }
 

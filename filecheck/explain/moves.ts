@@ -74,6 +74,7 @@ export class Moves {
     const { position, bindings, group } = this.path;
     const taken = this.probe.settings.allowDagOverlap ? [] : (group?.taken ?? []);
     for (const hit of this.probe.hits(this.expectation, position, bindings, mostTries + 2 * taken.length)) {
+      this.probe.work += taken.length;
       if (!taken.some((span) => overlaps(span, hit))) yield hit;
     }
   }

@@ -21,7 +21,7 @@ export type Departure =
 /** One expectation's place in the input. */
 export interface Step {
   readonly expectation: Expectation;
-  /** The values before the step. */
+  /** The values before the step, if it has a departure. */
   readonly bindings: Bindings;
   /** Absent if the line is missing. */
   readonly span?: Span;

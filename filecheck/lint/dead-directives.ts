@@ -33,9 +33,7 @@ const shape = new RegExp(
 const remark =
   /(?:^|[-_])(?:FIX-?ME|TO-?DO|XXX+|DISABLED?|XFAIL|COM)(?:$|[-_\d])|^(?:NOTES?|NB|BUG|HACK|WARNING|ERROR|INFO|IMPORTANT|RUN|REQUIRES|UNSUPPORTED|(?:RE)?DEFINE|ALLOW_RETRIES|UTC_ARGS|SPDX-.*|PR\d*|TESTS?\d*|CASE\d*)$/;
 
-function isLowerCase(code: number): boolean {
-  return code >= 97 && code <= 122;
-}
+const quotingDistance = 8000;
 
 function quoted(names: readonly ByteString[]): ByteString {
   return names.map((name) => `'${name}:'`).join(" or ");
@@ -69,9 +67,6 @@ export class DeadDirectives {
   private read(head: Head): Suspect | undefined {
     const { word, start } = head;
     const { file, vocabulary } = this;
-    const hasColon = file.text[start + word.length] === ":";
-    const isOrdinaryWord = isLowerCase(word.charCodeAt(word.length - 1)) && !word.includes("-");
-    if (isOrdinaryWord && !hasColon && !vocabulary.isDirective(word)) return undefined;
     if (
       remark.test(word) &&
       !vocabulary.prefixes.some((prefix) => word.startsWith(prefix) && remark.test(prefix))
@@ -160,10 +155,9 @@ export class DeadDirectives {
     );
   }
 
-  /** Whether a prefix is enabled and has no directive, as when its only one is misspelt. */
+  /** Whether the only prefix has no directive, as when its only one is misspelt. */
   private lacksDirectives(): boolean {
-    const used = [...this.heads.directives].flatMap((name) => [name, withoutSuffix(name)]);
-    return this.vocabulary.prefixes.length === 1 && !used.includes(this.vocabulary.prefixes[0]);
+    return this.vocabulary.prefixes.length === 1 && this.heads.directives.size === 0;
   }
 
   /** For a name that could start a sentence too. */
@@ -174,7 +168,8 @@ export class DeadDirectives {
     if (isProse(text)) return !continuesSentence(text.toLowerCase()) && this.isAmongDirectives(start);
     if (looksLikeCode(text) || this.isAmongDirectives(start)) return true;
     // A test's checks often quote its input.
-    return this.file.text.indexOf(text) !== this.file.text.lastIndexOf(text);
+    const nearby = this.file.text.slice(Math.max(0, start - quotingDistance), start + quotingDistance);
+    return nearby.indexOf(text) !== nearby.lastIndexOf(text);
   }
 
   private judgeName(suspect: Suspect): Slip | undefined {

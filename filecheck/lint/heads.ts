@@ -10,7 +10,7 @@ export interface Head {
 }
 
 export interface Heads {
-  /** The words that start no directive. */
+  /** The words that start neither a directive, nor a RUN line, nor an ordinary sentence. */
   readonly others: readonly Head[];
   /** The directives that may have no pattern. */
   readonly blank: readonly Head[];
@@ -18,37 +18,51 @@ export interface Heads {
   readonly directives: ReadonlySet<ByteString>;
 }
 
-const scanners = new Map<ByteString, RegExp>();
 const colon = 58;
+const mostHeadsOfLine = 4;
+const commonLeaders = ["[;#]", "//"];
+const scanners = new Map<string, RegExp>();
+const commonScanner = scannerFor([]);
+
+function isLowerCase(code: number): boolean {
+  return code >= 97 && code <= 122;
+}
 
 /** What opens the comment that the first use of a word stands in: "" for nothing, or undefined if it is unclear. */
-function leaderOf(text: ByteString, word: ByteString): ByteString | undefined {
-  const at = text.indexOf(word);
+function leaderOf(text: ByteString, word: ByteString | undefined): ByteString | undefined {
+  const at = word === undefined ? -1 : text.indexOf(word);
   if (at < 0) return undefined;
   const before = text.slice(text.lastIndexOf("\n", at) + 1, at);
-  return /^(?:\xef\xbb\xbf)?[ \t]*([!-/:-@[-^`{-~]{0,4})[ \t]*$/.exec(before)?.[1];
+  return before && /^(?:\xef\xbb\xbf)?[ \t]*([!-/:-@[-^`{-~]{0,4})[ \t]*$/.exec(before)?.[1];
 }
 
 function scannerFor(leaders: readonly ByteString[]): RegExp {
-  const key = leaders.join(" ") + leaders.length;
+  const key = leaders.length + leaders.join(" ");
   let scanner = scanners.get(key);
   if (!scanner) {
     const own = leaders.map((leader) => (leader ? leader.replace(/./g, "\\$&") : "^(?:\xef\xbb\xbf)?"));
-    scanner = new RegExp(`(?:${["[;#]", "//", ...own].join("|")})[ \\t]*([A-Za-z][\\w-]*)`, "gm");
+    scanner = new RegExp(`(?:${[...commonLeaders, ...own].join("|")})[ \\t]*([A-Za-z][\\w-]*)`, "gm");
     scanners.set(key, scanner);
   }
   return scanner;
 }
 
-function unusualLeaders(text: ByteString, { prefixes }: Vocabulary): ByteString[] {
-  const found = [leaderOf(text, "RUN:"), prefixes.length > 0 ? leaderOf(text, prefixes[0]) : undefined];
-  const leaders = found.filter((leader) => leader !== undefined);
+function isUnusual(leader: ByteString | undefined): leader is ByteString {
+  return leader !== undefined && leader !== ";" && leader !== "#" && leader !== "//";
+}
+
+/** Knows the usual comments, and those that the file's own RUN lines and directives stand in. */
+function scannerOf(text: ByteString, { prefixes }: Vocabulary): RegExp {
+  const [ofRun, ofCheck] = [leaderOf(text, "RUN:"), leaderOf(text, prefixes[0])];
   // With nothing to go by, a directive may start its line as well as a comment.
-  return leaders.length === 0 ? ["", "--", "/*"] : leaders.filter((leader) => !/(?:[;#]|\/\/)$/.test(leader));
+  if (ofRun === undefined && ofCheck === undefined) return scannerFor(["", "--", "/*"]);
+  return isUnusual(ofRun) || isUnusual(ofCheck)
+    ? scannerFor([ofRun, ofCheck].filter(isUnusual))
+    : commonScanner;
 }
 
 export function findHeads(text: ByteString, vocabulary: Vocabulary): Heads {
-  const scanner = scannerFor(unusualLeaders(text, vocabulary));
+  const scanner = scannerOf(text, vocabulary);
   const others: Head[] = [];
   const blank: Head[] = [];
   const directives = new Set<ByteString>();
@@ -56,17 +70,25 @@ export function findHeads(text: ByteString, vocabulary: Vocabulary): Heads {
   for (let found; (found = scanner.exec(text));) {
     const word = found[1];
     const end = scanner.lastIndex;
-    const isDirective =
-      text.charCodeAt(end) === colon && (directives.has(word) || vocabulary.isDirective(word));
-    if (!isDirective) {
+    const hasColon = text.charCodeAt(end) === colon;
+    const isRun = hasColon && word === "RUN";
+    if (!isRun && !(hasColon && (directives.has(word) || vocabulary.isDirective(word)))) {
+      const isOrdinary =
+        !hasColon && isLowerCase(text.charCodeAt(end - 1)) && !vocabulary.prefixes.includes(word);
+      if (isOrdinary) continue;
       others.push({ word, start: end - word.length });
+      // Each head costs a look at its whole line.
+      const earlier = others.at(-mostHeadsOfLine);
+      if (!earlier || text.lastIndexOf("\n", end) > earlier.start) continue;
+      scanner.lastIndex = text.indexOf("\n", end) + 1 || text.length;
       continue;
     }
-    directives.add(word);
     const lineEnd = text.indexOf("\n", end) + 1 || text.length + 1;
-    const last = text.charCodeAt(lineEnd - 2);
-    if (last <= 32 || last === colon) blank.push({ word, start: end - word.length });
     scanner.lastIndex = lineEnd - 1;
+    if (isRun) continue;
+    directives.add(word);
+    if (lineEnd - end === 2 || text.charCodeAt(lineEnd - 2) <= 32)
+      blank.push({ word, start: end - word.length });
   }
   return { others, blank, directives };
 }

@@ -64,10 +64,11 @@ function commandsToShow(
         .split(/ # RUN: at line \d+$/m)
         .at(-1) ?? "";
     const output = shortened(stderr.replace(/^(?:\+|FileCheck (?:error|command line)).*\n/gm, "").trim());
-    const isWorthShowing = !isExplained || (inputWasEmpty && output.length > 0);
-    return isWorthShowing && !result.unparsable
-      ? [{ name: "the script", ending: endingOf({ ...result, words: [] }), output }]
-      : [];
+    if (inputWasEmpty && output.length > 0)
+      return [{ name: "the command before FileCheck", ending: "wrote only to stderr", output }];
+    return isExplained || result.unparsable
+      ? []
+      : [{ name: "the script", ending: endingOf({ ...result, words: [] }), output }];
   }
   return line.commands
     .filter((command) => !(isExplained && isFileCheck(command)))

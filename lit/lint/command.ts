@@ -11,6 +11,8 @@ import type { RunOptions } from "../run/options.ts";
 import type { Annotation } from "../run/result.ts";
 import { noTestsDiscovered } from "../run/run-error.ts";
 import { applyFilters, candidatesOf } from "../run/selection.ts";
+import { readDirectives } from "../script/directives.ts";
+import { ScriptError } from "../script/script-error.ts";
 import { fixTest } from "./fix.ts";
 import { lintTest } from "./lint-test.ts";
 import { readTest } from "./read-file.ts";
@@ -35,6 +37,20 @@ function hasMisspeltRunLine(test: Test): boolean {
   );
 }
 
+/** A test that the runner cannot read has not been linted either, and must not seem clean. */
+function unreadable(test: Test): Annotation[] {
+  const path = sourcePath(test);
+  try {
+    if (test.config.format?.kind === "shell") readDirectives(path, { requireRun: false });
+    return [];
+  } catch (error) {
+    if (!(error instanceof ScriptError)) throw error;
+    return [
+      { severity: "error", path, line: error.line ?? 1, message: error.message.replaceAll("\n", "; ") },
+    ];
+  }
+}
+
 /** `--lint` and `--fix`. The exit code is 1 if a finding is left. */
 export async function lintSuites(options: RunOptions, fixes: boolean, context: ToolContext): Promise<number> {
   const { stdout, stderr } = context;
@@ -53,9 +69,10 @@ export async function lintSuites(options: RunOptions, fixes: boolean, context: T
   const outcomes = tests.map((test) => (fixes ? fixTest(test) : { mended: [], left: lintTest(test) }));
   const mended = outcomes.flatMap((outcome) => outcome.mended).map(describeFix);
   const findings = outcomes.flatMap((outcome) => outcome.left);
-  const left = distinct(
-    findings.map((finding) => annotationOf(finding, options.strict ? "error" : "warning")),
-  );
+  const left = distinct([
+    ...findings.map((finding) => annotationOf(finding, options.strict ? "error" : "warning")),
+    ...tests.flatMap(unreadable),
+  ]);
   const fixable = distinct(findings.filter(({ fix }) => fix).map(describeFix)).length;
 
   stdout.write(renderAnnotations([...mended, ...left], stdout, context));

@@ -8,17 +8,16 @@ export interface FileCheckCall {
   readonly commentPrefixes: readonly string[];
 }
 
-const call = /FileCheck(?:\.exe)?["']?(?=\s|$)((?:"(?:\\.|[^"\\])*"|'[^']*'|>&|[^|;&])*)/g;
+const call = /FileCheck(?:\.exe)?["']?(?=\s|$)((?:"(?:\\.|[^"\\])*"|'[^']*'|>&|[^|;&"']+|["'])*)/g;
 const prefixOption = /-(check|comment)-prefix(?:es)?(?:=|\s+)(\S+)/g;
 const takesValue =
   /^(?:\d?[<>]+|--?(?:(?:check|comment)-prefix(?:es)?|input-file|implicit-check-not|dump-input[-\w]*))$/;
 
 function readCall(text: string): FileCheckCall {
   const lists = { check: [] as string[], comment: [] as string[] };
-  if (text.includes("-prefix")) {
-    for (const [, role, names] of text.matchAll(prefixOption))
-      lists[role as keyof typeof lists].push(...names.replace(/["')]/g, "").split(",").filter(Boolean));
-  }
+  prefixOption.lastIndex = 0;
+  for (let found; (found = prefixOption.exec(text));)
+    lists[found[1] as keyof typeof lists].push(...(found[2].match(/[^,"')]+/g) ?? []));
   return { text, prefixes: lists.check.length > 0 ? lists.check : ["CHECK"], commentPrefixes: lists.comment };
 }
 

@@ -3,6 +3,7 @@ import type { Finding } from "../../filecheck/lint/finding.ts";
 import { findHeads } from "../../filecheck/lint/heads.ts";
 import { findCheckSlips, lintCheckFile, vocabularyFor } from "../../filecheck/lint/lint-checks.ts";
 import { LintedFile, type Slip } from "../../filecheck/lint/linted-file.ts";
+import { findRegexSlips } from "../../filecheck/lint/patterns.ts";
 import type { Vocabulary } from "../../filecheck/lint/vocabulary.ts";
 import { isWithin } from "../../support/paths.ts";
 import { sourcePath, type Test } from "../config/suite.ts";
@@ -16,18 +17,22 @@ import { scriptOf } from "./script-of.ts";
 import { TestRuns, writtenCommands } from "./test-runs.ts";
 
 function vocabularyOf(calls: readonly FileCheckCall[]): Vocabulary {
-  const prefixes = new Set<string>();
-  for (const call of calls) for (const prefix of call.prefixes) prefixes.add(prefix);
-  return vocabularyFor(
-    [...prefixes],
-    calls.flatMap((call) => call.commentPrefixes),
-  );
+  const prefixes: string[] = [];
+  const commentPrefixes: string[] = [];
+  for (const call of calls) {
+    for (const prefix of call.prefixes) if (!prefixes.includes(prefix)) prefixes.push(prefix);
+    for (const prefix of call.commentPrefixes) commentPrefixes.push(prefix);
+  }
+  return vocabularyFor(prefixes, commentPrefixes);
 }
 
 /** The check file of a call, if that is another of the suite's files, and not this test or one that it writes. */
 function otherCheckFile(test: Test, call: FileCheckCall, source: string): string | undefined {
   // Nearly every call starts with the test itself, and needs no parsing.
-  const name = `${call.text} `.startsWith(` ${source} `) ? source : checkFileOf(call);
+  const name =
+    call.text.startsWith(source, 1) && (call.text[source.length + 1] ?? " ") === " "
+      ? source
+      : checkFileOf(call);
   if (name === undefined || name === source || name.startsWith("%")) return undefined;
   const { tempBase, cwd } = pathsOf(test);
   const path = resolve(cwd, name);
@@ -51,10 +56,10 @@ function callsByFile(
 
 /** The commands that misspelt RUN lines were meant to have. */
 function intendedCommands({ text }: LintedFile, slips: readonly Slip[]): string[] {
-  let mended = text;
-  for (const { start, end } of slips.toReversed())
-    mended = `${mended.slice(0, start)}RUN:${mended.slice(end)}`;
-  return writtenCommands(mended);
+  const between = [...slips, undefined].map((slip, index) =>
+    text.slice(slips[index - 1]?.end ?? 0, slip?.start),
+  );
+  return writtenCommands(between.join("RUN:"));
 }
 
 function lintOwnFile(
@@ -65,15 +70,18 @@ function lintOwnFile(
 ): Finding[] {
   let vocabulary = vocabularyOf(calls);
   let heads = findHeads(file.text, vocabulary);
+  if (heads.others.length === 0 && heads.blank.length === 0)
+    return file.findings(findRegexSlips(file, vocabulary));
   const keywordSlips = findKeywordSlips(file, heads.others, vocabulary, features);
   if (keywordSlips.length > 0) {
     // The prefixes of a misspelt RUN line are not each a finding of their own.
     const deadRuns = keywordSlips.filter(({ keyword }) => keyword === "RUN");
     vocabulary = vocabularyOf([...calls, ...fileCheckCalls(intendedCommands(file, deadRuns))]);
+    const taken = new Set(keywordSlips.map(({ start }) => start));
     const found = findHeads(file.text, vocabulary);
     heads = {
       ...found,
-      others: found.others.filter((head) => !keywordSlips.some(({ start }) => start === head.start)),
+      others: found.others.filter(({ start }) => !taken.has(start)),
     };
   }
   return file.findings([
@@ -84,9 +92,13 @@ function lintOwnFile(
 }
 
 /** Finds the dead lines of a test and of the check files that it names. */
-export function lintTest(test: Test, script: readonly ScriptLine[] | undefined = scriptOf(test)): Finding[] {
+export function lintTest(
+  test: Test,
+  script: readonly ScriptLine[] | undefined = scriptOf(test),
+  text = readTest(sourcePath(test)) ?? "",
+): Finding[] {
   const source = sourcePath(test);
-  const file = new LintedFile(source, readTest(source) ?? "");
+  const file = new LintedFile(source, text);
   const commands = script?.map(({ command }) => command) ?? writtenCommands(file.text);
   const calls = callsByFile(test, commands, source);
   const runs = new TestRuns(file.text, commands, script !== undefined);

@@ -2,10 +2,13 @@ import type { ByteString } from "../../support/bytes.ts";
 import { readBytes } from "../script/read-test.ts";
 import { ScriptError } from "../script/script-error.ts";
 
-/** Undefined for what cannot be read, or is no regular file. Running the test reports that. */
+const largestFile = 256 * 1024 * 1024;
+
+/** Undefined for a file that is too large, or that cannot be read, which running the test reports. */
 export function readTest(path: string): ByteString | undefined {
   try {
-    return readBytes(path).toString("latin1");
+    const bytes = readBytes(path);
+    return bytes.length > largestFile ? undefined : bytes.toString("latin1");
   } catch (error) {
     if (error instanceof ScriptError) return undefined;
     throw error;

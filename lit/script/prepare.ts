@@ -1,6 +1,7 @@
+import type { ByteString } from "../../support/bytes.ts";
 import type { ShellFormat, Test, TestConfig } from "../config/suite.ts";
 import type { ScriptLine } from "../shell/script.ts";
-import { readDirectives, type Condition, type Directives, type Step } from "./directives.ts";
+import { parseDirectives, readDirectives, type Condition, type Directives, type Step } from "./directives.ts";
 import { evaluate, parseExpression } from "./expression.ts";
 import { pathsOf, type TestPaths } from "./path-substitutions.ts";
 import { ScriptError, withContext } from "./script-error.ts";
@@ -12,6 +13,8 @@ export interface PrepareOptions {
   readonly excludeExpectedFailures?: boolean;
   /** Reads the directives and gives no commands. */
   readonly noExecute?: boolean;
+  /** The test's text, if the caller has read it already. */
+  readonly source?: ByteString;
   /** Gives the commands even of a test that is unsupported. */
   readonly ignoreConditions?: boolean;
 }
@@ -68,7 +71,11 @@ function prepareScript(
   paths: TestPaths,
   options: PrepareOptions,
 ): Decided | Runnable {
-  const directives = readDirectives(paths.source, { requireRun: preamble.length === 0 });
+  const rules = { requireRun: preamble.length === 0 };
+  const directives =
+    options.source === undefined
+      ? readDirectives(paths.source, rules)
+      : parseDirectives(options.source, rules);
   const { steps, conditions, allowedRetries = config.retries } = directives;
   const failures = conditions["XFAIL:"].filter(
     ({ expression }) => !expression || evaluate(expression, config.features),

@@ -4,6 +4,7 @@ import { quote } from "../../support/quote.ts";
 import { toolSettingsFor } from "../config/configured-tools.ts";
 import { sourcePath, testName, type Test } from "../config/suite.ts";
 import { lintTest } from "../lint/lint-test.ts";
+import { readTest } from "../lint/read-file.ts";
 import { withFindings } from "../lint/verdict.ts";
 import { isFailure, type Annotation, type ResultCode, type Verdict } from "../run/result.ts";
 import { prepareTest, type Decided, type Runnable } from "../script/prepare.ts";
@@ -122,13 +123,15 @@ export async function executeTest(
   control: JobControl,
 ): Promise<Verdict> {
   const { noExecute, excludeExpectedFailures } = settings;
-  const script = prepareTest(test, { expectedToFail, excludeExpectedFailures, noExecute });
+  const { lint } = settings;
+  const source = lint === "off" || test.config.unsupported ? undefined : readTest(sourcePath(test));
+  const script = prepareTest(test, { expectedToFail, excludeExpectedFailures, noExecute, source });
   const isRun = script.kind === "runnable" && !noExecute;
   const verdict = isRun
     ? await runPrepared(test, script, settings, control, fatalCalls)
     : verdictOfUnrun(test, script);
-  if (settings.lint === "off" || test.config.unsupported) return verdict;
-  return withFindings(verdict, lintTest(test, isRun ? script.lines : undefined), settings.lint);
+  if (lint === "off" || source === undefined) return verdict;
+  return withFindings(verdict, lintTest(test, isRun ? script.lines : undefined, source), lint);
 }
 
 async function updateAfterFailure(

@@ -112,6 +112,11 @@ t.test("a file whose only RUN line is misspelt is linted, though it would not ru
   t.same(findingsIn((await tslit(suite, ["--lint"])).stdout), ["a.ll:1 misspelt-keyword"]);
 });
 
+t.test("a test that cannot be read is not called clean", async (t) => {
+  const suite = folderWith({ "tslit.config.ts": config, "old.test": "RUN: true\rCHECK-NXET: a\r" });
+  t.match(await tslit(suite, ["--lint"]), { exitCode: 1, stdout: /^old.test:1: error: .*carriage return/ });
+});
+
 t.test("a run warns, and --strict fails", async (t) => {
   const suite = folderWith({
     "tslit.config.ts": config,
