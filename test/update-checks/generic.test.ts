@@ -130,11 +130,12 @@ t.test("tests whose output depends on where and what they are", async (t) => {
     "paths.test": "// RUN: echo %t/a %s | FileCheck %s\n",
     "split.test": "# RUN: split-file %s %t\n# RUN: cat %t/in | FileCheck %s\n\n#--- in\nhello\n",
     "numbers.test": "# RUN: grep -n ^needle %s | FileCheck %s\nneedle\n",
+    "position.test": '# RUN: awk \'/^needle/ { print "at " NR ":1" }\' %s | FileCheck %s\nneedle\n',
     "script.test": "#!/bin/sh\n# RUN: echo hello | FileCheck %s\ntrue # CHECK: old\n",
     "shared.test":
       "# RUN: echo a | FileCheck %s --check-prefixes=ALL,A\n# RUN: echo b | FileCheck %s --check-prefixes=ALL,B\n",
   });
-  t.match(await update("--mode=generic", "."), { exitCode: 0, stderr: "5 updated" });
+  t.match(await update("--mode=generic", "."), { exitCode: 0, stderr: "6 updated" });
   t.equal((await tslit(".")).exitCode, 0);
   t.equal((await update("--check", ".")).exitCode, 0);
   t.notMatch(read("paths.test"), folder);
