@@ -16,6 +16,8 @@ import { corpusPath, scratchFolder } from "../setup.ts";
 /** So that a slip which is pasted all over one file does not outweigh the others. */
 const mostFindingsOfFile = 3;
 
+const scratch = scratchFolder();
+
 async function corpusTests(): Promise<Test[]> {
   const unseen = new MemoryOutput();
   const folders = [
@@ -34,7 +36,7 @@ async function corpusTests(): Promise<Test[]> {
   const discovery = await discover(paths, {
     stdout: unseen,
     stderr: unseen,
-    params: { out: scratchFolder() },
+    params: { out: `${scratch}/out` },
   });
   discovery.close();
   return discovery.tests.sort((a, b) => (sourcePath(a) < sourcePath(b) ? -1 : 1));
@@ -43,7 +45,6 @@ async function corpusTests(): Promise<Test[]> {
 /** Puts one slip into each of up to `count` tests. A finding must be on its very line. */
 function recall(name: string, tests: readonly Test[], count: number): Tally {
   const random = new Random(1);
-  const sourceRoot = scratchFolder();
   const failures: string[] = [];
   let total = 0;
   for (let tries = 0; total < count && tries < 20 * count; tries++) {
@@ -56,7 +57,7 @@ function recall(name: string, tests: readonly Test[], count: number): Tally {
     const index = random.pick([...lines.keys()].filter((each) => damaged[each] !== lines[each]));
     if (index === undefined) continue;
 
-    const copy = { ...test, suite: { ...test.suite, sourceRoot } };
+    const copy = { ...test, suite: { ...test.suite, sourceRoot: scratch } };
     mkdirSync(dirname(sourcePath(copy)), { recursive: true });
     writeFileSync(sourcePath(copy), lines.with(index, damaged[index]).join("\n"), "latin1");
     total++;
