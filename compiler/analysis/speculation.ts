@@ -20,7 +20,8 @@ export function allocationSize(alloca: Alloca, layout: DataLayout): number | und
     : undefined;
 }
 
-function attributesOf(pointer: Value): AttributeSet | undefined {
+/** The attributes of an argument, or of a call's result. */
+export function attributesOfValue(pointer: Value): AttributeSet | undefined {
   return pointer.kind === "argument"
     ? pointer.attributes
     : isCall(pointer)
@@ -49,7 +50,7 @@ export function dereferenceableBytes(pointer: Value, layout: DataLayout): number
     case "inttoptr":
       return Number(pointer.getMetadata("dereferenceable")?.integerAt(0) ?? 0);
     default: {
-      const attributes = attributesOf(pointer);
+      const attributes = attributesOfValue(pointer);
       const type = passedType(attributes);
       const unlessNull = attributes?.has("nonnull") ? attributes.get("dereferenceable_or_null") : undefined;
       return Number(
@@ -76,7 +77,7 @@ export function declaredAlignment(pointer: Value, layout: DataLayout): number {
     case "load":
       return Number(pointer.getMetadata("align")?.integerAt(0) ?? 1);
     default: {
-      const attributes = attributesOf(pointer);
+      const attributes = attributesOfValue(pointer);
       const result = attributes?.get("sret");
       return attributes?.get("align") ?? (result && result !== true ? layout.abiAlignment(result) : 1);
     }

@@ -49,7 +49,8 @@ export class Phi extends InstructionBase<"phi"> {
   }
 
   replaceIncomingBlock(old: BasicBlock, replacement: BasicBlock): void {
-    this.incomingBlocks = this.incomingBlocks.map((block) => (block === old ? replacement : block));
+    const blocks = this.incomingBlocks;
+    for (let at = blocks.indexOf(old); at >= 0; at = blocks.indexOf(old, at + 1)) blocks[at] = replacement;
   }
 }
 

@@ -1,4 +1,4 @@
-import { isCriticalEdge } from "../../analysis/control-flow.ts";
+import { blockOfUse, isCriticalEdge } from "../../analysis/control-flow.ts";
 import type { BasicBlock } from "../../ir/basic-block.ts";
 import { constantInt } from "../../ir/constants.ts";
 import type { IrFunction } from "../../ir/function.ts";
@@ -41,12 +41,12 @@ class Slot {
 
   /** Gives each user of the value a load of its own. A phi's is at the end of the block that it comes from. */
   reloadAtUses(): void {
-    for (const user of new Set(this.value.users.filter(isInstruction))) {
-      if (user.kind !== "phi") user.replaceUsesOf(this.value, this.loadBefore(user));
-      else
-        for (const block of new Set(user.incomingBlocks))
-          if (user.valueFrom(block) === this.value)
-            user.setValueFrom(block, this.loadBefore(block.terminator));
+    const loads = new Map<Value, Map<Instruction, Load>>();
+    for (const use of this.value.uses) {
+      const point = use.user.kind === "phi" ? blockOfUse(use).terminator : (use.user as Instruction);
+      const own = loads.get(use.user) ?? new Map<Instruction, Load>();
+      loads.set(use.user, own.set(point, own.get(point) ?? this.loadBefore(point)));
+      use.set(own.get(point)!);
     }
   }
 

@@ -1,5 +1,7 @@
 // Which allocas can live in registers, and what becomes of their uses.
 import { intrinsicOf, isLifetimeMarker } from "../../analysis/effects.ts";
+import { isNonZero } from "../../analysis/values/non-zero.ts";
+import { queryAt } from "../../analysis/values/query.ts";
 import { constantInt, isNullValue, isUndefOrPoison, nullValue, poison } from "../../ir/constants.ts";
 import { declareIntrinsic } from "../../ir/declarations.ts";
 import type { Instruction } from "../../ir/instruction.ts";
@@ -63,23 +65,6 @@ export function dropMarkerUses(pointer: Instruction): void {
   }
 }
 
-/** True only of values that are available everywhere in their function. */
-export function isNeverPoison(value: Value): boolean {
-  switch (value.kind) {
-    case "argument":
-      return value.attributes.has("noundef") || value.attributes.has("dereferenceable");
-    case "aggregate":
-      return value.operands.every(isNeverPoison);
-    default:
-      return !isInstruction(value) && value.kind !== "poison" && value.kind !== "expression";
-  }
-}
-
-function isNeverNull(pointer: Value): boolean {
-  if (pointer.kind === "argument") return pointer.attributes.has("nonnull");
-  return pointer.kind === "alloca" || (pointer.kind === "variable" && pointer.linkage !== "extern_weak");
-}
-
 /** Replaces a load with the value that it reads, keeping what its `!noundef` and `!nonnull` promised. */
 export function replaceLoad(load: Load, loaded: Value): void {
   const { context } = load;
@@ -88,7 +73,7 @@ export function replaceLoad(load: Load, loaded: Value): void {
     // Storing through poison is LLVM's way to say `unreachable` without ending the block.
     if (isUndefOrPoison(value))
       new Store(constantInt(context.i1, true), poison(context.ptr), 1).insertBefore(load);
-    else if (load.getMetadata("nonnull") && !isNeverNull(value)) {
+    else if (load.getMetadata("nonnull") && !isNonZero(value, queryAt(load))) {
       const assume = declareIntrinsic(load.module, "llvm.assume", []);
       const test = new IntegerCompare("ne", value, nullValue(value.type)).insertBefore(load);
       new CallInstruction("call", assume.valueType, assume, [test]).insertBefore(load);

@@ -7,6 +7,8 @@ import {
 } from "../../analysis/control-flow.ts";
 import { DominanceFrontiers } from "../../analysis/dominance-frontier.ts";
 import { depthFirstSearch } from "../../analysis/graph.ts";
+import { isNeverPoison } from "../../analysis/values/poison.ts";
+import { queryAt } from "../../analysis/values/query.ts";
 import type { BasicBlock } from "../../ir/basic-block.ts";
 import { poison, undef } from "../../ir/constants.ts";
 import type { IrFunction } from "../../ir/function.ts";
@@ -16,9 +18,9 @@ import type { Alloca, Load, Store } from "../../ir/instructions/memory.ts";
 import type { MetadataNode } from "../../ir/metadata.ts";
 import { Flag } from "../../ir/opcodes.ts";
 import { scalarType } from "../../ir/types.ts";
-import type { Value } from "../../ir/value.ts";
+import { isInstruction, type Value } from "../../ir/value.ts";
 import { mergedLocation } from "./merge-locations.ts";
-import { dropMarkerUses, isNeverPoison, replaceLoad } from "./promotable.ts";
+import { dropMarkerUses, replaceLoad } from "./promotable.ts";
 import { PromotedVariables } from "./promoted-variables.ts";
 import { simplifiedPhi } from "./simplify-phi.ts";
 
@@ -61,8 +63,9 @@ function eraseSlot({ alloca, variables }: Slot): void {
 function promoteSingleStore(slot: Slot, dominators: Dominators): boolean {
   const [store] = slot.stores;
   if (slot.stores.length !== 1) return false;
-  if (!isNeverPoison(store.value) && !slot.loads.every((load) => isAvailableAt(dominators, store, load)))
-    return false;
+  const suitsAnyLoad =
+    !isInstruction(store.value) && isNeverPoison(store.value, { ...queryAt(store), point: undefined });
+  if (!suitsAnyLoad && !slot.loads.every((load) => isAvailableAt(dominators, store, load))) return false;
   for (const load of slot.loads) replaceLoad(load, store.value);
   eraseStore(slot, store);
   return true;
