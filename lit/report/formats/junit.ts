@@ -5,7 +5,7 @@ import type { RunSummary } from "../events.ts";
 import { comparePaths, compareText, fixed } from "../format.ts";
 import { logOfEveryAttempt } from "../logs.ts";
 
-/** lit's own lacks an attribute that the schema requires, and a failure's message. */
+/** lit's own lacks an attribute that the schema requires, and a failure's message and hints. */
 type Dialect = "lit" | "schema";
 
 const entities: Record<string, string> = {
@@ -50,7 +50,8 @@ function renderContent(result: TestResult, dialect: Dialect): string {
   const warnings = (result.annotations ?? [])
     .filter(({ severity }) => severity === "warning")
     .map(({ path, line, message }) => `${path}:${line}: warning: ${message}\n`);
-  const advice = [...warnings, ...(result.hints ?? []).map((hint) => `hint: ${hint}\n`)];
+  const hints = dialect === "lit" ? [] : (result.hints ?? []);
+  const advice = [...warnings, ...hints.map((hint) => `hint: ${hint}\n`)];
   const remarks = advice.length > 0 ? textElement("system-err", advice.join("")) : "";
   if (isFailure(result))
     return (
