@@ -1,6 +1,6 @@
 // Calls to the C library's mathematical functions.
 import { constantFloat, constantInt, type Constant, type ConstantFloat } from "../../ir/constants.ts";
-import { compareFloats, floatFromInteger, negateFloat, subtractFloats } from "../../ir/float-arithmetic.ts";
+import { floatFromInteger, negateFloat } from "../../ir/float-arithmetic.ts";
 import { classifyFloat, decodeFloat, encodeFloat, finite, scaledTo } from "../../ir/float.ts";
 import type { CallInstruction } from "../../ir/instructions/calls.ts";
 import { isConstant } from "../../ir/value.ts";
@@ -8,8 +8,8 @@ import { magnitude } from "../values/integers.ts";
 import { exponentOf, foldFloatIntrinsic, isNan } from "./float-intrinsics.ts";
 
 const mathName =
-  /^(?:__)?(a?(?:sin|cos|tan)|(?:sin|cos|tan)h|atan2|exp2?|log(?:2|10|1p|b)?|ilogb|pow|sqrt|fabs|floor|ceil|trunc|round|roundeven|rint|nearbyint|fmod|remainder|copysign|fmin|fmax|fdim)(f?)(?:_finite)?$/;
-const binary = /^(atan2|pow|fmod|remainder|copysign|fmin|fmax|fdim)$/;
+  /^(?:__)?(a?(?:sin|cos|tan)|(?:sin|cos|tan)h|atan2|exp2?|log(?:2|10|1p|b)?|ilogb|pow|sqrt|fabs|floor|ceil|trunc|round|roundeven|rint|nearbyint|fmod|remainder|copysign|fmin|fmax)(f?)(?:_finite)?$/;
+const binary = /^(atan2|pow|fmod|remainder|copysign|fmin|fmax)$/;
 const intrinsicNames: Readonly<Record<string, string | undefined>> = {
   fmod: "frem",
   fmin: "minnum",
@@ -66,6 +66,7 @@ function evaluate(
 ): Constant | undefined {
   const [a, b] = operands;
   const kind = a.type.name;
+  if (!b && decodeFloat(a.bits, kind).category !== "finite") return undefined;
   const exponent = exponentOf(a);
   if (name === "ilogb") return exponent === undefined ? undefined : constantInt(call.type, exponent);
   if (name === "logb")
@@ -73,11 +74,6 @@ function evaluate(
       ? undefined
       : constantFloat(a.type, floatFromInteger(BigInt(exponent), kind));
   if (name === "remainder") return nearestRemainder(a, b);
-  if (name === "fdim")
-    return constantFloat(
-      a.type,
-      /^(less|equal)$/.test(compareFloats(a.bits, b.bits, kind)) ? 0n : subtractFloats(a.bits, b.bits, kind),
-    );
   if (name === "atan2" && operands.every(({ bits }) => bits === 0n || bits === negateFloat(0n, kind)))
     return undefined;
   return foldFloatIntrinsic(intrinsicNames[name] ?? name, call.type, operands, undefined);

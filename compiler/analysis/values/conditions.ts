@@ -26,7 +26,7 @@ export interface Relation {
 /** These bound the work for one question, whatever the size of the function. */
 const useLimit = 48;
 const scanLimit = 15;
-const partLimit = 8;
+const partLimit = 24;
 
 export const negation = pattern("not(x)");
 export const conjunction = pattern("both(x, y)");

@@ -154,7 +154,7 @@ const transfers: Readonly<Record<string, Transfer | undefined>> = {
   sitofp: fromInteger(true),
   uitofp: fromInteger(false),
   fma: ([, , c], { operands }) =>
-    any & ~when(operands[0] === operands[1], negativeZero | when(!has(c, belowZero), belowZero)),
+    any & ~when(operands[0] === operands[1] && !has(c, belowZero), negativeZero | belowZero),
   sqrt: ([a], { flags }) =>
     keepsNan([a]) |
     when(has(a, belowZero), nan) |

@@ -1,4 +1,8 @@
 // How the members of floating-point classes compare. A set of outcomes is an index into `floatPredicates`.
+import { floatPredicates, swappedPredicate } from "../../ir/opcodes.ts";
+import type { Value } from "../../ir/value.ts";
+import type { Condition } from "./conditions.ts";
+import { uniformLane } from "./pattern.ts";
 import type { ConstantFloat } from "../../ir/constants.ts";
 import { compareFloats, negateFloat } from "../../ir/float-arithmetic.ts";
 import {
@@ -58,4 +62,45 @@ export function outcomesWithConstant(
     if (read & (Class.negativeZero >> step)) include(negateFloat(greatest, name), negateFloat(least, name));
   });
   return outcomes;
+}
+
+/** The pairs of outcomes that one value may have with each of two bounds. */
+function jointOutcomes(first: Value, second: Value): [number, number][] | undefined {
+  const { equal, greater, less, unordered } = Outcome;
+  if (first === second) return [equal, greater, less, unordered].map((outcome) => [outcome, outcome]);
+  const [a, b] = [uniformLane(first), uniformLane(second)];
+  if (a?.kind !== "float" || b?.kind !== "float") return undefined;
+  const kind = a.type.name;
+  if ([a, b].some(({ bits }) => /^(nan|subnormal)$/.test(classifyFloat(bits, kind)))) return undefined;
+  const order = Outcome[compareFloats(a.bits, b.bits, kind)];
+  const opposite = order === equal ? equal : less + greater - order;
+  const isBound = (negative: boolean): boolean =>
+    a.bits === floatInfinity(kind, negative) || b.bits === floatInfinity(kind, negative);
+  const beyond = [...(isBound(true) ? [] : [less]), ...(isBound(false) ? [] : [greater]), unordered];
+  return [
+    [equal, order],
+    [opposite, equal],
+    [opposite, order],
+    ...beyond.map((outcome): [number, number] => [outcome, outcome]),
+  ];
+}
+
+/** The result of an `fcmp`, given that of another on the same value. */
+export function impliedFloatComparison(
+  { value: known, holds }: Condition,
+  asked: Value,
+): boolean | undefined {
+  if (known.kind !== "fcmp" || asked.kind !== "fcmp") return undefined;
+  const isSwapped = known.left !== asked.left;
+  const pairs =
+    known.operand(Number(isSwapped)) === asked.left
+      ? jointOutcomes(known.operand(Number(!isSwapped)), asked.right)
+      : undefined;
+  const given =
+    floatPredicates.indexOf(isSwapped ? swappedPredicate(known.predicate) : known.predicate) ^
+    (holds ? 0 : 15);
+  const verdicts = pairs
+    ?.filter(([outcome]) => outcome & given)
+    .map(([, outcome]) => (outcome & floatPredicates.indexOf(asked.predicate)) !== 0);
+  return verdicts?.every((verdict) => verdict === verdicts[0]) ? verdicts.at(0) : undefined;
 }

@@ -1,6 +1,7 @@
 // What one condition says of another.
+import { impliedFloatComparison } from "./float-order.ts";
 import { asConstantInt, nullValue } from "../../ir/constants.ts";
-import { Flag, floatPredicates, swappedPredicate, type IntegerPredicate } from "../../ir/opcodes.ts";
+import { Flag, type IntegerPredicate } from "../../ir/opcodes.ts";
 import { isConstant, type Value } from "../../ir/value.ts";
 import {
   conjunction,
@@ -170,23 +171,11 @@ export function impliedRelation(known: Condition, asked: Relation, query: Query)
   });
 }
 
-function decideFloats({ value: known, holds }: Condition, asked: Value): boolean | undefined {
-  if (known.kind !== "fcmp" || asked.kind !== "fcmp") return undefined;
-  const isSwapped = known.left !== asked.left;
-  if (known.operand(Number(isSwapped)) !== asked.left || known.operand(Number(!isSwapped)) !== asked.right)
-    return undefined;
-  const possible =
-    floatPredicates.indexOf(isSwapped ? swappedPredicate(known.predicate) : known.predicate) ^
-    (holds ? 0 : 15);
-  const satisfying = possible & floatPredicates.indexOf(asked.predicate);
-  return satisfying === possible ? true : satisfying === 0 ? false : undefined;
-}
-
 /** The value of an `i1`, or of each lane of a vector of them, given a condition. */
 export function impliedValue(known: Condition, asked: Value, query: Query): boolean | undefined {
   if (known.value.type !== asked.type) return undefined;
   const direct = askParts(known, query, (part) =>
-    part.value === asked ? part.holds : decideFloats(part, asked),
+    part.value === asked ? part.holds : impliedFloatComparison(part, asked),
   );
   if (direct !== undefined || query.depth >= depthLimit) return direct;
   const relation = testedRelation({ value: asked, holds: true });

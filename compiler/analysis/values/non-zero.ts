@@ -98,6 +98,7 @@ function isNonZeroAtPoint(value: Value, query: Query): boolean {
 export function isDeclaredNonNull(pointer: Value, fn: IrFunction | undefined): boolean {
   if (isGlobal(pointer))
     return (
+      pointer.kind !== "alias" &&
       pointer.linkage !== "extern_weak" &&
       pointer.addressSpace === 0 &&
       !pointer.getMetadata("absolute_symbol")

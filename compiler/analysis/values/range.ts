@@ -150,7 +150,8 @@ export class Range {
     const pieces = this.intervals(false).flatMap(([a, b]) =>
       other.intervals(false).map(([c, d]) => Range.between(this.bits, greater(a, c), lesser(b, d))),
     );
-    return Range.covering(this.bits, pieces);
+    const common = Range.covering(this.bits, pieces);
+    return common.size === other.size ? other : common;
   }
 
   /** What a predicate gives for every member of this range with every member of another. */

@@ -45,7 +45,7 @@ export function selectIdiom(value: Value): Term | undefined {
     return undefined;
   const predicate = condition.left === tested ? condition.predicate : swappedPredicate(condition.predicate);
   const keptWhen = tested === whenTrue ? predicate : inverseIntegerPredicate(predicate);
-  const negated = opposite(tested === whenTrue ? whenFalse : whenTrue, { x: tested })?.n;
+  const negated = (opposite(whenFalse, { x: whenTrue }) ?? opposite(whenTrue, { x: whenFalse }))?.n;
   const minimumIsPoison = constantInt(value.context.i1, negated?.kind === "sub" && negated.hasFlag(Flag.nsw));
   return operation(keptWhen[1] === "g" ? "llvm.abs" : "negated abs", [tested, minimumIsPoison]);
 }

@@ -20,10 +20,9 @@ class Candidates {
   private readonly byOperands = new Map<string, Map<string, Candidate[]>>();
 
   constructor(operator: string) {
-    const word =
-      operator === "icmp"
-        ? /^(icmp|eq|ne|[su][lg][te])\b/
-        : new RegExp(`^[^([]*\\b${operator.replace("llvm.", "")}\\b`);
+    // Only the patterns that name the operator before their first bracket need parsing.
+    const spelling = operator === "icmp" ? "(icmp|eq|ne|[su][lg][te])" : operator.replace("llvm.", "");
+    const word = new RegExp(`^[^([]*\\b${spelling}\\b`);
     const named = rules.filter((rule) => word.test(rule.pattern));
     this.all = named.flatMap((rule) =>
       shapesOf(rule)

@@ -24,7 +24,7 @@ export function relocatedPointer(token: Value, index: Value): Value | undefined 
 }
 
 export const callRules: readonly Rule[] = [
-  derive("call|invoke()", "a callee that cannot be called", (_, __, { origin, type }) =>
+  derive("call()", "a callee that cannot be called", (_, __, { origin, type }) =>
     origin && isCall(origin) && (isUndefOrPoison(origin.callee) || origin.callee.kind === "null")
       ? poison(type)
       : undefined,

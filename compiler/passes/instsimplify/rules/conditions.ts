@@ -131,7 +131,7 @@ export const conditionRules: readonly Rule[] = [
     "the same logic before the casts",
     ({ a, b, x, y }, scope, { operator, type }) => {
       const result =
-        a.kind === b.kind && x.type === y.type && isBoolean(x.type)
+        a.kind === b.kind && x.kind === "icmp" && y.kind === "icmp" && x.type === y.type
           ? combine(scope, operator, x, y)
           : undefined;
       return result && isConstant(result) ? scope.simplify(operation(a.kind, [result], 0, type)) : undefined;

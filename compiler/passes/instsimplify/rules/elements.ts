@@ -155,7 +155,10 @@ export const elementRules: readonly Rule[] = [
   rule("experimental.vp.reverse(v) -> v", ({ v }) => splatSource(v)),
   rule("vector.extract(vector.insert(_, v, 0), 0) -> v"),
   rule("vector.insert(v, vector.extract(v, 0), 0) -> v"),
-  rule("vector.insert(undef, vector.extract(v, 0), 0) -> v"),
+  rule(
+    "vector.insert(u@undef, vector.extract(v, 0), 0) -> v",
+    ({ u, v }, scope) => u.kind === "poison" || isNeverPoison(v, scope),
+  ),
   rule("masked.load|masked.gather(_, 0|undef, passed) -> passed"),
 
   rule(

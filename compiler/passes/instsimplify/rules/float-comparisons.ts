@@ -115,7 +115,7 @@ export const floatComparisonRules: readonly Rule[] = [
   derive("select(fcmp(), _, _)", "one arm, where the operands are equal", (_, scope, term) =>
     selectOnEquality(term, scope),
   ),
-  rule("sgt(x@bitcast(), -1) -> true", ({ x }, scope) => knownBitsOf(x, scope).isNonNegative),
+  rule("sgt(x@bitcast(uitofp()), -1) -> true", ({ x }, scope) => knownBitsOf(x, scope).isNonNegative),
   rule("is.fpclass(poison, _) -> poison"),
   rule("is.fpclass(_, 0) -> false"),
   rule("is.fpclass(_, 1023) -> true"),

@@ -43,7 +43,8 @@ export function armForBoth(
 ): Value | undefined {
   if (![...substitution].every(([from, to]) => canStandFor(to, from))) return undefined;
   const expected = simplifyWith(unequal, substitution, true, scope) ?? unequal;
-  return (simplifyWith(equal, substitution, false, scope) ?? equal) === expected ? unequal : undefined;
+  const actual = simplifyWith(equal, substitution, false, scope) ?? equal;
+  return actual === expected || actual.kind === "poison" ? unequal : undefined;
 }
 
 const maskTest = pattern("test@eq|ne(and(x, C), 0)");
