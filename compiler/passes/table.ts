@@ -3,6 +3,7 @@ import { checkPasses } from "./checks/passes.ts";
 import { controlFlowPasses } from "./control-flow/passes.ts";
 import { instsimplifyPasses } from "./instsimplify/passes.ts";
 import { modulePasses } from "./module/passes.ts";
+import { nvptxPasses } from "../targets/nvptx/passes/table.ts";
 import type { Pass } from "./pass.ts";
 import { redundancyPasses } from "./redundancy/passes.ts";
 import { scalarPasses } from "./scalar/passes.ts";
@@ -17,6 +18,7 @@ export const optPasses: readonly Pass[] = [
   ...controlFlowPasses,
   ...instsimplifyPasses,
   ...modulePasses,
+  ...nvptxPasses,
   ...redundancyPasses,
   ...scalarPasses,
   ...sccpPasses,

@@ -1,11 +1,74 @@
-import type { Backend } from "../../codegen/backend.ts";
-import { UnsupportedError } from "../../passes/pass.ts";
+// NVPTX's pipeline. PTX has as many registers as it likes, so there is no allocation.
+import type { Backend, CodegenPass, Compilation } from "../../codegen/backend.ts";
+import { expandVariadics } from "../../codegen/expand/variadics.ts";
+import { vectorizeAccesses } from "../../codegen/expand/vectorize-accesses.ts";
+import { irPass } from "../../codegen/ir-passes.ts";
+import { foldBranches } from "../../codegen/machine/fold-branches.ts";
+import { coalesceCopies, eliminatePhis } from "../../codegen/machine/leave-ssa.ts";
+import {
+  removeDeadInstructions,
+  reuseCommonValues,
+  sinkInstructions,
+} from "../../codegen/machine/ssa-cleanup.ts";
+import { eraseUnreachableBlocks } from "../../passes/utils/blocks.ts";
+import { emitModule } from "./emit/module.ts";
+import { jumpOpcode } from "./instructions.ts";
+import { forwardParameters } from "./passes/forward-parameters.ts";
+import { expandInstructions, hoistAllocas, makeNamesValid, prepareForSelection } from "./passes/prepare.ts";
+import { subtargetOf } from "./subtarget.ts";
+import { selectInstructions } from "./target.ts";
 
-const backend: Backend = {
-  pipeline: () => [],
-  emit() {
-    throw new UnsupportedError("PTX output");
-  },
-};
+async function pipeline(compilation: Compilation): Promise<CodegenPass[]> {
+  const { optLevel, options } = compilation;
+  // A bad processor is reported before any work is done.
+  subtargetOf(compilation);
+  const optional = true;
+  const unreachable: CodegenPass = {
+    name: "unreachableblockelim",
+    level: "function",
+    run: eraseUnreachableBlocks,
+  };
+  const passes: (CodegenPass | false)[] = [
+    await irPass("nvvm-reflect"),
+    { name: "nvptx-assign-valid-global-names", level: "module", run: makeNamesValid },
+    await irPass("generic-to-nvvm"),
+    { name: "expand-variadics", level: "module", run: expandVariadics },
+    unreachable,
+    await irPass("nvptx-lower-args"),
+    await irPass("sroa", optional),
+    await irPass("infer-address-spaces", optional),
+    await irPass("nvptx-atomic-lower"),
+    await irPass("early-cse", optional),
+    await irPass("loop-simplify", optional),
+    !options["disable-nvptx-load-store-vectorizer"] && {
+      name: "load-store-vectorizer",
+      level: "function",
+      optional,
+      run: vectorizeAccesses,
+    },
+    await irPass("nvptx-tag-invariant-loads", optional),
+    !options["disable-cgp"] && {
+      name: "codegenprepare",
+      level: "function",
+      optional,
+      run: prepareForSelection,
+    },
+    { name: "expand-ir-insts", level: "function", run: expandInstructions },
+    await irPass("lower-switch"),
+    unreachable,
+    { name: "alloca-hoisting", level: "function", run: hoistAllocas },
+    { name: "nvptx-isel", level: "function", run: selectInstructions },
+    { name: "dead-mi-elimination", level: "machine", optional, run: removeDeadInstructions },
+    { name: "machine-cse", level: "machine", optional, run: reuseCommonValues },
+    { name: "machine-sink", level: "machine", optional, run: sinkInstructions },
+    { name: "nvptx-forward-params", level: "machine", run: forwardParameters },
+    { name: "phi-node-elimination", level: "machine", run: eliminatePhis },
+    { name: "register-coalescer", level: "machine", optional, run: coalesceCopies },
+    { name: "branch-folder", level: "machine", optional, run: (fn) => foldBranches(fn, jumpOpcode) },
+  ];
+  return passes.filter((pass): pass is CodegenPass => pass !== false && (optLevel > 0 || !pass.optional));
+}
+
+const backend: Backend = { pipeline, emit: emitModule };
 
 export default backend;

@@ -1,0 +1,229 @@
+// Translates the intrinsics that every target has.
+import { limitsOf, signBit } from "../../../analysis/values/integers.ts";
+import { floatInfinity } from "../../../ir/float.ts";
+import type { CallInstruction } from "../../../ir/instructions/calls.ts";
+import type { Graph } from "../graph.ts";
+import { onLanes } from "../legalize/operations.ts";
+import type { Node } from "../node.ts";
+import { i1, i32, intType, nextPowerOfTwo, type ValueType } from "../value-type.ts";
+import type { BlockBuilder } from "./block-builder.ts";
+import { translateBlockMove } from "./memory.ts";
+import { requireNativeFloats } from "./operations.ts";
+
+interface Call {
+  readonly graph: Graph;
+  readonly builder: BlockBuilder;
+  readonly call: CallInstruction;
+  /** Without `llvm.`. */
+  readonly name: string;
+  readonly args: Node[];
+  /** That of the result's first piece. */
+  readonly type: ValueType;
+}
+
+type Translation = (call: Call) => Node | Node[];
+
+const sameOperation =
+  (op?: string, count?: number): Translation =>
+  ({ graph, name, type, args, call }) =>
+    graph.node(op ?? name, type, args.slice(0, count), { flags: call.flags });
+
+const fusedIfFaster: Translation = ({ graph, builder, call: { flags }, type, args: [a, b, c] }) =>
+  builder.state.target.hasOperation("fma", type.element)
+    ? graph.node("fma", type, [a, b, c], { flags })
+    : graph.binary("fadd", graph.binary("fmul", a, b, flags), c, flags);
+
+const funnelShift: Translation = ({ graph, name, type, args }) =>
+  onLanes(graph, type, args, ([high, low, amount]) => {
+    const { bits } = high.type;
+    const unshifted = name === "fshl" ? high : low;
+    if (bits === 1) return unshifted;
+    if (bits === nextPowerOfTwo(bits))
+      return graph.node(name, high.type, [high, low, graph.resize(amount, i32)]);
+    const count = graph.resize(graph.binary("urem", amount, bits), i32);
+    const rest = graph.binary("sub", graph.constant(i32, bits), count);
+    const mixed = graph.binary(
+      "or",
+      graph.binary("shl", high, name === "fshl" ? count : rest),
+      graph.binary("lshr", low, name === "fshl" ? rest : count),
+    );
+    return graph.select(graph.compare("eq", count, 0), unshifted, mixed);
+  });
+
+function withOverflow(graph: Graph, name: string, left: Node, right: Node): [result: Node, overflowed: Node] {
+  const [sign, op] = [name[0], name.slice(1, 4)];
+  const result = graph.binary(op, left, right);
+  if (op === "mul") {
+    const { type } = left;
+    const [wide, extension] = [
+      type.withElement(intType(2 * type.element.bits)),
+      sign === "s" ? "sext" : "zext",
+    ];
+    const product = graph.binary(
+      "mul",
+      graph.cast(extension, left, wide),
+      graph.cast(extension, right, wide),
+    );
+    const high = graph.cast("trunc", graph.binary("lshr", product, type.element.bits), type);
+    return [
+      result,
+      graph.compare("ne", high, sign === "s" ? graph.binary("ashr", result, type.element.bits - 1) : 0),
+    ];
+  }
+  if (sign === "u") return [result, graph.compare(op === "add" ? "ult" : "ugt", result, left)];
+  return [
+    result,
+    graph.binary(
+      "xor",
+      graph.compare(op === "add" ? "slt" : "sgt", right, 0),
+      graph.compare("slt", result, left),
+    ),
+  ];
+}
+
+const saturating: Translation = ({ graph, name, type, args: [left, right] }) => {
+  if (name === "uadd.sat") return graph.binary("add", graph.binary("umin", left, graph.not(right)), right);
+  if (name === "usub.sat") return graph.binary("sub", graph.binary("umax", left, right), right);
+  const [result, overflowed] = withOverflow(graph, name, left, right);
+  const { bits } = type.element;
+  return graph.select(
+    overflowed,
+    graph.binary("xor", graph.binary("ashr", result, bits - 1), signBit(bits)),
+    result,
+  );
+};
+
+const saturatingShift: Translation = ({ graph, name, type, args: [value, amount] }) => {
+  const isSigned = name === "sshl.sat";
+  const shifted = graph.binary("shl", value, amount);
+  const [least, greatest] = limitsOf(type.element.bits, isSigned).map((limit) => graph.constant(type, limit));
+  const limit = isSigned ? graph.select(graph.compare("slt", value, 0), least, greatest) : greatest;
+  return graph.select(
+    graph.compare("ne", graph.binary(isSigned ? "ashr" : "lshr", shifted, amount), value),
+    limit,
+    shifted,
+  );
+};
+
+const saturatingConversion: Translation = ({ graph, name, type, args: [value] }) => {
+  const [least, greatest] = limitsOf(type.element.bits, name === "fptosi.sat");
+  const clampTo = (limit: bigint, test: Node, otherwise: Node): Node =>
+    graph.select(test, graph.constant(type, limit), otherwise);
+  const converted = clampTo(
+    greatest,
+    graph.compare("oge", value, greatest + 1n),
+    graph.cast(name.slice(0, 6), value, type),
+  );
+  return clampTo(
+    0n,
+    graph.compare("uno", value, value),
+    clampTo(least, graph.compare("ole", value, least), converted),
+  );
+};
+
+/** The classes of `llvm.is.fpclass` are ranges of the bits. */
+const testFloatClass: Translation = ({ graph, type, args: [value, classes] }) => {
+  const { bits, float } = value.type.element;
+  const raw = graph.bitcast(value, value.type.withElement(intType(bits)));
+  const infinity = floatInfinity(float!);
+  const leastNormal = infinity & -infinity;
+  const quiet = infinity + leastNormal / 2n;
+  const within = (operand: Node, from: bigint, to: bigint): Node =>
+    graph.compare("ult", graph.binary("sub", operand, from), to - from);
+  const size = graph.binary("and", raw, signBit(bits) - 1n);
+  const bounds = [0n, 1n, leastNormal, infinity, infinity + 1n];
+  const signed = (sign: bigint): Node[] =>
+    bounds.slice(1).map((end, index) => within(raw, sign + bounds[index], sign + end));
+  const tests = [
+    within(size, infinity + 1n, quiet),
+    within(size, quiet, signBit(bits)),
+    ...signed(signBit(bits)).reverse(),
+    ...signed(0n),
+  ];
+  return tests
+    .filter((_, bit) => (classes.constant! >> BigInt(bit)) & 1n)
+    .reduce((any, test) => graph.binary("or", any, test), graph.constant(type, 0));
+};
+
+const reductions: Readonly<Record<string, string | undefined>> = {
+  fmax: "maxnum",
+  fmin: "minnum",
+  fmaximum: "maximum",
+  fminimum: "minimum",
+};
+
+const reduce: Translation = ({ graph, name, call, args }) => {
+  const op = name.slice("vector.reduce.".length);
+  return args
+    .flatMap((argument) => graph.lanes(argument))
+    .reduce((sum, lane) => graph.binary(reductions[op] ?? op, sum, lane, call.flags));
+};
+
+const table: Readonly<Record<string, Translation>> = {
+  "smin smax umin umax ctpop bswap bitreverse": sameOperation(),
+  "fabs sqrt fma copysign minnum maxnum minimum maximum floor ceil rint round sin cos tanh exp2 log2":
+    sameOperation(),
+  "abs ctlz": sameOperation(undefined, 1),
+  trunc: sameOperation("ftrunc"),
+  "nearbyint roundeven": sameOperation("rint"),
+  minimumnum: sameOperation("minnum"),
+  maximumnum: sameOperation("maxnum"),
+  fmuladd: fusedIfFaster,
+  "lrint llrint lround llround": ({ graph, name, type, args }) =>
+    graph.cast("fptosi", graph.unary(name.replace(/^l+/, ""), args[0]), type),
+  cttz: ({ graph, args: [value] }) =>
+    graph.unary("ctpop", graph.binary("and", graph.not(value), graph.binary("add", value, -1))),
+  "fshl fshr": funnelShift,
+  ["uadd usub umul sadd ssub smul".replaceAll(/\w+/g, "$&.with.overflow")]: ({ graph, name, args }) =>
+    withOverflow(graph, name, args[0], args[1]),
+  "uadd.sat usub.sat sadd.sat ssub.sat": saturating,
+  "ushl.sat sshl.sat": saturatingShift,
+  "fptosi.sat fptoui.sat": saturatingConversion,
+  "scmp ucmp": ({ graph, name, type, args: [left, right] }) =>
+    graph.select(
+      graph.compare(`${name[0]}lt`, left, right),
+      graph.constant(type, -1),
+      graph.cast("zext", graph.compare(`${name[0]}gt`, left, right), type),
+    ),
+  "is.fpclass": testFloatClass,
+  ptrmask: ({ graph, args: [pointer, mask] }) => graph.binary("and", pointer, mask),
+  "vector.reverse": ({ graph, type, args }) => graph.build(type, graph.lanes(args[0]).reverse()),
+  ["add mul and or xor smin smax umin umax fadd fmul fmax fmin fmaximum fminimum".replaceAll(
+    /\w+/g,
+    "vector.reduce.$&",
+  )]: reduce,
+  "expect expect.with.probability launder.invariant.group strip.invariant.group ssa.copy annotation ptr.annotation":
+    ({ args }) => args[0],
+  "arithmetic.fence": sameOperation("freeze"),
+  "is.constant": ({ graph, args }) => graph.constant(i1, Number(args[0].op === "constant")),
+  objectsize: ({ graph, type, args }) => graph.constant(type, args[1].is(1n) ? 0 : -1),
+  "invariant.start": ({ graph, type }) => graph.undef(type),
+  "memcpy memcpy.inline memmove memset memset.inline": ({ call, builder }) =>
+    translateBlockMove(call, builder),
+};
+
+const translations = new Map<string, Translation>(
+  Object.entries(table).flatMap(([names, translation]) =>
+    names.split(" ").map((name) => [`llvm.${name}`, translation] as const),
+  ),
+);
+
+const withoutCode =
+  /^llvm\.(assume|lifetime\.|invariant\.end|donothing|sideeffect|var\.annotation|dbg\.|prefetch|fake\.use|experimental\.noalias\.scope\.decl|pseudoprobe)/;
+
+/** The call's pieces, or undefined if the intrinsic is none of these. */
+export function translateIntrinsic(
+  call: CallInstruction,
+  intrinsic: string,
+  builder: BlockBuilder,
+): Node[] | undefined {
+  if (withoutCode.test(intrinsic)) return [];
+  const translation = translations.get(intrinsic);
+  if (!translation) return undefined;
+  requireNativeFloats(call);
+  const args = call.args.map((argument) => builder.nodeOf(argument));
+  const [type] = builder.state.pieceTypes(call.type);
+  return [
+    translation({ graph: builder.graph, builder, call, name: intrinsic.slice("llvm.".length), args, type }),
+  ].flat();
+}

@@ -1,0 +1,130 @@
+// Replaces phis with copies, and then merges the registers of each copy where their values never differ.
+import type { MachineBlock, MachineFunction } from "../mir/function.ts";
+import { MachineInstruction } from "../mir/instruction.ts";
+import { def, use } from "../mir/operands.ts";
+import type { Register, VirtualRegister } from "../mir/registers.ts";
+
+const copy = (to: Register, from: Register): MachineInstruction =>
+  new MachineInstruction("COPY", [def(to), use(from)]);
+
+/** Each phi gets a register of its own that the predecessors fill, so that no phi overwrites another's input. */
+export function eliminatePhis(fn: MachineFunction): void {
+  for (const block of fn.blocks) {
+    const rest = block.firstNonPhi;
+    const phis: MachineInstruction[] = [];
+    for (let at = block.instructions.first; at?.isPhi; at = at.next) phis.push(at);
+    let next = rest;
+    for (const phi of phis) {
+      const result = phi.register(0) as VirtualRegister;
+      const incoming = fn.newRegister(result.registerClass);
+      next = block.insert(copy(result, incoming), next);
+      phi.remove();
+      for (let at = 1; at < phi.operands.length; at += 2) {
+        const from = phi.operand(at + 1, "block").block;
+        const input = phi.register(at) as VirtualRegister;
+        if (input.definition?.opcode !== "IMPLICIT_DEF")
+          from.insert(copy(incoming, input), from.firstTerminator);
+      }
+    }
+  }
+  fn.isSSA = false;
+}
+
+/** Where the registers that have been merged into one are defined, and where they hold a value that is needed. */
+interface Web {
+  register: Register;
+  members: Register[];
+  readonly definitions: MachineInstruction[];
+  /** By block, spans of positions: the value is needed after each instruction from the first until before the last. */
+  readonly spans: Map<MachineBlock, [from: number, to: number][]>;
+  size: number;
+}
+
+class Coalescer {
+  private readonly positions = new Map<MachineInstruction, number>();
+  private readonly webs = new Map<Register, Web>();
+
+  constructor(instructions: readonly MachineInstruction[], copies: readonly MachineInstruction[]) {
+    for (const { register } of copies.flatMap((instruction) => instruction.registerOperands))
+      this.webs.set(register, { register, members: [register], definitions: [], spans: new Map(), size: 0 });
+    const lastDefinitions = new Map<Web, Map<MachineBlock, number>>();
+    const liveIn: [Web, MachineBlock][] = [];
+    instructions.forEach((instruction, position) => {
+      this.positions.set(instruction, position);
+      const block = instruction.parent;
+      // What takes several lines may write a result before it has read every operand.
+      const end = instruction.opcode.includes("\n") ? position + 1 : position;
+      for (const { register, isDef } of instruction.registerOperands.toReversed()) {
+        const web = this.webs.get(register);
+        if (!web) continue;
+        if (!lastDefinitions.has(web)) lastDefinitions.set(web, new Map());
+        const defined = lastDefinitions.get(web)!.get(block);
+        if (isDef) {
+          web.definitions.push(instruction);
+          lastDefinitions.get(web)!.set(block, position);
+        } else {
+          this.addSpan(web, block, defined ?? -1, end);
+          if (defined === undefined) liveIn.push([web, block]);
+        }
+      }
+    });
+    for (const [web, block] of liveIn) {
+      for (const predecessor of block.predecessors) {
+        if (web.spans.get(predecessor)?.some(([, to]) => to === Infinity)) continue;
+        const defined = lastDefinitions.get(web)!.get(predecessor);
+        this.addSpan(web, predecessor, defined ?? -1, Infinity);
+        if (defined === undefined) liveIn.push([web, predecessor]);
+      }
+    }
+  }
+
+  private addSpan(web: Web, block: MachineBlock, from: number, to: number): void {
+    const spans = web.spans.get(block) ?? [];
+    const same = spans.find(([start]) => start === from);
+    if (same) same[1] = Math.max(same[1], to);
+    else spans.push([from, to]);
+    web.spans.set(block, spans);
+    if (!same && from >= 0) web.size++;
+  }
+
+  /** Whether one web is given a value, other than the other's, while the other's is still needed. */
+  private overwrites(writer: Web, holder: Web): boolean {
+    return writer.definitions.some((definition) => {
+      if (definition.opcode === "COPY" && this.webs.get(definition.register(1)) === holder) return false;
+      const position = this.positions.get(definition)!;
+      return holder.spans.get(definition.parent)?.some(([from, to]) => from <= position && position < to);
+    });
+  }
+
+  join(instruction: MachineInstruction): void {
+    const [target, source] = [0, 1].map((index) => this.webs.get(instruction.register(index))!);
+    if (target === source || this.overwrites(target, source) || this.overwrites(source, target)) return;
+    const [kept, merged] = source.size > target.size ? [source, target] : [target, source];
+    for (const member of merged.members) this.webs.set(member, kept);
+    kept.members.push(...merged.members);
+    kept.definitions.push(...merged.definitions);
+    for (const [block, spans] of merged.spans)
+      kept.spans.set(block, [...(kept.spans.get(block) ?? []), ...spans]);
+    kept.size += merged.size - 1;
+  }
+
+  registerFor(register: Register): Register {
+    return this.webs.get(register)?.register ?? register;
+  }
+}
+
+export function coalesceCopies(fn: MachineFunction): void {
+  const { instructions } = fn;
+  const copies = instructions.filter(
+    ({ opcode, registerOperands }) =>
+      opcode === "COPY" && registerOperands.every(({ register }) => register.kind === "virtual"),
+  );
+  if (copies.length === 0) return;
+  const coalescer = new Coalescer(instructions, copies);
+  for (const instruction of copies) coalescer.join(instruction);
+  for (const instruction of instructions)
+    for (const operand of instruction.registerOperands)
+      operand.register = coalescer.registerFor(operand.register);
+  for (const instruction of copies)
+    if (instruction.register(0) === instruction.register(1)) instruction.remove();
+}

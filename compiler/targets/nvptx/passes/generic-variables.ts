@@ -1,0 +1,47 @@
+import { unfoldedExpression } from "../../../ir/constants.ts";
+import { GlobalVariable } from "../../../ir/globals.ts";
+import type { Module } from "../../../ir/module.ts";
+import { imageKindOf } from "../annotations.ts";
+import { Space } from "../subtarget.ts";
+
+/** PTX has no variables in the generic space. Each moves to the global one, and its users see it through a cast. */
+export default function moveGenericVariables(module: Module): void {
+  for (const old of [...module.variables].filter(
+    (variable) =>
+      variable.addressSpace === Space.generic && !variable.name.startsWith("llvm.") && !imageKindOf(variable),
+  )) {
+    const moved = new GlobalVariable("", old.valueType, old.initializer, Space.global);
+    const {
+      linkage,
+      dsoLocal,
+      visibility,
+      threadLocal,
+      unnamedAddress,
+      section,
+      align,
+      attributes,
+      attachments,
+      isConstant,
+      externallyInitialized,
+      sourceOffset,
+    } = old;
+    Object.assign(moved, {
+      linkage,
+      dsoLocal,
+      visibility,
+      threadLocal,
+      unnamedAddress,
+      section,
+      align,
+      attributes,
+      attachments,
+      isConstant,
+      externallyInitialized,
+      sourceOffset,
+    });
+    module.add(moved, old).takeName(old);
+    for (const mention of old.mentions?.splice(0) ?? []) mention.track(moved);
+    old.replaceAllUsesWith(unfoldedExpression("addrspacecast", old.type, [moved]));
+    old.erase();
+  }
+}

@@ -1,0 +1,166 @@
+// Fences, atomic updates, and the qualifiers that order a load or store.
+import type { Access, Node } from "../../../codegen/graph/node.ts";
+import type { BlockBuilder } from "../../../codegen/graph/translate/block-builder.ts";
+import type { AtomicUpdate, CompareExchange, Fence, Load, Store } from "../../../ir/instructions/memory.ts";
+import type { AtomicOrdering } from "../../../ir/opcodes.ts";
+import { addressSpaceOf } from "../../../ir/types.ts";
+import { UnsupportedError } from "../../../passes/pass.ts";
+import { effectful, ptx, statement } from "../instructions.ts";
+import type { Nvptx } from "../legality.ts";
+import { Space, spaceNames, type Subtarget } from "../subtarget.ts";
+
+type Cause = { readonly sourceOffset: number } | undefined;
+
+const scopeNames: Readonly<Record<string, string | undefined>> = {
+  "": "sys",
+  device: "gpu",
+  cluster: "cluster",
+  block: "cta",
+  singlethread: "cta",
+};
+
+function scopeOf(syncScope: string, subtarget: Subtarget, cause: Cause): string {
+  const scope = scopeNames[syncScope];
+  if (!scope) throw new UnsupportedError(`the scope "${syncScope}"`, cause);
+  if (scope === "cluster") subtarget.require(90, 78, "the cluster scope", cause);
+  return scope;
+}
+
+export function spaceQualifier(space: number, cause: Cause): string {
+  if (space !== Space.generic && !spaceNames[space])
+    throw new UnsupportedError(`an access to address space ${space}`, cause);
+  return space === Space.generic ? "" : `.${spaceNames[space]}`;
+}
+
+/** No other thread can see the rest. */
+const isVisibleToOthers = (space: number): boolean =>
+  space !== Space.local && space !== Space.const && space !== Space.param;
+const isOrdered = (ordering: AtomicOrdering | undefined): boolean =>
+  ordering !== undefined && ordering !== "unordered" && ordering !== "monotonic";
+
+export function orderingQualifier(
+  { space, volatile, ordering, scope = "" }: Access,
+  op: string,
+  subtarget: Subtarget,
+  cause: Cause,
+): string {
+  if (!isVisibleToOthers(space) || (!ordering && !volatile)) return "";
+  if (isOrdered(ordering)) {
+    subtarget.require(70, 60, `an atomic ${op} that is ${ordering}`, cause);
+    return `.${op === "load" ? "acquire" : "release"}.${scopeOf(scope, subtarget, cause)}`;
+  }
+  if (!ordering || !subtarget.hasMemoryOrdering) return ".volatile";
+  if (volatile) return space === Space.global && subtarget.ptx >= 82 ? ".mmio.relaxed.sys" : ".volatile";
+  return `.relaxed.${scopeOf(scope, subtarget, cause)}`;
+}
+
+function fence(builder: BlockBuilder, ordering: AtomicOrdering, scope: string, subtarget: Subtarget): void {
+  const kind = ordering === "seq_cst" ? "sc" : subtarget.has(90, 86) ? ordering : "acq_rel";
+  statement(
+    builder.graph,
+    subtarget.hasMemoryOrdering ? `fence.${kind}.${scope};` : `membar.${scope === "gpu" ? "gl" : scope};`,
+    builder.write(),
+  );
+}
+
+export function translateFence(instruction: Fence, builder: BlockBuilder, { subtarget }: Nvptx): Node[] {
+  fence(builder, instruction.ordering, scopeOf(instruction.syncScope, subtarget, instruction), subtarget);
+  return [];
+}
+
+/** A sequentially consistent access is a fence, and then one that acquires or releases. */
+export function fenceBefore(access: Load | Store, builder: BlockBuilder, { subtarget }: Nvptx): void {
+  if (access.ordering !== "seq_cst" || !isVisibleToOthers(addressSpaceOf(access.pointer.type))) return;
+  fence(builder, "seq_cst", scopeOf(access.syncScope, subtarget, access), subtarget);
+}
+
+/** By operation, PTX's name for it and the letter of its type. */
+const updates: Readonly<Record<string, string | undefined>> = {
+  xchg: "exch.b",
+  add: "add.u",
+  sub: "add.u",
+  and: "and.b",
+  or: "or.b",
+  xor: "xor.b",
+  max: "max.s",
+  min: "min.s",
+  umax: "max.u",
+  umin: "min.u",
+  uinc_wrap: "inc.u",
+  udec_wrap: "dec.u",
+};
+
+/** The instruction's operation and type, if it has one. */
+export function updateMnemonic(
+  { operation, type, module }: AtomicUpdate,
+  subtarget: Subtarget,
+): string | undefined {
+  const bits = module.dataLayout.sizeInBits(type);
+  if (operation === "fadd" && type.kind === "float") {
+    const [name, sm, version] =
+      (
+        {
+          half: ["noftz.f16", 70, 63],
+          bfloat: ["noftz.bf16", 90, 78],
+          float: ["f32", 20, 0],
+          double: ["f64", 60, 0],
+        } as const
+      )[type.name as "half"] ?? [];
+    return name && subtarget.has(sm, version) ? `add.${name}` : undefined;
+  }
+  const name = updates[operation];
+  const hasWide = /^(exch|add)/.test(name ?? "") || (!operation.endsWith("wrap") && subtarget.sm >= 32);
+  return name && (bits === 32 || (bits === 64 && hasWide)) ? `${name}${bits}` : undefined;
+}
+
+function translateExchange(exchange: CompareExchange, builder: BlockBuilder, subtarget: Subtarget): Node[] {
+  const { graph } = builder;
+  const { ordering, failureOrdering } = exchange;
+  const [pointer, expected, value] = exchange.operands.map((operand) => builder.nodeOf(operand));
+  if (value.type.bits !== 32 && value.type.bits !== 64)
+    throw new UnsupportedError(`cmpxchg on ${value.type.name}`, exchange);
+  const scope = scopeOf(exchange.syncScope, subtarget, exchange);
+  const isSequential = ordering === "seq_cst" || failureOrdering === "seq_cst";
+  const acquires = isSequential || ordering.startsWith("acq") || failureOrdering === "acquire";
+  const releases = !isSequential && ordering.includes("rel");
+  if (isSequential || (releases && !subtarget.hasMemoryOrdering))
+    fence(builder, isSequential ? "seq_cst" : "release", scope, subtarget);
+  const semantics = subtarget.hasMemoryOrdering
+    ? `.${acquires ? (releases ? "acq_rel" : "acquire") : releases ? "release" : "relaxed"}`
+    : "";
+  const qualifiers = `${semantics}${subtarget.sm >= 60 ? `.${scope}` : ""}${spaceQualifier(addressSpaceOf(exchange.pointer.type), exchange)}`;
+  const old = ptx(
+    graph,
+    value.type,
+    `atom${qualifiers}.cas.b${value.type.bits} \t$d0, [$a0], $i1, $i2;`,
+    [pointer, expected, value],
+    { effect: builder.write(), traits: effectful },
+  );
+  if (acquires && !isSequential && !subtarget.hasMemoryOrdering) fence(builder, "acquire", scope, subtarget);
+  return [old, graph.compare("eq", old, expected)];
+}
+
+/** As in LLVM 22, an update is PTX's default one whatever its ordering and scope. */
+export function translateAtomic(
+  atomic: AtomicUpdate | CompareExchange,
+  builder: BlockBuilder,
+  { subtarget }: Nvptx,
+): Node[] {
+  const { graph, layout } = builder;
+  if (atomic.align < layout.storeSize(atomic.value.type))
+    throw new UnsupportedError("an atomic operation that is not aligned", atomic);
+  if (atomic.kind === "cmpxchg") return translateExchange(atomic, builder, subtarget);
+  const mnemonic = updateMnemonic(atomic, subtarget);
+  if (!mnemonic) throw new UnsupportedError(`atomicrmw ${atomic.operation} of this type`, atomic);
+  const value = builder.nodeOf(atomic.value);
+  const text = `atom${spaceQualifier(addressSpaceOf(atomic.pointer.type), atomic)}.${mnemonic} \t$d0, [$a0], $${value.type.bits === 16 ? "" : "i"}1;`;
+  return [
+    ptx(
+      graph,
+      value.type,
+      text,
+      [builder.nodeOf(atomic.pointer), atomic.operation === "sub" ? graph.negate(value) : value],
+      { effect: builder.write(), traits: effectful },
+    ),
+  ];
+}

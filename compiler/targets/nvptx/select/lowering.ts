@@ -1,0 +1,263 @@
+// What NVPTX does about the operations that it has no instruction for.
+import { FatalError } from "../../../codegen/backend.ts";
+import type { Graph } from "../../../codegen/graph/graph.ts";
+import {
+  alignedAccessRules,
+  expandBitReverse,
+  expandFunnel,
+  expandNanExtreme,
+  inWiderFloat,
+  onSignBit,
+  unrollIfNeeded,
+} from "../../../codegen/graph/legalize/operations.ts";
+import { pair } from "../../../codegen/graph/legalize/parts.ts";
+import { unsupportedNode } from "../../../codegen/graph/legalize/round.ts";
+import type { Node } from "../../../codegen/graph/node.ts";
+import type { Rule, RuleContext, RuleTable } from "../../../codegen/graph/rules.ts";
+import { bf16, f16, f32, f64, i1, i16, i32, i64, intType } from "../../../codegen/graph/value-type.ts";
+import { Flag } from "../../../ir/opcodes.ts";
+import { ptx } from "../instructions.ts";
+import type { Nvptx } from "../legality.ts";
+import { permute, unpack } from "./packs.ts";
+
+type Context = RuleContext<Nvptx>;
+
+/** Applies the rule only where no instruction does the operation. */
+const ifMissing =
+  (rule: Rule<Nvptx>): Rule<Nvptx> =>
+  (node, context) =>
+    !context.target.hasOperation(node.op, node.type) && rule(node, context);
+
+/** bfloat has `fma` before it has the other operations, and never flushes. */
+const canUseFma = ({ type }: Node, { target }: Context): boolean =>
+  type.element === bf16 && target.hasOperation("fma", type) && !target.ftz;
+
+export const unrolling: RuleTable<Nvptx> = {
+  "add sub mul sdiv udiv srem urem shl lshr ashr smin smax umin umax abs ctpop ctlz bswap bitreverse":
+    unrollIfNeeded,
+  "fdiv frem fma fneg fabs sqrt minnum maxnum minimum maximum floor ceil ftrunc rint round sin cos tanh exp2 log2":
+    unrollIfNeeded,
+  "fpext fptrunc fptosi fptoui sitofp uitofp": unrollIfNeeded,
+  "fadd fsub fmul": (node, context) => !canUseFma(node, context) && unrollIfNeeded(node, context),
+  copysign: (node, context) => node.type.bits === 64 && unrollIfNeeded(node, context),
+};
+
+const inWord: Rule<Nvptx> = ({ op, type, operands: [value] }, { graph }) => {
+  if (type !== i16) return undefined;
+  const count = graph.unary(op, graph.cast("zext", value, i32));
+  return graph.cast("trunc", op === "ctlz" ? graph.binary("add", count, -16) : count, i16);
+};
+
+const swapBytes: Rule<Nvptx> = ({ type, operands: [value] }, { graph }) => {
+  const swapped = (word: Node, selector: number): Node =>
+    permute(graph, word, graph.constant(i32, 0), selector);
+  if (type === i16) return graph.cast("trunc", swapped(graph.cast("anyext", value, i32), 0x7701), i16);
+  if (type !== i64)
+    return graph.bitcast(swapped(graph.bitcast(value, i32), type === i32 ? 0x0123 : 0x2301), type);
+  const [low, high] = unpack(graph, value, i32).map((word) => swapped(word, 0x0123));
+  return pair(graph, high, low);
+};
+
+/** A 64-bit funnel shift by a constant is two of 32 bits, over three of the four words. */
+const lowerFunnel: Rule<Nvptx> = ({ op, type, operands: [high, low, amount] }, { graph, target }) => {
+  const count = amount.constant;
+  if (!target.hasOperation(op, type) || (type === i64 && count === undefined))
+    return expandFunnel(graph, op, high, low, amount);
+  if (type !== i64) return undefined;
+  const words = [...unpack(graph, low, i32), ...unpack(graph, high, i32)];
+  const first = (op === "fshl") === (count! & 63n) < 32n ? 1 : 0;
+  const [lower, upper] = [first, first + 1].map((at) =>
+    graph.node(op, i32, [words[at + 1], words[at], graph.constant(i32, count! & 31n)]),
+  );
+  return pair(graph, lower, upper);
+};
+
+const selectPredicates: Rule<Nvptx> = ({ type, operands: [condition, whenTrue, whenFalse] }, { graph }) => {
+  if (type !== i1) return undefined;
+  if (whenTrue.op !== "trunc" || whenFalse.op !== "trunc")
+    return graph.binary(
+      "or",
+      graph.binary("and", condition, whenTrue),
+      graph.binary("and", graph.not(condition), whenFalse),
+    );
+  const [one, other] = [whenTrue.operands[0], whenFalse.operands[0]];
+  const narrower = one.type.bits <= other.type.bits ? one.type : other.type;
+  return graph.cast(
+    "trunc",
+    graph.select(condition, graph.resize(one, narrower), graph.resize(other, narrower)),
+    i1,
+  );
+};
+
+const lowerArithmetic: Rule<Nvptx> = (node, context) => {
+  const { graph } = context;
+  const {
+    op,
+    type,
+    operands: [left, right],
+  } = node;
+  if (!canUseFma(node, context)) return inWiderFloat(graph, node);
+  const factors =
+    op === "fadd"
+      ? [left, graph.float(type, 1), right]
+      : op === "fsub"
+        ? [right, graph.float(type, -1), left]
+        : [left, right, graph.float(type, -0)];
+  return graph.node("fma", type, factors, { flags: node.flags });
+};
+
+const lowerRemainder: Rule<Nvptx> = (node, { graph }) => {
+  const {
+    type,
+    flags,
+    operands: [dividend, divisor],
+  } = node;
+  if (type.bits === 16) return inWiderFloat(graph, node);
+  const quotient = graph.unary("ftrunc", graph.binary("fdiv", dividend, divisor, flags), flags);
+  const remainder = graph.node("fma", type, [graph.unary("fneg", quotient), divisor, dividend]);
+  return node.hasFlag(Flag.ninf)
+    ? remainder
+    : graph.select(ptx(graph, i1, `testp.infinite.${type.name} \t$d0, $0;`, [divisor]), dividend, remainder);
+};
+
+/** Rounds halves away from zero. A number too large to have a fraction is left as it is. */
+const lowerRound: Rule<Nvptx> = (node, { graph }) => {
+  const {
+    type,
+    operands: [value],
+  } = node;
+  if (type.bits === 16) return inWiderFloat(graph, node);
+  const size = graph.unary("fabs", value);
+  const [isLarge, isSmall] = [
+    graph.compare("ogt", size, type === f32 ? 2 ** 23 : 2 ** 52),
+    graph.compare("olt", size, 0.5),
+  ];
+  if (type === f64) {
+    const rounded = graph.select(
+      isSmall,
+      graph.float(f64, 0),
+      graph.unary("ftrunc", graph.binary("fadd", size, graph.float(f64, 0.5))),
+    );
+    return graph.select(isLarge, value, graph.binary("copysign", rounded, value));
+  }
+  const half = graph.binary("or", graph.binary("and", graph.bitcast(value, i32), 0x8000_0000), 0x3f00_0000);
+  const rounded = graph.unary("ftrunc", graph.binary("fadd", value, graph.bitcast(half, f32)));
+  return graph.select(isSmall, graph.unary("ftrunc", value), graph.select(isLarge, value, rounded));
+};
+
+const lowerCopySign: Rule<Nvptx> = (node, { graph, target }) => {
+  const {
+    type,
+    operands: [value, sign],
+  } = node;
+  if (type.isVector || !target.hasOperation("fabs", type)) return onSignBit(graph, node);
+  const size = graph.unary("fabs", value);
+  return graph.select(
+    graph.cast("trunc", graph.binary("lshr", graph.bitcast(sign, intType(type.bits)), type.bits - 1), i1),
+    graph.unary("fneg", size),
+    size,
+  );
+};
+
+/** These instructions only approximate, so the IR or the options must allow that. */
+const lowerApproximation: Rule<Nvptx> = (node, { graph, target }) => {
+  const { op, type, origin } = node;
+  const isAllowed =
+    op === "exp2" || (op === "log2" ? target.options["nvptx-approx-log2f32"] : node.hasFlag(Flag.afn));
+  if (!isAllowed && op !== "log2" && type === f32)
+    throw new FatalError(
+      `Cannot select: an approximation needs the afn flag: f32 = f${op}\nIn function: ${origin?.function.name}`,
+    );
+  if (!isAllowed || type === f64) throw unsupportedNode(node);
+  return type.bits === 16 && !target.hasOperation(op, type) && inWiderFloat(graph, node);
+};
+
+/** Rounds to odd, so that a second rounding to fewer bits is as good as one. */
+function roundToOdd(graph: Graph, wide: Node): Node {
+  const narrow = graph.cast("fptrunc", wide, f32);
+  const [back, bits] = [graph.cast("fpext", narrow, f64), graph.bitcast(narrow, i32)];
+  const step = graph.select(
+    graph.compare("ogt", graph.unary("fabs", wide), graph.unary("fabs", back)),
+    graph.constant(i32, 1),
+    graph.constant(i32, -1),
+  );
+  const odd = graph.select(
+    graph.compare("ne", graph.binary("and", bits, 1), 0),
+    bits,
+    graph.binary("add", bits, step),
+  );
+  return graph.bitcast(graph.select(graph.compare("ueq", wide, back), bits, odd), f32);
+}
+
+const truncateToBfloat: Rule<Nvptx> = ({ type, operands: [value] }, { graph, target: { subtarget } }) => {
+  if (type !== bf16 || subtarget.has(90, 78)) return undefined;
+  if (value.type === f64) return graph.cast("fptrunc", roundToOdd(graph, value), bf16);
+  if (subtarget.has(80, 70)) return undefined;
+  const bits = graph.bitcast(value, i32);
+  const rounded = graph.binary(
+    "add",
+    graph.binary("add", graph.binary("and", graph.binary("lshr", bits, 16), 1), bits),
+    0x7fff,
+  );
+  const chosen = graph.select(
+    graph.compare("uno", value, value),
+    graph.binary("or", bits, 0x40_0000),
+    rounded,
+  );
+  return graph.bitcast(graph.cast("trunc", graph.binary("lshr", chosen, 16), i16), bf16);
+};
+
+const extendBfloat: Rule<Nvptx> = ({ type, operands: [value] }, { graph, target: { subtarget } }) => {
+  if (value.type !== bf16 || subtarget.has(90, 78)) return undefined;
+  if (type === f64) return graph.cast("fpext", graph.cast("fpext", value, f32), f64);
+  return (
+    !subtarget.has(80, 71) &&
+    graph.bitcast(graph.binary("shl", graph.cast("anyext", graph.bitcast(value, i16), i32), 16), f32)
+  );
+};
+
+const lowerConversion: Rule<Nvptx> = (node, { graph, target }) => {
+  const {
+    op,
+    type,
+    operands: [value],
+  } = node;
+  if (value.type === i1)
+    return graph.cast(op, graph.cast(op === "sitofp" ? "sext" : "zext", value, i32), type);
+  if ((type === bf16 || value.type === bf16) && !target.subtarget.has(90, 78))
+    return inWiderFloat(graph, node);
+  return type === i1 && graph.compare("ne", graph.cast(op, value, i16), 0);
+};
+
+const operations: RuleTable<Nvptx> = {
+  "ctpop ctlz": inWord,
+  bswap: swapBytes,
+  bitreverse: ifMissing(({ operands }, { graph }) => expandBitReverse(graph, operands[0])),
+  "fshl fshr": lowerFunnel,
+  select: selectPredicates,
+  sextInPlace: ({ type, index, operands: [value] }, { graph }) =>
+    ![8, 16, 32].includes(index) &&
+    (index === 1
+      ? graph.negate(graph.binary("and", value, 1))
+      : graph.binary("ashr", graph.binary("shl", value, type.bits - index), type.bits - index)),
+  "fadd fsub fmul": ifMissing(lowerArithmetic),
+  "fdiv sqrt minnum maxnum floor ceil ftrunc rint fabs": ifMissing((node, { graph }) =>
+    node.op === "fabs" && node.type === bf16 ? onSignBit(graph, node) : inWiderFloat(graph, node),
+  ),
+  fma: ifMissing((node, { graph }) => inWiderFloat(graph, node, node.type === f16 ? f64 : f32)),
+  fneg: ifMissing((node, { graph }) => onSignBit(graph, node)),
+  copysign: ifMissing(lowerCopySign),
+  frem: lowerRemainder,
+  round: lowerRound,
+  "minimum maximum": ifMissing((node, { graph, target }) =>
+    expandNanExtreme(graph, node, target.hasOperation("maxnum", node.type)),
+  ),
+  "sin cos tanh exp2 log2": lowerApproximation,
+  fcmp: (node, { graph, target }) =>
+    !target.hasOperation("fcmp", node.operands[0].type) && inWiderFloat(graph, node),
+  fptrunc: truncateToBfloat,
+  fpext: extendBfloat,
+  "sitofp uitofp fptosi fptoui": lowerConversion,
+};
+
+export const lowering: readonly RuleTable<Nvptx>[] = [alignedAccessRules, operations];

@@ -1,0 +1,105 @@
+// Translates the instructions whose form is PTX's own.
+import type { Node } from "../../../codegen/graph/node.ts";
+import type { BlockBuilder } from "../../../codegen/graph/translate/block-builder.ts";
+import { intType } from "../../../codegen/graph/value-type.ts";
+import type { Instruction } from "../../../ir/instruction.ts";
+import type { Alloca } from "../../../ir/instructions/memory.ts";
+import { UnsupportedError } from "../../../passes/pass.ts";
+import { translateCall, translateReturn } from "../calls/call-lowering.ts";
+import { translateAssembly } from "../calls/inline-assembly.ts";
+import { effectful, ptx, statement } from "../instructions.ts";
+import { translateNvptxIntrinsic } from "../intrinsics/index.ts";
+import type { Nvptx } from "../legality.ts";
+import { Space, spaceNames } from "../subtarget.ts";
+import { fenceBefore, translateAtomic, translateFence } from "./atomics.ts";
+
+/** `cvta` works at the generic width. A `cvta` node's `index` is the other space, and its `text` is `.to` if it goes there. */
+export function castAddress(builder: BlockBuilder, pointer: Node, from: number, to: number): Node {
+  const { graph, layout } = builder;
+  const [generic, result] = [Space.generic, to].map((space) => intType(layout.pointerBits(space)));
+  if (from === to || pointer.op === "undef") return graph.resize(pointer, result);
+  if (from !== Space.generic && to !== Space.generic) {
+    const isShared = [from, to].every((space) => space === Space.shared || space === Space.cluster);
+    return isShared
+      ? castAddress(builder, castAddress(builder, pointer, from, Space.generic), Space.generic, to)
+      : graph.undef(result);
+  }
+  const space = from || to;
+  if (!spaceNames[space])
+    throw new UnsupportedError(`a cast to or from address space ${space}`, graph.origin);
+  const [wide, text] = [graph.resize(pointer, generic), to === Space.generic ? "" : ".to"];
+  const undoes = wide.op === "cvta" && wide.index === space && wide.text !== text;
+  return graph.resize(
+    undoes ? wide.operands[0] : graph.node("cvta", generic, [wide], { index: space, text }),
+    result,
+  );
+}
+
+const stackAlign = 8;
+
+function translateDynamicAlloca(alloca: Alloca, builder: BlockBuilder, { subtarget }: Nvptx): Node[] {
+  const { graph, layout } = builder;
+  subtarget.require(52, 73, "an alloca whose size is not constant", alloca);
+  const bytes = graph.binary(
+    "mul",
+    graph.resize(builder.nodeOf(alloca.count), builder.typeOf(alloca.type)),
+    layout.allocSize(alloca.allocatedType),
+  );
+  const size = graph.resize(
+    graph.binary("and", graph.binary("add", bytes, stackAlign - 1), -stackAlign),
+    intType(layout.pointerBits(Space.local)),
+  );
+  const text = `alloca.u${size.type.bits} \t$d0, $0, ${Math.max(alloca.align, stackAlign)};`;
+  const local = ptx(graph, size.type, text, [size], { effect: builder.write(), traits: effectful });
+  return [castAddress(builder, local, Space.local, alloca.type.addressSpace)];
+}
+
+/** ptxas takes a block's end as falling into the next, so one that is never left must say so. */
+function translateUnreachable(
+  { previous }: Instruction,
+  builder: BlockBuilder,
+  { options, subtarget }: Nvptx,
+): Node[] {
+  const followsNoReturn = previous?.kind === "call" && previous.hasAttribute("noreturn");
+  const traps = options["trap-unreachable"] && !(followsNoReturn && options["no-trap-after-noreturn"]);
+  const hasTrapped = previous?.kind === "call" && previous.intrinsic === "llvm.trap";
+  if (traps && !hasTrapped)
+    statement(builder.graph, subtarget.ptx < 83 ? "trap; exit;" : "trap;", builder.write());
+  if (!traps && !hasTrapped)
+    statement(builder.graph, "// begin inline asm\n\texit;\n\t// end inline asm", builder.write());
+  return [];
+}
+
+export function translate(
+  instruction: Instruction,
+  builder: BlockBuilder,
+  target: Nvptx,
+): Node[] | undefined {
+  switch (instruction.kind) {
+    case "ret":
+      return translateReturn(instruction, builder, target);
+    case "unreachable":
+      return translateUnreachable(instruction, builder, target);
+    case "alloca":
+      return translateDynamicAlloca(instruction, builder, target);
+    case "fence":
+      return translateFence(instruction, builder, target);
+    case "cmpxchg":
+    case "atomicrmw":
+      return translateAtomic(instruction, builder, target);
+    case "load":
+    case "store":
+      fenceBefore(instruction, builder, target);
+      return undefined;
+    case "call":
+      if (instruction.callee.kind === "asm")
+        return translateAssembly(instruction, instruction.callee, builder);
+      if (instruction.intrinsic)
+        return translateNvptxIntrinsic(instruction, instruction.intrinsic, builder, target);
+      if (instruction.callee.name.startsWith("llvm."))
+        throw new UnsupportedError(`the unknown intrinsic ${instruction.callee.name}`, instruction);
+      return translateCall(instruction, builder, target);
+    default:
+      return undefined;
+  }
+}
