@@ -205,7 +205,7 @@ export class BasicBlock extends ValueBase {
       );
     }
     for (const instruction of this) {
-      for (const record of instruction.debugRecords) record.erase();
+      if (instruction.debugRecords.length > 0) instruction.eraseDebugRecords();
       instruction.erase();
     }
     this.remove();
@@ -240,7 +240,8 @@ export class BasicBlock extends ValueBase {
     this.owner?.locals.delete(instruction);
   }
 
-  private setRecordsAt(instruction: Instruction | undefined, records: readonly DebugRecord[]): void {
+  /** Makes these the records before an instruction, or with none, at the end of the block. */
+  setRecordsAt(instruction: Instruction | undefined, records: readonly DebugRecord[]): void {
     if (instruction) instruction.debugRecords = records;
     else this.trailingRecords = records;
     for (const record of records) record.owner = instruction;

@@ -1,12 +1,20 @@
 // Reading and making debug-info nodes by field name.
 import type { Context } from "./context.ts";
-import { nodeLayouts, type NodeKind } from "./debug-info-fields.ts";
+import { nodeLayouts, type NodeKind, type NodeLayout } from "./debug-info-fields.ts";
 import { operations, tags } from "./dwarf.ts";
 import { metadataNode, MetadataNode, type MetadataOperand } from "./metadata.ts";
 
+const locationLayout = nodeLayouts.get("DILocation");
+
+/** Undefined for the kinds that are plain lists. */
+export function layoutOf({ kind }: MetadataNode): NodeLayout | undefined {
+  // Most nodes are locations.
+  return kind === "DILocation" ? locationLayout : nodeLayouts.get(kind);
+}
+
 /** A field's value, or null if this kind of node has no such field. */
 export function field(node: MetadataNode, name: string): MetadataOperand {
-  const index = nodeLayouts.get(node.kind)?.indexOf.get(name);
+  const index = layoutOf(node)?.indexOf.get(name);
   return index === undefined ? null : node.operands[index];
 }
 
@@ -59,6 +67,17 @@ export function enclosingSubprogram(start: MetadataNode): MetadataNode | undefin
     if (node === trailing) return undefined;
   }
   return node;
+}
+
+/** The size in bits of a variable's type, looking through typedefs and qualifiers. */
+export function variableSize(variable: MetadataNode): number | undefined {
+  let type = nodeField(variable, "type");
+  const seen = new Set<MetadataNode>();
+  while (type?.kind === "DIDerivedType" && !numberField(type, "size") && !seen.has(type)) {
+    seen.add(type);
+    type = nodeField(type, "baseType");
+  }
+  return (type && numberField(type, "size")) || undefined;
 }
 
 /** How an integer is held in a debug-info node. */

@@ -25,6 +25,10 @@ export class DebugRecord {
     for (const mention of this.mentions()) mention.owner = this;
   }
 
+  static operandCount(kind: DebugRecordKind): number {
+    return kind === "label" ? 1 : kind === "assign" ? 6 : 3;
+  }
+
   get variable(): MetadataNode {
     return this.operands[this.kind === "label" ? 0 : 1] as MetadataNode;
   }
@@ -44,7 +48,8 @@ export class DebugRecord {
 
   /** The values of the location and the address. */
   mentions(): ValueMetadata[] {
-    return this.operands.flatMap(mentionsIn);
+    const location = mentionsIn(this.operands[0]);
+    return this.kind === "assign" ? [...location, ...mentionsIn(this.operands[4])] : location;
   }
 
   /** Makes the location one value, or a DIArgList of several. */

@@ -1,7 +1,7 @@
 import { Source } from "../../support/source.ts";
 import { AttributeSet } from "./attributes.ts";
 import { IrFunction } from "./function.ts";
-import { intrinsicType, mangleIntrinsic } from "./intrinsics-signature.ts";
+import { intrinsicType, mangleIntrinsic, manglesAmbiguously } from "./intrinsics-signature.ts";
 import { lookupIntrinsic, type Intrinsic } from "./intrinsics.ts";
 import { Module } from "./module.ts";
 import { parseAttributes } from "./parser/parse-attributes.ts";
@@ -50,15 +50,26 @@ export function declareFunction(module: Module, name: string, type: FunctionType
   );
 }
 
+/** What the module calls an intrinsic of these types. Where the suffixes are ambiguous, a number follows them. */
+export function intrinsicName(
+  module: Module,
+  intrinsic: Intrinsic,
+  overloads: readonly Type[],
+  type: FunctionType,
+): string {
+  const name = mangleIntrinsic(intrinsic, overloads);
+  if (!overloads.some(manglesAmbiguously)) return name;
+  let number = 0;
+  while ((module.getGlobal(`${name}.${number}`)?.valueType ?? type) !== type) number++;
+  return `${name}.${number}`;
+}
+
 /** The declaration of an intrinsic such as `llvm.memcpy`, for the types that its name's suffixes stand for. */
 export function declareIntrinsic(module: Module, name: string, overloads: readonly Type[] = []): IrFunction {
   const intrinsic = lookupIntrinsic(name);
   if (!intrinsic) throw new Error(`${name} is not an intrinsic`);
-  const declaration = declareFunction(
-    module,
-    mangleIntrinsic(intrinsic, overloads),
-    intrinsicType(module.context, intrinsic, overloads),
-  );
+  const type = intrinsicType(module.context, intrinsic, overloads);
+  const declaration = declareFunction(module, intrinsicName(module, intrinsic, overloads, type), type);
   if (!declaration.intrinsic) adoptIntrinsic(declaration, intrinsic);
   return declaration;
 }

@@ -6,6 +6,7 @@ export class Vocabulary {
   readonly description: string;
   readonly prefix: string;
   private readonly codes: Readonly<Record<string, number>>;
+  private named: (readonly [string, number])[] | undefined;
   private names: Map<number, string> | undefined;
 
   constructor(description: string, prefix: string, codes: Readonly<Record<string, number>>) {
@@ -19,11 +20,14 @@ export class Vocabulary {
     return name.startsWith(this.prefix) && Object.hasOwn(this.codes, word) ? this.codes[word] : undefined;
   }
 
+  /** Each name with its code, in the table's order. */
+  get entries(): readonly (readonly [string, number])[] {
+    return (this.named ??= Object.entries(this.codes).map(([word, code]) => [this.prefix + word, code]));
+  }
+
   /** Every name by its code, in the table's order. */
   get byCode(): ReadonlyMap<number, string> {
-    return (this.names ??= new Map(
-      Object.entries(this.codes).map(([word, code]) => [code, this.prefix + word]),
-    ));
+    return (this.names ??= new Map(this.entries.map(([name, code]) => [code, name])));
   }
 }
 

@@ -134,6 +134,14 @@ export abstract class InstructionBase<Kind extends Opcode = Opcode> extends User
     this.dropMentions();
   }
 
+  /** Erases the debug records before it. */
+  eraseDebugRecords(): void {
+    const { debugRecords } = this;
+    this.debugRecords = noRecords;
+    // A value finds its newest mentions soonest.
+    for (const record of debugRecords.toReversed()) record.erase();
+  }
+
   /** Replaces all its uses, and erases it. */
   replaceAndErase(this: Instruction, replacement: Value): void {
     this.replaceAllUsesWith(replacement);

@@ -10,6 +10,7 @@ import {
   haveSameShape,
   scalarBits,
   scalarType,
+  subtypes,
   withScalarType,
   type FunctionType,
   type Type,
@@ -192,4 +193,11 @@ function mangleType(type: Type): string {
 /** The name of the function that declares the intrinsic for these types, such as `llvm.abs.v4i32`. */
 export function mangleIntrinsic(intrinsic: Intrinsic, overloads: readonly Type[]): string {
   return [intrinsic.name, ...overloads.map(mangleType)].join(".");
+}
+
+/** Whether mangling cannot tell the type from others, because a struct in it has no name. */
+export function manglesAmbiguously(type: Type): boolean {
+  return type.kind === "struct" && type.name !== undefined
+    ? type.name === ""
+    : subtypes(type).some(manglesAmbiguously);
 }

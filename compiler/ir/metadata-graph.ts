@@ -1,7 +1,6 @@
 // Walks over metadata, none of them recursive.
 import type { Attachment } from "./attachments.ts";
-import { nodeLayouts } from "./debug-info-fields.ts";
-import { nodeField } from "./debug-info.ts";
+import { layoutOf, nodeField } from "./debug-info.ts";
 import { MetadataNode } from "./metadata.ts";
 import type { Module } from "./module.ts";
 
@@ -12,7 +11,7 @@ export function visitNodes(root: MetadataNode, enter: (node: MetadataNode) => bo
     if (!enter(node)) continue;
     // The list in a generic node is part of it, and no node of its own.
     const holder = node.kind === "GenericDINode" ? (nodeField(node, "operands") ?? node) : node;
-    const order = nodeLayouts.get(holder.kind)?.visitOrder;
+    const order = layoutOf(holder)?.visitOrder;
     for (let position = (order ?? holder.operands).length - 1; position >= 0; position--) {
       const operand = holder.operands[order ? order[position] : position];
       if (operand instanceof MetadataNode) stack.push(operand);

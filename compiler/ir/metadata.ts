@@ -49,6 +49,8 @@ export class MetadataNode {
   readonly id: number;
   operands: MetadataOperand[] = [];
   distinct: boolean;
+  /** The latest walk to have marked it, by a number from `Context.nextId`. It is quicker than a set. */
+  mark = 0;
 
   constructor(context: Context, kind: NodeKind, operands: MetadataOperand[], distinct: boolean) {
     this.kind = kind;

@@ -44,7 +44,7 @@ class LocationRemover {
 function stripInstruction(instruction: Instruction, locations: LocationRemover): boolean {
   const hadLocation = instruction.debugLocation !== undefined;
   instruction.debugLocation = undefined;
-  for (const record of instruction.debugRecords) record.erase();
+  instruction.eraseDebugRecords();
   for (const { kind, node } of instruction.attachments) {
     if (kind === "llvm.loop") instruction.setMetadata(kind, locations.from(node));
     if (kind === "heapallocsite" || kind === "DIAssignID") instruction.setMetadata(kind, undefined);
@@ -67,6 +67,7 @@ export function stripDebugInfo(module: Module): boolean {
     if (name.startsWith("llvm.dbg.") || name === "llvm.gcov") found = module.namedMetadata.delete(name);
   }
   for (const global of module.globals) if (stripGlobal(global)) found = true;
-  for (const instruction of module.instructions) if (stripInstruction(instruction, locations)) found = true;
+  for (const instruction of module.instructions.reverse())
+    if (stripInstruction(instruction, locations)) found = true;
   return found;
 }

@@ -43,6 +43,8 @@ export class Verifier {
   readonly module: Module;
   /** The messages, ready to print. */
   report = "";
+  /** What the nodes that it has checked are marked with. */
+  readonly mark: number;
   isBroken = false;
   hasBrokenDebugInfo = false;
   readonly compileUnits = new Set<MetadataNode>();
@@ -54,6 +56,7 @@ export class Verifier {
 
   constructor(module: Module) {
     this.module = module;
+    this.mark = module.context.nextId();
   }
 
   /** True only the first time, for things that many others share. */

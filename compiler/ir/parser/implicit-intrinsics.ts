@@ -1,7 +1,8 @@
-import { declareIntrinsic } from "../declarations.ts";
+import { declareFunction, declareIntrinsic } from "../declarations.ts";
 import { IrFunction } from "../function.ts";
 import { matchIntrinsic } from "../intrinsics-signature.ts";
 import { lookupIntrinsic } from "../intrinsics.ts";
+import { isDebugIntrinsic } from "../upgrade/debug-intrinsics.ts";
 import { upgradeIntrinsic } from "../upgrade/upgrade-intrinsics.ts";
 import { inReportingOrder } from "./global-scope.ts";
 import type { Parser } from "./parser.ts";
@@ -17,7 +18,9 @@ export function declareCalledIntrinsics(parser: Parser): void {
       if (!("functionType" in call) || use.index !== call.operandCount - 1)
         parser.fail("intrinsic can only be used as callee", offset);
       const match = intrinsic && matchIntrinsic(intrinsic, call.functionType);
-      if (match && "overloads" in match) use.set(declareIntrinsic(module, intrinsic.name, match.overloads));
+      if (isDebugIntrinsic(name)) use.set(declareFunction(module, name, call.functionType));
+      else if (match && "overloads" in match)
+        use.set(declareIntrinsic(module, intrinsic.name, match.overloads));
       else {
         const outdated = module.add(new IrFunction(name, call.functionType));
         use.set(outdated);

@@ -233,7 +233,9 @@ export class Lexer {
     if (token && !(classes[this.bytes[this.position]] & labelCharacter)) return token;
     const end = this.skip(start, nameCharacter);
     if (this.bytes[end] === 58 /* : */ && end > start && !this.splitsLabels) {
-      const name = this.input.slice(start, end);
+      // A known word is quicker to look up than a new string.
+      const isWord = token !== undefined && token !== Token.integer && !isNumber && this.position === end;
+      const name = isWord ? token : this.input.slice(start, end);
       this.key = this.skip(start, digit) === end ? Number(name) : name;
       this.position = end + 1;
       return Token.label;

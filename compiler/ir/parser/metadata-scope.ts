@@ -3,7 +3,6 @@ import { field, numberField } from "../debug-info.ts";
 import { DebugFlag } from "../dwarf.ts";
 import { replaceRootNodes } from "../metadata-graph.ts";
 import { MetadataNode, uniqueNode, ValueMetadata, type MetadataOperand } from "../metadata.ts";
-import { inReportingOrder } from "./global-scope.ts";
 import type { Parser } from "./parser.ts";
 
 export interface NodeBody {
@@ -19,9 +18,10 @@ export interface NodeBody {
 export class MetadataScope {
   private readonly parser: Parser;
   private readonly numbered: Map<number, MetadataNode>;
-  private readonly firstUses = new Map<number, number>();
-  /** The nodes that may yet turn out to equal another. */
-  private readonly unsettled = new Set<MetadataNode>();
+  private readonly forward: { number: number; node: MetadataNode; offset: number }[] = [];
+  /** The marks of a node that is used but not yet defined, and of one that may yet turn out to equal another. */
+  private readonly undefinedMark: number;
+  private readonly unsettledMark: number;
   private readonly all: MetadataNode[] = [];
   private readonly twins = new Map<MetadataNode, MetadataNode>();
   private readonly typesByIdentifier = new Map<MetadataOperand, MetadataNode>();
@@ -29,6 +29,8 @@ export class MetadataScope {
   constructor(parser: Parser) {
     this.parser = parser;
     this.numbered = parser.module.numberedNodes;
+    this.undefinedMark = parser.module.context.nextId();
+    this.unsettledMark = parser.module.context.nextId();
   }
 
   use(number: number, offset: number): MetadataNode {
@@ -36,15 +38,15 @@ export class MetadataScope {
     if (!node) {
       node = new MetadataNode(this.parser.context, "tuple", [], false);
       this.numbered.set(number, node);
-      this.firstUses.set(number, offset);
-      this.unsettled.add(node);
+      this.forward.push({ number, node, offset });
+      node.mark = this.undefinedMark;
     }
     return node;
   }
 
   define(number: number, body: NodeBody): void {
     const node = this.use(number, 0);
-    if (!this.firstUses.delete(number)) this.parser.fail("Metadata id is already used");
+    if (node.mark !== this.undefinedMark) this.parser.fail("Metadata id is already used");
     node.kind = body.kind;
     node.distinct = body.distinct;
     node.setOperands(body.operands);
@@ -59,7 +61,6 @@ export class MetadataScope {
       (operand) => !(operand instanceof MetadataNode || operand instanceof ValueMetadata),
     );
     if (isSettled && !distinct && kind !== "DICompositeType") return uniqueNode(this.parser.context, node);
-    this.unsettled.add(node);
     this.record(node);
     return node;
   }
@@ -68,7 +69,7 @@ export class MetadataScope {
     this.all.push(node);
     const merges = node.kind === "DICompositeType" && this.parser.context.mergesDebugTypes;
     if (merges && field(node, "identifier")) this.mergeByIdentifier(node);
-    if (node.distinct) this.unsettled.delete(node);
+    node.mark = node.distinct ? 0 : this.unsettledMark;
   }
 
   /** A type with an identifier is one distinct node, and a definition of it beats a declaration. */
@@ -87,12 +88,13 @@ export class MetadataScope {
   }
 
   checkAllDefined(): void {
-    for (const [number, offset] of inReportingOrder(this.firstUses))
+    const missing = this.forward.filter(({ node }) => node.mark === this.undefinedMark);
+    for (const { number, offset } of missing.sort((a, b) => a.number - b.number))
       this.parser.fail(`use of undefined metadata '!${number}'`, offset);
   }
 
   mergeEqualNodes(): void {
-    for (const node of this.unsettled) this.settleFrom(node);
+    for (const node of this.all) if (node.mark === this.unsettledMark) this.settleFrom(node);
     if (this.twins.size === 0) return;
     for (const node of this.all) this.replaceTwinsIn(node);
     for (const [number, node] of this.numbered) this.numbered.set(number, this.twins.get(node) ?? node);
@@ -101,7 +103,7 @@ export class MetadataScope {
 
   /** Settles a node after those that it holds. */
   private settleFrom(root: MetadataNode): void {
-    this.unsettled.delete(root);
+    root.mark = 0;
     const path = [root];
     const positions = [0];
     for (let node = path.at(-1); node; node = path.at(-1)) {
@@ -111,7 +113,8 @@ export class MetadataScope {
         this.settle(node);
         path.pop();
         positions.pop();
-      } else if (operand instanceof MetadataNode && this.unsettled.delete(operand)) {
+      } else if (operand instanceof MetadataNode && operand.mark === this.unsettledMark) {
+        operand.mark = 0;
         path.push(operand);
         positions.push(0);
       }

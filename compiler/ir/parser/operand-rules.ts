@@ -11,6 +11,7 @@ import type { Parser } from "./parser.ts";
 const flagWords = new Map(Object.entries({ ...Flag, fast: fastMathFlags, inbounds: inboundsFlags }));
 
 export function parseFlags(parser: Parser, opcode: Opcode): number {
+  if (!flagWords.has(parser.token)) return 0;
   const allowed = opcodes[opcode].flags ?? 0;
   let flags = 0;
   for (let flag = flagWords.get(parser.token); flag && flag & allowed; flag = flagWords.get(parser.token)) {

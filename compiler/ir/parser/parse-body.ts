@@ -16,6 +16,7 @@ import { parseUseListOrder } from "./parse-use-order.ts";
 import { parseTypedValue } from "./parse-value.ts";
 import type { Parser } from "./parser.ts";
 
+const opcodeNames = new Set(Object.keys(opcodes));
 const tailKinds = ["tail", "musttail", "notail"] as const;
 
 function parseOperands(parser: Parser, opcode: Opcode): Instruction {
@@ -94,7 +95,7 @@ function parseInstruction(parser: Parser): Instruction {
   const tail = parser.acceptOneOf(tailKinds);
   if (tail && !parser.at("call")) parser.fail("expected 'tail call', 'musttail call', or 'notail call'");
   if (parser.at(Token.end)) parser.fail("found end of file when expecting more instructions");
-  if (!Object.hasOwn(opcodes, parser.token)) parser.fail("expected instruction opcode");
+  if (!opcodeNames.has(parser.token)) parser.fail("expected instruction opcode");
   const opcode = parser.token as Opcode;
   parser.advance();
   const flags = parseFlags(parser, opcode);
@@ -140,10 +141,7 @@ function parseBasicBlock(parser: Parser, locals: FunctionScope): void {
     const instruction = block.append(parseInstruction(parser));
     instruction.sourceOffset = start;
     locals.defineInstruction(instruction, key, start);
-    if (records) {
-      instruction.debugRecords = records;
-      for (const record of records) record.owner = instruction;
-    }
+    if (records) block.setRecordsAt(instruction, records);
     if (instruction.isTerminator) return;
   }
 }

@@ -106,7 +106,7 @@ export function parseDebugRecord(parser: Parser): DebugRecord {
   parser.advance();
   parser.expect("(", "Expected '(' here");
   const operands: Metadata[] = [];
-  for (let index = 0, count = kind === "label" ? 1 : kind === "assign" ? 6 : 3; index < count; index++) {
+  for (let index = 0, count = DebugRecord.operandCount(kind); index < count; index++) {
     const isLocation = kind !== "label" && (index === 0 || index === 4);
     operands.push(isLocation ? parseMetadata(parser, true) : parseNode(parser));
     parser.expect(",", "Expected ',' here");

@@ -1,10 +1,10 @@
 import type { Attributed, AttributeSet } from "../attributes.ts";
+import { layoutOf } from "../debug-info.ts";
 import type { Instruction } from "../instruction.ts";
 import { MetadataNode, ValueMetadata, type MetadataOperand } from "../metadata.ts";
 import type { Module } from "../module.ts";
 import { subtypes, type StructType, type Type } from "../types.ts";
 import { isCompoundConstant, isConstantData, type Value } from "../value.ts";
-import { nodeLayouts } from "../debug-info-fields.ts";
 
 function mayHoldStruct(type: Type): boolean {
   return type.kind === "pointer"
@@ -15,6 +15,12 @@ function mayHoldStruct(type: Type): boolean {
 class StructFinder {
   readonly structs: StructType[] = [];
   private readonly seen = new Set<object>();
+
+  private readonly mark: number;
+
+  constructor(module: Module) {
+    this.mark = module.context.nextId();
+  }
 
   private isNew(item: object): boolean {
     return !this.seen.has(item) && Boolean(this.seen.add(item));
@@ -44,9 +50,9 @@ class StructFinder {
     while (stack.length > 0) {
       const item = stack.pop();
       if (item instanceof ValueMetadata) this.value(item.value);
-      if (!(item instanceof MetadataNode) || !this.isNew(item)) continue;
-      const held =
-        nodeLayouts.get(item.kind)?.visitOrder.map((index) => item.operands[index]) ?? item.operands;
+      if (!(item instanceof MetadataNode) || item.mark === this.mark) continue;
+      item.mark = this.mark;
+      const held = layoutOf(item)?.visitOrder.map((index) => item.operands[index]) ?? item.operands;
       for (let index = held.length - 1; index >= 0; index--) stack.push(held[index]);
     }
   }
@@ -77,7 +83,7 @@ class StructFinder {
 
 /** The identified structs that a module uses, in the order in which LLVM prints them. */
 export function findStructs(module: Module): StructType[] {
-  const finder = new StructFinder();
+  const finder = new StructFinder(module);
   for (const global of module.globals) {
     if (finder.structs.length === module.context.identifiedStructCount) return finder.structs;
     finder.type(global.valueType);

@@ -1,6 +1,6 @@
 import type { Attachment } from "../attachments.ts";
-import { nodeLayouts, type Field, type NodeLayout } from "../debug-info-fields.ts";
-import { expressionOperations, field, isValidExpression } from "../debug-info.ts";
+import type { Field, NodeLayout } from "../debug-info-fields.ts";
+import { expressionOperations, field, isValidExpression, layoutOf } from "../debug-info.ts";
 import type { DebugRecord } from "../debug-record.ts";
 import { encodings, type Vocabulary } from "../dwarf.ts";
 import { MetadataNode, ValueMetadata, type MetadataOperand } from "../metadata.ts";
@@ -33,12 +33,7 @@ function expressionText(printer: Printer, expression: MetadataNode): string {
 }
 
 function flagsText(bits: number, vocabulary: Vocabulary): string {
-  return (
-    flagNames(
-      bits,
-      [...vocabulary.byCode].map(([code, name]) => [name, code] as const),
-    ).join(" | ") || "0"
-  );
+  return flagNames(bits, vocabulary.entries).join(" | ") || "0";
 }
 
 function fieldText(printer: Printer, { syntax, vocabulary }: Field, value: MetadataOperand): string {
@@ -65,7 +60,7 @@ export function nodeText(printer: Printer, node: MetadataNode): string {
   if (node.kind === "DIExpression") return `!DIExpression(${expressionText(printer, node)})`;
   const prefix = node.distinct ? "distinct !" : "!";
   if (node.kind === "tuple") return `${prefix}{${listText(printer, node.operands)}}`;
-  const layout = nodeLayouts.get(node.kind);
+  const layout = layoutOf(node);
   return `${prefix}${node.kind}(${layout ? fieldsText(printer, node, layout) : listText(printer, node.operands)})`;
 }
 

@@ -107,7 +107,10 @@ export const generalRules: readonly UpgradeRule[] = [
   extended(/^(ct[lt]z)\./, "$1", 2, ({ context }) => context.i1),
   extended(/^objectsize\./, "objectsize", 4, ({ context }) => context.i1),
   extended(/^((?:ptr|var)\.annotation)/, "$1", 5, ({ parameters, context }) => parameters[1] ?? context.ptr),
-  extended(/^coro\.end$/, "coro.end", 3, ({ context }) => context.simple("token")),
+  {
+    ...extended(/^coro\.end$/, "coro.end", 3, ({ context }) => context.simple("token")),
+    result: ({ context }) => context.void,
+  },
   {
     name: /^experimental\.(vector\.(?:extract(?!\.last)|insert|reverse|(?:de)?interleave2|partial\.reduce\.add)|stepvector)/,
     becomes: "$1",

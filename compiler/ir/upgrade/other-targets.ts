@@ -24,7 +24,11 @@ const riscvCryptography: Replacement = {
 
 export const otherTargetRules: readonly UpgradeRule[] = [
   { name: /^(aarch64|arm)\.rbit|^aarch64\.neon\.rbit/, becomes: "bitreverse" },
-  { name: /^(aarch64|arm)\.thread\.pointer$/, becomes: "thread.pointer" },
+  {
+    name: /^(aarch64|arm)\.thread\.pointer$/,
+    becomes: "thread.pointer",
+    rewrite: (_, callAnew) => callAnew([]),
+  },
   { name: /^aarch64\.neon\.frintn/, becomes: "roundeven" },
   { name: /^aarch64\.neon\.addp\.v\d+f/, becomes: "aarch64.neon.faddp" },
   { name: /^aarch64\.sve\.rev\.nxv/, becomes: "vector.reverse" },

@@ -1,15 +1,14 @@
 import { Builder } from "../builder.ts";
 import { poison } from "../constants.ts";
-import { adoptIntrinsic, declareIntrinsic } from "../declarations.ts";
+import { adoptIntrinsic, declareIntrinsic, intrinsicName } from "../declarations.ts";
 import type { IrFunction } from "../function.ts";
 import { CallInstruction } from "../instructions/calls.ts";
 import { ExtractValue, InsertValue } from "../instructions/operations.ts";
-import { mangleIntrinsic, matchIntrinsic } from "../intrinsics-signature.ts";
+import { matchIntrinsic } from "../intrinsics-signature.ts";
 import { lookupIntrinsic, type Intrinsic } from "../intrinsics.ts";
 import type { FunctionType } from "../types.ts";
 import type { Value } from "../value.ts";
 import { amdgpuRules } from "./amdgpu.ts";
-import { debugRules } from "./debug-intrinsics.ts";
 import { generalRules } from "./general.ts";
 import { nvvmRules } from "./nvvm.ts";
 import { otherTargetRules } from "./other-targets.ts";
@@ -19,7 +18,6 @@ import { x86Rules } from "./x86.ts";
 /** By the first word of the name, so that most of the patterns are never compiled. */
 const rulesByPrefix = new Map<string, readonly UpgradeRule[]>([
   ["amdgcn", amdgpuRules],
-  ["dbg", debugRules],
   ["nvvm", nvvmRules],
   ["x86", x86Rules],
   ...["aarch64", "arm", "riscv", "wasm"].map((target) => [target, otherTargetRules] as const),
@@ -28,12 +26,7 @@ const rulesByPrefix = new Map<string, readonly UpgradeRule[]>([
 /** Gives each call to `rewrite`, and then erases the declaration if nothing else uses it. */
 function rewriteCalls(old: IrFunction, rewrite: (call: CallInstruction) => void): void {
   for (const user of old.users)
-    if (
-      user instanceof CallInstruction &&
-      user.callee === old &&
-      (user.calledFunction || old.name.startsWith("llvm.dbg."))
-    )
-      rewrite(user);
+    if (user instanceof CallInstruction && user.calledFunction === old) rewrite(user);
   if (!old.hasUses) old.erase();
 }
 
@@ -61,7 +54,7 @@ function callInPlaceOf(
 function redeclare(old: IrFunction, intrinsic: Intrinsic, type: FunctionType): IrFunction | undefined {
   const match = matchIntrinsic(intrinsic, type);
   if (!("overloads" in match)) return undefined;
-  const name = mangleIntrinsic(intrinsic, match.overloads);
+  const name = intrinsicName(old.parent, intrinsic, match.overloads, type);
   const rival = old.parent.getGlobal(name);
   if (rival && (rival.kind !== "function" || rival.valueType !== type)) rival.setName(`${name}.renamed`);
   return declareIntrinsic(old.parent, intrinsic.name, match.overloads);

@@ -2,6 +2,7 @@ import { constantInt } from "../constants.ts";
 import type { Instruction } from "../instruction.ts";
 import { metadataNode } from "../metadata.ts";
 import type { Module } from "../module.ts";
+import { convertDebugIntrinsics } from "./debug-intrinsics.ts";
 import { copyBranchProtectionToFunctions, upgradeModuleFlags } from "./module-flags.ts";
 import { upgradeNvvmAnnotations } from "./nvvm-annotations.ts";
 import { upgradeIntrinsic } from "./upgrade-intrinsics.ts";
@@ -18,6 +19,7 @@ export function upgradeAccessTag(access: Instruction): void {
 
 /** Rewrites what older versions of LLVM wrote into today's form. */
 export function upgradeModule(module: Module): void {
+  if (!module.context.typedPointers) convertDebugIntrinsics(module);
   // A snapshot, because upgrading adds and erases declarations.
   for (const global of module.globals)
     if (global.kind === "function" && global.owner) upgradeIntrinsic(global);

@@ -3,6 +3,22 @@ import { headerConstants, IrFunction, type Argument } from "../../ir/function.ts
 import { CallInstruction } from "../../ir/instructions/calls.ts";
 import type { Module } from "../../ir/module.ts";
 
+const keptProperties = [
+  "linkage",
+  "dsoLocal",
+  "visibility",
+  "dllStorage",
+  "unnamedAddress",
+  "callingConvention",
+  "section",
+  "partition",
+  "comdat",
+  "align",
+  "attachments",
+  "garbageCollector",
+  "sourceOffset",
+] as const;
+
 /** The calls of a function, if nothing else uses it and none of them ties its signature to the caller's. */
 function directCalls(fn: IrFunction): CallInstruction[] | undefined {
   const calls = fn.uses.map(({ user, index }) =>
@@ -25,19 +41,6 @@ function keepAttributes(from: Attributed, to: Attributed, kept: readonly Argumen
 
 /** As in clspv, the new function goes to the end of the module. */
 function narrowed(old: IrFunction, kept: readonly Argument[]): IrFunction {
-  const {
-    linkage,
-    dsoLocal,
-    visibility,
-    unnamedAddress,
-    callingConvention,
-    section,
-    comdat,
-    align,
-    attachments,
-    garbageCollector,
-    sourceOffset,
-  } = old;
   const fn = old.parent.add(
     new IrFunction(
       "",
@@ -48,19 +51,7 @@ function narrowed(old: IrFunction, kept: readonly Argument[]): IrFunction {
       old.addressSpace,
     ),
   );
-  Object.assign(fn, {
-    linkage,
-    dsoLocal,
-    visibility,
-    unnamedAddress,
-    callingConvention,
-    section,
-    comdat,
-    align,
-    attachments,
-    garbageCollector,
-    sourceOffset,
-  });
+  for (const key of keptProperties) Object.assign(fn, { [key]: old[key] });
   for (const role of headerConstants) fn.setHeaderConstant(role, old.headerConstant(role));
   keepAttributes(old, fn, kept);
   fn.takeName(old);

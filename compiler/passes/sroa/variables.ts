@@ -1,10 +1,15 @@
 // The source variables that live in an alloca follow it into its pieces.
-import { debugExpression, expressionOperations, type ExpressionOperation } from "../../ir/debug-info.ts";
+import {
+  debugExpression,
+  expressionOperations,
+  variableSize,
+  type ExpressionOperation,
+} from "../../ir/debug-info.ts";
 import { DebugRecord, debugRecordsOf } from "../../ir/debug-record.ts";
 import type { Alloca } from "../../ir/instructions/memory.ts";
 import { ValueMetadata, type MetadataNode } from "../../ir/metadata.ts";
 import { dwarfStep, fragmentOf, offsetSteps } from "../utils/debug-expressions.ts";
-import { demoteAssignment, variableSize } from "../utils/promoted-variables.ts";
+import { demoteAssignment } from "../utils/promoted-variables.ts";
 import { coincide, overlapOf, sizeOf } from "./partitions.ts";
 import type { Piece } from "./window.ts";
 

@@ -1,24 +1,13 @@
 // The debug records of a variable that moves from an alloca into registers.
 import { allocationSize } from "../../analysis/speculation.ts";
 import { poison } from "../../ir/constants.ts";
-import { debugNode, field, nodeField, numberField } from "../../ir/debug-info.ts";
+import { debugNode, field, variableSize } from "../../ir/debug-info.ts";
 import { DebugRecord, debugRecordsOf } from "../../ir/debug-record.ts";
 import type { Phi } from "../../ir/instructions/control.ts";
 import type { Alloca, Store } from "../../ir/instructions/memory.ts";
-import { ValueMetadata, type MetadataNode } from "../../ir/metadata.ts";
+import { ValueMetadata } from "../../ir/metadata.ts";
 import type { Value } from "../../ir/value.ts";
 import { fragmentOf, startsWithDeref } from "./debug-expressions.ts";
-
-/** The size in bits of a variable's type, looking through typedefs and qualifiers. */
-export function variableSize(variable: MetadataNode): number | undefined {
-  let type = nodeField(variable, "type");
-  const seen = new Set<MetadataNode>();
-  while (type?.kind === "DIDerivedType" && !numberField(type, "size") && !seen.has(type)) {
-    seen.add(type);
-    type = nodeField(type, "baseType");
-  }
-  return (type && numberField(type, "size")) || undefined;
-}
 
 /** Keeps the variables that live in one alloca described as its stores disappear. */
 export class PromotedVariables {

@@ -1,6 +1,7 @@
+import { intrinsicName } from "../../ir/declarations.ts";
 import type { IrFunction } from "../../ir/function.ts";
 import { CallInstruction } from "../../ir/instructions/calls.ts";
-import { mangleIntrinsic, matchIntrinsic } from "../../ir/intrinsics-signature.ts";
+import { matchIntrinsic } from "../../ir/intrinsics-signature.ts";
 import { lookupIntrinsic } from "../../ir/intrinsics.ts";
 import { isConstant } from "../../ir/value.ts";
 import { convergenceRole } from "../convergence.ts";
@@ -68,10 +69,12 @@ function checkSignature(declaration: IrFunction): void {
       declaration,
     );
   }
-  const name = mangleIntrinsic(intrinsic, match.overloads);
-  // A struct without a name mangles as `s_s`, and then a number keeps the names apart.
-  const isRight = name === declaration.name || (name.includes("s_s") && declaration.name.startsWith(name));
-  check(isRight, `Intrinsic name not mangled correctly for type arguments! Should be: ${name}`, declaration);
+  const name = intrinsicName(declaration.parent, intrinsic, match.overloads, declaration.valueType);
+  check(
+    name === declaration.name,
+    `Intrinsic name not mangled correctly for type arguments! Should be: ${name}`,
+    declaration,
+  );
 }
 
 /** An intrinsic that becomes a real call must say which funclet it is in. */

@@ -230,6 +230,7 @@ const rules = new Map<string, Rule>(
 
 function checkLocation(verifier: Verifier, instruction: Instruction, location: MetadataNode): void {
   checkDebugInfo(location.kind === "DILocation", "invalid !dbg metadata attachment", instruction, location);
+  if (location.mark === verifier.mark) return;
   checkMetadataGraph(verifier, location, true);
   const subprogram = numberField(location, "atomGroup") ? enclosingSubprogram(location) : undefined;
   if (subprogram)

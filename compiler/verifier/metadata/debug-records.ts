@@ -63,7 +63,8 @@ function checkLocationScope(
 
 export function checkLocationScopes(facts: FunctionFacts): void {
   for (const instruction of facts.owner.instructions) {
-    checkLocationScope(facts, instruction, instruction.debugLocation);
+    const { debugLocation, previous } = instruction;
+    if (debugLocation !== previous?.debugLocation) checkLocationScope(facts, instruction, debugLocation);
     if (instruction.attachments.length === 0) continue;
     for (const part of instruction.getMetadata("llvm.loop")?.operands ?? [])
       if (part instanceof MetadataNode) checkLocationScope(facts, instruction, part);

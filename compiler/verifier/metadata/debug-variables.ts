@@ -3,7 +3,7 @@ import {
   field,
   isValidExpression,
   nodeField,
-  numberField,
+  variableSize,
 } from "../../ir/debug-info.ts";
 import type { MetadataNode } from "../../ir/metadata.ts";
 import type { Verifier } from "../verifier.ts";
@@ -42,21 +42,13 @@ export function checkGlobalVariable(node: MetadataNode): void {
   optionalField(node, "declaration", kinds("DIDerivedType"), "invalid static data member declaration");
 }
 
-/** The size of the first type in the chain that has one, or 0. */
-function sizeOfVariable(variable: MetadataNode): number {
-  const chain = new Set([nodeField(variable, "type")]);
-  for (const type of chain) {
-    if (type && numberField(type, "size")) return numberField(type, "size");
-    if (type?.kind === "DIDerivedType") chain.add(nodeField(type, "baseType"));
-  }
-  return 0;
-}
-
 export function checkFragment(variable: MetadataNode, expression: MetadataNode, user: Subject): void {
   const last = expressionOperations(expression).at(-1);
   const whole =
-    last?.name === "DW_OP_LLVM_fragment" && isValidExpression(expression) ? sizeOfVariable(variable) : 0;
-  if (!last || whole === 0) return;
+    last?.name === "DW_OP_LLVM_fragment" && isValidExpression(expression)
+      ? variableSize(variable)
+      : undefined;
+  if (!last || !whole) return;
   const [offset, size] = last.args.map(Number);
   checkDebugInfo(offset + size <= whole, "fragment is larger than or outside of variable", user, variable);
   checkDebugInfo(size !== whole, "fragment covers entire variable", user, variable);

@@ -31,8 +31,10 @@ function checkOperands(node: MetadataNode, allowsLocations: boolean): void {
 
 /** Checks each node that the root reaches, the first time that it is met. */
 export function checkMetadataGraph(verifier: Verifier, root: MetadataNode, allowsLocations = false): void {
+  if (root.mark === verifier.mark) return;
   visitNodes(root, (node) => {
-    if (!verifier.isNew(node)) return false;
+    if (node.mark === verifier.mark) return false;
+    node.mark = verifier.mark;
     const rule = debugNodeRules[node.kind];
     if (rule) verifier.run(rule, node, verifier);
     return verifier.run(checkOperands, node, allowsLocations);
