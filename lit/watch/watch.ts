@@ -35,6 +35,7 @@ class Watch {
   private plan: Plan = { tests: [], folders: [] };
   private child: ChildProcess | undefined;
   private testing = { from: 0, to: 0 };
+  private latestRun: { start: number; changes: Changes } = { start: 0, changes: new Map() };
   private lastChange = 0;
   private wake = (): void => {};
   private exitCode: number | undefined;
@@ -76,6 +77,8 @@ class Watch {
   }
 
   private noteChange(path: string, time: number): void {
+    // One save can be reported twice.
+    if (this.latestRun.changes.has(path) && time < this.latestRun.start) return;
     const isDuringTests = time >= this.testing.from && time <= this.testing.to;
     const isInput = path.includes("/Inputs/");
     if (this.changes.get(path) !== "user")
@@ -98,6 +101,7 @@ class Watch {
     // A change from now on may come too late for this run, and is left for the next.
     const { changes } = this;
     this.changes = new Map();
+    this.latestRun = { start, changes };
     const moduleList = join(this.scratch, "modules");
     writeFileSync(moduleList, "");
     const { args, cwd, env } = this.context;
