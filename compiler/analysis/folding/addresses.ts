@@ -89,8 +89,8 @@ export function foldAddress(
     const number = (start.value & ~indexed) | ((start.value + offset) & indexed);
     return constantCast("inttoptr", constantInt(layout.pointerSizedType(type), number), type);
   }
-  if (steps > 1 && !(flags & Flag.inbounds)) flags &= ~Flag.nusw;
-  if (offset >= 0n && offset <= dereferenceableBytes(base, layout) && offset > 0n) flags |= inboundsFlags;
+  if (bytes.kind === "int" && bytes.signedValue !== offset && !(flags & Flag.inbounds)) flags &= ~Flag.nusw;
+  if (offset > 0n && offset <= dereferenceableBytes(base, layout)) flags |= inboundsFlags;
   if (offset >= 0n && flags & Flag.nusw) flags |= Flag.nuw;
   return foldExpression("getelementptr", type, [base, bytes], { sourceType: type.context.i8, flags });
 }

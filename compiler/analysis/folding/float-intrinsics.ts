@@ -95,13 +95,15 @@ export function flushed(value: ConstantFloat, mode: string): ConstantFloat | und
       );
 }
 
-/** It is left to run time if it would set `errno` or signal an exception other than "inexact". */
+/** Apart from logarithms, what overflows, underflows or is outside the domain is left to run time. */
 function approximate(name: string, operands: readonly ConstantFloat[]): Constant | undefined {
   const { type } = operands[0];
   if (type.bits > 64) return undefined;
   const inputs = operands.map(({ bits }) => floatToNumber(bits, type.name));
   const result = approximations[name]?.(inputs[0], inputs[1]);
   if (result === undefined || (inputs.length === 1 && !Number.isFinite(inputs[0]))) return undefined;
+  if (/^log(2|10)?$/.test(name) && inputs[0] <= 0)
+    return constantFloat(type, floatFromNumber(result, type.name));
   if (Number.isNaN(result)) return operands.find(isNan) && quietened(operands.find(isNan)!);
   const underflows =
     result === 0 ? /^(exp|pow)/.test(name) && inputs[0] !== 0 : Math.abs(result) < 2 ** -1022;

@@ -1,3 +1,4 @@
+import { attributesOfValue } from "../speculation.ts";
 import { floatFormats } from "../../ir/float.ts";
 import { Flag, floatPredicates, inverseFloatPredicate, swappedPredicate } from "../../ir/opcodes.ts";
 import { haveSameShape, scalarBits, scalarType } from "../../ir/types.ts";
@@ -17,7 +18,7 @@ import {
 import { outcomesWithConstant } from "./float-order.ts";
 import { pattern, uniformLane } from "./pattern.ts";
 import { deeper, depthLimit, functionOf, type Query } from "./query.ts";
-import { attributesOfValue, rangeOf } from "./range-of.ts";
+import { rangeOf } from "./range-of.ts";
 import { sourcesOf } from "./sources.ts";
 import { termOf, type Term } from "./term.ts";
 

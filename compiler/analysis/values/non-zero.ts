@@ -1,4 +1,5 @@
 // Whether a value is never zero, and whether two values are never equal. Each question leads to the other.
+import { attributesOfValue } from "../speculation.ts";
 import { asConstantInt, isNullValue } from "../../ir/constants.ts";
 import type { IrFunction } from "../../ir/function.ts";
 import type { Instruction } from "../../ir/instruction.ts";
@@ -24,7 +25,7 @@ import { isLiteralValue, pattern } from "./pattern.ts";
 import { isNeverPoison } from "./poison.ts";
 import { isPowerOfTwoValue } from "./power-of-two.ts";
 import { deeper, depthLimit, functionOf, widthOf, type Query } from "./query.ts";
-import { attributesOfValue, constantRange, declaredRanges } from "./range-of.ts";
+import { constantRange, declaredRanges } from "./range-of.ts";
 import { Range } from "./range.ts";
 import { constantLanes, sourcesOf } from "./sources.ts";
 import { isCommutative, operation, termOf, type Term } from "./term.ts";
@@ -124,13 +125,13 @@ function isNonNullAddress(address: Address, query: Query): boolean {
   if (address.pointer.type.kind !== "pointer" || !(staysInObject || address.flags & Flag.nuw)) return false;
   if (isNonZero(address.pointer, query)) return true;
   const offset = offsetOf(address, query.layout);
+  if (!offset) return address.indices.length === 1 && isNonZero(address.indices[0], query);
   const indexBits = query.layout.indexBits(addressSpaceOf(address.pointer.type));
   return (
-    offset !== undefined &&
-    (offset.constant !== 0n ||
-      [...offset.scales.keys()].some(
-        (index) => widthOf(index.type, query) <= indexBits && isNonZero(index, query),
-      ))
+    offset.constant !== 0n ||
+    [...offset.scales.keys()].some(
+      (index) => widthOf(index.type, query) <= indexBits && isNonZero(index, query),
+    )
   );
 }
 
@@ -392,6 +393,7 @@ export function areDifferent(a: Value, b: Value, outer: Query): boolean {
     stepsAwayFrom(b, a, query)
   )
     return true;
+  if (scalarType(a.type).kind !== "integer") return false;
   const known = knownBitsOf(a, outer);
   return !known.isUnknown && known.both(knownBitsOf(b, outer)).hasConflict;
 }

@@ -7,7 +7,7 @@ import { isConstant, isGlobal, isInstruction, type Value } from "../../ir/value.
 import { alwaysContinues, isCall } from "../effects.ts";
 import { assumedBundles } from "./conditions.ts";
 import { deeper, depthLimit, type Query } from "./query.ts";
-import { attributesOfValue } from "./range-of.ts";
+import { attributesOfValue } from "../speculation.ts";
 import { operatorOf, termOf, type Term } from "./term.ts";
 
 export const poisonFlags: number =
@@ -246,7 +246,7 @@ function spreadsTo(source: Value, value: Value, depth: number): boolean {
 
 /** Whether `value` is poison whenever `source` is. */
 export function impliesPoison(source: Value, value: Value, query: Query, depth = 2): boolean {
-  if (spreadsTo(source, value, 2) || isWellDefined(source, query)) return true;
+  if (spreadsTo(source, value, 2) || isNeverPoison(source, query)) return true;
   const term = depth > 0 && source.kind !== "phi" ? termOf(source) : undefined;
   return (
     term !== undefined &&

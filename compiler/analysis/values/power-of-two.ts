@@ -1,3 +1,4 @@
+import { lowestBit } from "./range-of.ts";
 import { Flag } from "../../ir/opcodes.ts";
 import type { Value } from "../../ir/value.ts";
 import { assumedConditions, relationsIn } from "./conditions.ts";
@@ -10,7 +11,7 @@ import { recurrenceOf } from "./bits-of.ts";
 import { isBoolean, termOf, type Term } from "./term.ts";
 
 const movedBit = pattern("shl(1, _)", "lshr(signbit, _)");
-const lowestBit = pattern("and(x, neg(x))");
+
 const population = pattern("ctpop(x)");
 
 function isAssumed(x: Value, orZero: boolean, query: Query): boolean {

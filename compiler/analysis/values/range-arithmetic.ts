@@ -98,7 +98,11 @@ function nonZeroParts(range: Range): Interval[] {
 
 function signedQuotient(left: Range, right: Range): Range {
   const dividends: Interval[] = left.has(0n) ? [...nonZeroParts(left), [0n, 0n]] : nonZeroParts(left);
-  const pieces = nonZeroParts(right).flatMap((divisor) =>
+  // The least value cannot be divided by -1.
+  const divisors = nonZeroParts(right).map(([a, b]): Interval =>
+    b === -1n && a < b && left.onlyValue === signBit(left.bits) ? [a, -2n] : [a, b],
+  );
+  const pieces = divisors.flatMap((divisor) =>
     dividends.map((dividend) => corners(dividend, divisor, (a, b) => a / b)),
   );
   if (pieces.length === 0) return Range.empty(left.bits);
@@ -152,7 +156,7 @@ function shiftedLeft(value: Range, [fewest, most]: Interval, flags: number): Ran
   const multiples = Range.between(bits, 0n, lowMask(bits) ^ lowMask(Number(fewest)));
   const wrapped = Range.between(bits, ...exact(false)).intersect(Range.between(bits, ...exact(true)));
   const range = withoutWrapping(wrapped.isFull ? multiples : wrapped, flags, exact);
-  if (value.onlyValue === undefined || bits > 128) return range;
+  if (value.onlyValue === undefined || bits > 128 || !flags) return range;
 
   const results: Range[] = [];
   for (let amount = fewest; amount <= most; amount++) {

@@ -1,4 +1,3 @@
-import type { AttributeSet } from "../../ir/attributes.ts";
 import { asConstantInt } from "../../ir/constants.ts";
 import { bitLength, floatFormats } from "../../ir/float.ts";
 import type { IrFunction } from "../../ir/function.ts";
@@ -6,9 +5,9 @@ import type { Select } from "../../ir/instructions/operations.ts";
 import type { MetadataNode } from "../../ir/metadata.ts";
 import { scalarBits, scalarType } from "../../ir/types.ts";
 import { isInstruction, type Value } from "../../ir/value.ts";
-import { isCall } from "../effects.ts";
+import { attributesOfValue } from "../speculation.ts";
 import { assumedConditions, relationsIn } from "./conditions.ts";
-import { lowMask, signBit } from "./integers.ts";
+import { countOnes, highMask, lowMask, signBit } from "./integers.ts";
 import { pattern } from "./pattern.ts";
 import { deeper, depthLimit, functionOf, widthOf, type Query } from "./query.ts";
 import { hasRangeRule, rangeOfOperation } from "./range-arithmetic.ts";
@@ -17,16 +16,7 @@ import { selectIdiom } from "./select-idioms.ts";
 import { constantLanes } from "./sources.ts";
 import { operatorOf, termOf } from "./term.ts";
 
-/** The attributes of an argument, or of a call's result. */
-export function attributesOfValue(value: Value): AttributeSet | undefined {
-  return value.kind === "argument"
-    ? value.attributes
-    : isCall(value)
-      ? value.attributesOfResult()
-      : undefined;
-}
-
-export function rangesInMetadata(node: MetadataNode, bits: number): Range[] {
+function rangesInMetadata(node: MetadataNode, bits: number): Range[] {
   return Array.from({ length: node.operands.length / 2 }, (_, pair) =>
     Range.fromHalfOpen(bits, {
       lower: node.integerAt(2 * pair) ?? 0n,
@@ -89,7 +79,7 @@ function selectRange(select: Select, query: Query): Range {
   );
 }
 
-const lowestBit = pattern("and(x, neg(x))");
+export const lowestBit = pattern("and(x, neg(x))");
 
 /** It looks at one operation only: operands that are not constants may have any value. */
 function computedRange(value: Value, query: Query): Range {
@@ -98,6 +88,9 @@ function computedRange(value: Value, query: Query): Range {
   if (value.kind === "select" && query.depth < depthLimit) return selectRange(value, deeper(query));
   if (operator === "llvm.vscale") return vscaleRange(functionOf(query), bits);
   if (lowestBit(value)) return Range.between(bits, 0n, signBit(bits));
+  const shifted =
+    value.kind === "shl" && value.flags === 0 ? asConstantInt(value.left, true)?.value : undefined;
+  if (shifted !== undefined) return Range.between(bits, shifted & 1n, highMask(bits, countOnes(shifted)));
   if (value.kind === "fptosi" || value.kind === "fptoui") {
     const source = scalarType(value.value.type);
     if (source.kind !== "float" || source.name !== "half") return Range.full(bits);

@@ -28,12 +28,12 @@ function unsignedForm(instruction: Instruction, rangeOf: RangeOf): Instruction |
     : undefined;
 }
 
-/** The operand of an `and` that the other, a mask of low bits, leaves as it is. */
-function operandWithinMask(operands: readonly Value[], rangeOf: RangeOf): Value | undefined {
-  return operands.find((value, index) => {
-    const mask = asConstantInt(operands[1 - index])?.value;
-    return mask !== undefined && isPowerOfTwo(mask + 1n) && rangeOf(value).bounds(false)[1] <= mask;
-  });
+/** The operand of an `and` that a mask of low bits leaves as it is. */
+function operandWithinMask([value, right]: readonly Value[], rangeOf: RangeOf): Value | undefined {
+  const mask = asConstantInt(right)?.value;
+  return mask !== undefined && isPowerOfTwo(mask + 1n) && rangeOf(value).bounds(false)[1] <= mask
+    ? value
+    : undefined;
 }
 
 function wrapFlags(isSafe: (signed: boolean) => boolean): number {

@@ -52,7 +52,7 @@ function existingComparison(
   y: Value,
 ): Value | undefined {
   const test = select.kind === "select" ? select.condition : undefined;
-  if (test?.kind !== "icmp" || test.flags !== 0) return undefined;
+  if (test?.kind !== "icmp") return undefined;
   return test.predicate === (test.left === x && test.right === y ? predicate : swappedPredicate(predicate))
     ? test
     : undefined;

@@ -1,6 +1,12 @@
 // `and` and `or` of conditions, one of which says something of the other.
 import { checkedArithmetic } from "../../../analysis/values/bits-of.ts";
-import { mirrored, relationOf, type Condition, type Relation } from "../../../analysis/values/conditions.ts";
+import {
+  mirrored,
+  negation,
+  relationOf,
+  type Condition,
+  type Relation,
+} from "../../../analysis/values/conditions.ts";
 import { impliedValue } from "../../../analysis/values/implied.ts";
 import { isNonZero } from "../../../analysis/values/non-zero.ts";
 import { isLiteralValue, pattern } from "../../../analysis/values/pattern.ts";
@@ -67,15 +73,13 @@ function isOverflowOf({ value, holds }: Condition, factor: Value): boolean {
   return checked?.arithmetic === "mul" && checked.operands.includes(factor);
 }
 
-const inverted = pattern("not(x)");
-
 function excludes(first: Condition, second: Condition, scope: Scope): boolean {
   const [test, other] = [relationOf(first), relationOf(second)];
   if (!test) return false;
   if (other && sumExcludes(test, other)) return true;
   if (!isEquality(test.predicate) || !isLiteralValue(test.right, "0")) return false;
   if (other) return zeroTestExcludes(test, other, scope) || zeroTestExcludes(test, mirrored(other), scope);
-  const negated = inverted(second.value);
+  const negated = negation(second.value);
   return (
     test.predicate === "eq" &&
     isOverflowOf(negated ? { value: negated.x, holds: !second.holds } : second, test.left)

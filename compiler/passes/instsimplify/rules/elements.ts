@@ -115,7 +115,8 @@ function insertedMember(start: Value, path: string): Value | undefined {
 }
 
 /** The constant that will do for both of a select's arms, in one lane. */
-function agreedLane(a: Constant, b: Constant, scope: Scope): Constant | undefined {
+function agreedLane(a: Constant | undefined, b: Constant | undefined, scope: Scope): Constant | undefined {
+  if (!a || !b) return undefined;
   const yieldsTo = (lane: Constant, other: Constant): boolean =>
     lane.kind === "poison" || (lane.kind === "undef" && isNeverPoison(other, scope));
   return a === b || yieldsTo(a, b) ? b : yieldsTo(b, a) ? a : undefined;
@@ -144,9 +145,9 @@ export const elementRules: readonly Rule[] = [
     "select(_, x, y)",
     "two constants that differ only in undefined lanes",
     ({ x, y }, scope, { type }) =>
-      x.kind !== "aggregate" || y.kind !== "aggregate" || type.kind !== "vector" || !scope.choosesUndef
+      !isConstant(x) || !isConstant(y) || type.kind !== "vector" || type.scalable || !scope.choosesUndef
         ? undefined
-        : buildAggregate(type, (lane) => agreedLane(x.operand(lane), y.operand(lane), scope)),
+        : buildAggregate(type, (lane) => agreedLane(elementAt(x, lane), elementAt(y, lane), scope)),
   ),
 
   rule("vector.reverse(vector.reverse(v)) -> v"),

@@ -51,7 +51,9 @@ export function propagatedNan(nan: Value): Value | undefined {
 }
 
 function bySpecialOperand(term: Term, scope: Scope): Value | undefined {
-  const { operands, flags, type } = term;
+  const { operands, type } = term;
+  // As in LLVM, the flags of a fused operation do not count here.
+  const flags = /fma|fmuladd/.test(term.operator) ? 0 : term.flags;
   if (operands.some((operand) => operand.kind === "poison")) return poison(type);
   for (const operand of operands) {
     const isUndef = scope.choosesUndef && isLiteralValue(operand, "undef");

@@ -64,7 +64,7 @@ export const floatIntrinsicRules: readonly Rule[] = [
   rule("copysign(x, r@negated(x)) -> r"),
 
   rule("ldexp|experimental.constrained.ldexp(poison, _) -> poison"),
-  rule("ldexp|experimental.constrained.ldexp(_, poison) -> poison"),
+  rule("ldexp|experimental.constrained.ldexp(x, poison) -> x"),
   rule("ldexp|experimental.constrained.ldexp(undef, _) -> nan"),
   rule("ldexp|experimental.constrained.ldexp(x@0.0|-0.0|inf|-inf, _) -> x"),
   rule("ldexp(x, undef) -> x"),
