@@ -16,12 +16,6 @@ class StructFinder {
   readonly structs: StructType[] = [];
   private readonly seen = new Set<object>();
 
-  private readonly mark: number;
-
-  constructor(module: Module) {
-    this.mark = module.context.nextId();
-  }
-
   private isNew(item: object): boolean {
     return !this.seen.has(item) && Boolean(this.seen.add(item));
   }
@@ -50,8 +44,7 @@ class StructFinder {
     while (stack.length > 0) {
       const item = stack.pop();
       if (item instanceof ValueMetadata) this.value(item.value);
-      if (!(item instanceof MetadataNode) || item.mark === this.mark) continue;
-      item.mark = this.mark;
+      if (!(item instanceof MetadataNode) || !this.isNew(item)) continue;
       const held = layoutOf(item)?.visitOrder.map((index) => item.operands[index]) ?? item.operands;
       for (let index = held.length - 1; index >= 0; index--) stack.push(held[index]);
     }
@@ -83,7 +76,7 @@ class StructFinder {
 
 /** The identified structs that a module uses, in the order in which LLVM prints them. */
 export function findStructs(module: Module): StructType[] {
-  const finder = new StructFinder(module);
+  const finder = new StructFinder();
   for (const global of module.globals) {
     if (finder.structs.length === module.context.identifiedStructCount) return finder.structs;
     finder.type(global.valueType);

@@ -17,13 +17,13 @@ interface Rule {
   /** Matched against the name without its `llvm.`. */
   readonly name: RegExp;
   /** Tells the old form from today's, where they share a name. */
-  readonly when?: (type: FunctionType) => boolean;
+  readonly when?: (type: FunctionType, match: RegExpExecArray) => boolean;
 }
 
 /** The intrinsic lives on with another name or type. Each call becomes a call of that one. */
 export interface Replacement extends Rule {
   /** The new name without `llvm.` and suffixes. It may refer to the pattern's groups as `$1`. */
-  readonly becomes: string | ((type: FunctionType) => string);
+  readonly becomes: string;
   readonly parameters?: (old: readonly Type[], type: FunctionType) => readonly Type[];
   readonly result?: (old: Type) => Type;
   /** Makes the new call, or nothing to drop the old one. Without it only the callee changes. */

@@ -63,10 +63,7 @@ function redeclare(old: IrFunction, intrinsic: Intrinsic, type: FunctionType): I
 function applyReplacement(old: IrFunction, rule: Replacement, match: RegExpExecArray): boolean {
   const { becomes, rewrite } = rule;
   const { context, result, parameters, variadic } = old.valueType;
-  const name =
-    typeof becomes === "string"
-      ? becomes.replace(/\$(\d)/g, (_, group: string) => match[Number(group)] ?? "")
-      : becomes(old.valueType);
+  const name = becomes.replace(/\$(\d)/g, (_, group: string) => match[Number(group)] ?? "");
   const intrinsic = lookupIntrinsic(`llvm.${name}`);
   const type = context.function(
     rule.result?.(result) ?? result,
@@ -95,7 +92,7 @@ function applyRule(old: IrFunction): boolean {
   const name = old.name.slice("llvm.".length);
   return (rulesByPrefix.get(name.split(".", 1)[0]) ?? generalRules).some((rule) => {
     const match = rule.name.exec(name);
-    if (!match || rule.when?.(old.valueType) === false) return false;
+    if (!match || rule.when?.(old.valueType, match) === false) return false;
     return "expand" in rule ? applyExpansion(old, rule, match) : applyReplacement(old, rule, match);
   });
 }

@@ -1,10 +1,20 @@
 // The SSE and AVX intrinsics that became ordinary operations or changed type. AVX-512's masked ones are not here.
 import { constantInt } from "../constants.ts";
-import { ExtractElement, InsertElement, ShuffleVector } from "../instructions/operations.ts";
+import { declareIntrinsic } from "../declarations.ts";
+import { ExtractElement, ExtractValue, InsertElement, ShuffleVector } from "../instructions/operations.ts";
+import { intrinsicType } from "../intrinsics-signature.ts";
+import { lookupIntrinsic } from "../intrinsics.ts";
 import type { BinaryOpcode } from "../opcodes.ts";
-import { elementCount, scalarType, withScalarType } from "../types.ts";
+import {
+  elementCount,
+  primitiveBits,
+  scalarType,
+  subtypes,
+  withScalarType,
+  type FunctionType,
+} from "../types.ts";
 import type { Value } from "../value.ts";
-import { numberOf, type Expansion, type OldCall, type UpgradeRule } from "./rule.ts";
+import { numberOf, takes, type Expansion, type OldCall, type Replacement, type UpgradeRule } from "./rule.ts";
 
 function lanes(count: number, first = 0): number[] {
   return Array.from({ length: count }, (_, index) => first + index);
@@ -47,7 +57,50 @@ function lowLanes({ args: [vector], build, call }: OldCall): Value {
     : build.emit(new ShuffleVector(vector, vector, lanes(count)));
 }
 
+function currentType({ context }: FunctionType, match: RegExpExecArray): FunctionType | undefined {
+  const intrinsic = lookupIntrinsic(`llvm.${match.input}`);
+  return intrinsic && intrinsicType(context, intrinsic, []);
+}
+
+/** These take the same bits as ever, in vectors of other lanes. */
+const relaned: Expansion = {
+  name: /^x86\.(avx(2|10|512)\.vpdp[bw]|avx512bf16\.|sse41\.ptest)/,
+  shape: /^[vi]v+$/,
+  when(old, match) {
+    const current = currentType(old, match);
+    const widths = (type: FunctionType): string => subtypes(type).map(primitiveBits).join();
+    return current !== undefined && current !== old && widths(current) === widths(old);
+  },
+  prepare: ({ parent }, match) => void declareIntrinsic(parent, `llvm.${match.input}`),
+  expand({ args, build, call, match }) {
+    const { parameters } = declareIntrinsic(call.module, `llvm.${match.input}`).valueType;
+    const result = build.intrinsic(
+      `llvm.${match.input}`,
+      [],
+      args.map((argument, index) => build.cast("bitcast", argument, parameters[index])),
+    );
+    result.takeName(call);
+    return build.cast("bitcast", result, call.type);
+  },
+};
+
+/** It once stored its second result through a pointer. */
+const timeStamp: Replacement = {
+  name: /^(x86\.rdtscp)$/,
+  becomes: "$1",
+  when: takes(1),
+  result: ({ context }) => context.struct([context.i64, context.i32]),
+  parameters: () => [],
+  rewrite({ args, build }, callAnew) {
+    const both = callAnew([]);
+    build.store(build.insert(new ExtractValue(both, [1])), args[0], 1);
+    return build.insert(new ExtractValue(both, [0]));
+  },
+};
+
 export const x86Rules: readonly UpgradeRule[] = [
+  relaned,
+  timeStamp,
   { name: /^x86\.seh\.recoverfp$/, becomes: "eh.recoverfp" },
   {
     name: /^(x86\.(?:sse41\.(?:insertps|dpp[ds]|mpsadbw)|avx\.dp\.ps\.256|avx2\.mpsadbw))$/,

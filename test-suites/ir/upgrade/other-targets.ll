@@ -48,6 +48,13 @@ define void @x86(<4 x float> %f, <4 x i32> %i, <8 x i16> %s, <8 x float> %wide) 
 ; CHECK-NEXT:    [[CVT:%.*]] = sitofp <2 x i32> [[TMP21]] to <2 x double>
 ; CHECK-NEXT:    [[TMP22:%.*]] = shufflevector <8 x float> [[WIDE]], <8 x float> [[WIDE]], <4 x i32> <i32 4, i32 5, i32 6, i32 7>
 ; CHECK-NEXT:    [[TMP23:%.*]] = shufflevector <4 x float> [[F]], <4 x float> [[TMP7]], <4 x i32> <i32 4, i32 1, i32 6, i32 3>
+; CHECK-NEXT:    [[TMP24:%.*]] = bitcast <4 x i32> [[I]] to <16 x i8>
+; CHECK-NEXT:    [[TMP25:%.*]] = bitcast <4 x i32> [[I]] to <16 x i8>
+; CHECK-NEXT:    [[BYTES:%.*]] = call <4 x i32> @llvm.x86.avx512.vpdpbusd.128(<4 x i32> [[I]], <16 x i8> [[TMP24]], <16 x i8> [[TMP25]])
+; CHECK-NEXT:    [[TIME:%.*]] = call { i64, i32 } @llvm.x86.rdtscp()
+; CHECK-NEXT:    [[TMP26:%.*]] = extractvalue { i64, i32 } [[TIME]], 1
+; CHECK-NEXT:    store i32 [[TMP26]], ptr null, align 1
+; CHECK-NEXT:    [[TMP27:%.*]] = extractvalue { i64, i32 } [[TIME]], 0
 ; CHECK-NEXT:    [[DOT:%.*]] = call <4 x float> @llvm.x86.sse41.dpps(<4 x float> [[F]], <4 x float> [[F]], i8 7)
 ; CHECK-NEXT:    ret void
 ;
@@ -61,6 +68,8 @@ define void @x86(<4 x float> %f, <4 x i32> %i, <8 x i16> %s, <8 x float> %wide) 
   %doubles = call <2 x double> @llvm.x86.sse2.cvtdq2pd(<4 x i32> %i)
   %half = call <4 x float> @llvm.x86.avx.vextractf128.ps.256(<8 x float> %wide, i8 1)
   %blend = call <4 x float> @llvm.x86.sse41.blendps(<4 x float> %f, <4 x float> %sum, i32 5)
+  %bytes = call <4 x i32> @llvm.x86.avx512.vpdpbusd.128(<4 x i32> %i, <4 x i32> %i, <4 x i32> %i)
+  %time = call i64 @llvm.x86.rdtscp(ptr null)
   %dot = call <4 x float> @llvm.x86.sse41.dpps(<4 x float> %f, <4 x float> %f, i32 7)
   ret void
 }
@@ -88,6 +97,7 @@ define void @others(<4 x i32> %v, <4 x float> %f, i64 %a) {
 ; CHECK: attributes #[[ATTR0:[0-9]+]] = { nocallback nocreateundeforpoison nofree nosync nounwind speculatable willreturn memory(none) }
 ; CHECK: attributes #[[ATTR1:[0-9]+]] = { nocallback nofree nosync nounwind speculatable willreturn memory(none) }
 ; CHECK: attributes #[[ATTR2:[0-9]+]] = { nocallback nofree nosync nounwind willreturn memory(none) }
+; CHECK: attributes #[[ATTR3:[0-9]+]] = { nounwind }
 ;.
 ; CHECK: [[META0]] = !{i32 5, i32 6}
 ; CHECK: [[META1]] = !{}
