@@ -15,6 +15,13 @@ export interface Location {
   readonly size: number | undefined;
 }
 
+/** The object that a pointer is into, and the nearest pointer that it is a constant distance from. */
+interface Origin {
+  readonly object: Value;
+  readonly base: Value;
+  readonly offset: bigint;
+}
+
 /** How many uses are followed before a pointer is taken to have escaped. */
 const useLimit = 100;
 
@@ -53,6 +60,7 @@ function areInSeparateScopes(a: Instruction, b: Instruction): boolean {
 /** Answers for one function. It remembers which objects escape, so no new ways to escape may be added meanwhile. */
 export class Aliasing {
   private readonly layout: DataLayout;
+  private readonly origins = new Map<Value, Origin>();
   private readonly privateObjects = new Map<Value, boolean>();
 
   constructor(layout: DataLayout) {
@@ -61,26 +69,37 @@ export class Aliasing {
 
   mayOverlap(a: Location, b: Location): boolean {
     if (a.pointer.type.kind !== "pointer" || b.pointer.type.kind !== "pointer") return true;
-    const [first, second] = [underlyingObject(a.pointer), underlyingObject(b.pointer)];
-    if (first !== second) return !this.areSeparate(first, second) && !this.areSeparate(second, first);
-    const [x, y] = [a, b].map(({ pointer }) => stripConstantOffsets(pointer, this.layout));
+    const [x, y] = [this.originOf(a.pointer), this.originOf(b.pointer)];
+    if (x.object !== y.object)
+      return !this.areSeparate(x.object, y.object) && !this.areSeparate(y.object, x.object);
     if (x.base !== y.base || a.size === undefined || b.size === undefined) return true;
-    const gap = BigInt.asIntN(
-      this.layout.sizeInBits(this.layout.indexType(a.pointer.type)),
-      y.offset - x.offset,
-    );
+    const gap = BigInt.asIntN(this.layout.indexBits(a.pointer.type.addressSpace), y.offset - x.offset);
     return gap < a.size && -gap < b.size;
   }
 
   /** Whether `writer` may change any of the places that `reader` reads. No places at all means any memory. */
   mayChange(writer: Instruction, reader: Instruction, places: readonly Location[] | undefined): boolean {
-    if (!mayWriteMemory(writer) || areInSeparateScopes(writer, reader) || areInSeparateScopes(reader, writer))
+    const areScoped = writer.attachments.length > 0 && reader.attachments.length > 0;
+    if (
+      !mayWriteMemory(writer) ||
+      (areScoped && (areInSeparateScopes(writer, reader) || areInSeparateScopes(reader, writer)))
+    )
       return false;
     return places?.some((place) => this.mayWrite(writer, place)) ?? true;
   }
 
+  private originOf(pointer: Value): Origin {
+    let origin = this.origins.get(pointer);
+    if (!origin)
+      this.origins.set(
+        pointer,
+        (origin = { object: underlyingObject(pointer), ...stripConstantOffsets(pointer, this.layout) }),
+      );
+    return origin;
+  }
+
   private mayWrite(writer: Instruction, place: Location): boolean {
-    const object = underlyingObject(place.pointer);
+    const { object } = this.originOf(place.pointer);
     if (object.kind === "variable" && object.isConstant) return false;
     if (isCall(writer)) return this.callMayWrite(writer, place, object);
     if (writer.kind === "load") return writer.ordering !== undefined;

@@ -1,5 +1,4 @@
 // Folds constant addresses, and the comparisons and arithmetic on them.
-import { pattern } from "../values/pattern.ts";
 import {
   constantInt,
   isNullValue,
@@ -25,6 +24,7 @@ import { isGlobal, type Value } from "../../ir/value.ts";
 import { asAddress, constantOffsetOf, stripConstantOffsets } from "../pointers.ts";
 import { dereferenceableBytes } from "../speculation.ts";
 import { lowMask } from "../values/integers.ts";
+import { pattern } from "../values/pattern.ts";
 import { isEquality, isSigned, withSign } from "../values/predicates.ts";
 import { castOperand, resizeInteger } from "./casts.ts";
 

@@ -1,7 +1,7 @@
 // The `llvm.experimental.constrained` intrinsics, which say how they round and whether exceptions matter.
 import { constantFloat, type Constant, type ConstantFloat } from "../../ir/constants.ts";
-import { roundFloatToIntegral } from "../../ir/float-arithmetic.ts";
 import { isSignallingNan, type Rounding } from "../../ir/float.ts";
+import { roundFloatToIntegral } from "../../ir/float-arithmetic.ts";
 import { foldFloatCompare } from "../../ir/fold/comparisons.ts";
 import { floatPredicates } from "../../ir/opcodes.ts";
 import type { Type } from "../../ir/types.ts";

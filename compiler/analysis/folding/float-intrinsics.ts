@@ -9,14 +9,6 @@ import {
   type ConstantFloat,
 } from "../../ir/constants.ts";
 import {
-  compareFloats,
-  convertFloat,
-  floatToInteger,
-  negateFloat,
-  roundFloatToIntegral,
-  scaleFloat,
-} from "../../ir/float-arithmetic.ts";
-import {
   bitLength,
   classifyFloat,
   decodeFloat,
@@ -27,6 +19,14 @@ import {
   type FloatKind,
   type Rounding,
 } from "../../ir/float.ts";
+import {
+  compareFloats,
+  convertFloat,
+  floatToInteger,
+  negateFloat,
+  roundFloatToIntegral,
+  scaleFloat,
+} from "../../ir/float-arithmetic.ts";
 import type { IrFunction } from "../../ir/function.ts";
 import { scalarBits, type Type } from "../../ir/types.ts";
 import { classesInMask, classOfFloat, denormalMode } from "../values/float-classes.ts";

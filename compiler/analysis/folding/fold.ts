@@ -1,5 +1,4 @@
 // The constant folder that passes use. It adds to ir/fold.ts all that needs a data layout or a function.
-import { isLiteralValue } from "../values/pattern.ts";
 import { constantAggregate, constantInt, type Constant } from "../../ir/constants.ts";
 import type { DataLayout } from "../../ir/data-layout.ts";
 import { foldExpression, foldInstruction } from "../../ir/fold.ts";
@@ -19,6 +18,7 @@ import { isConstant, type Value } from "../../ir/value.ts";
 import { isCall } from "../effects.ts";
 import { knownBitsOf } from "../values/bits-of.ts";
 import { denormalMode, floatKindOf } from "../values/float-classes.ts";
+import { isLiteralValue } from "../values/pattern.ts";
 import { isWellDefined } from "../values/poison.ts";
 import { functionOf, queryAt, queryIn, type Query } from "../values/query.ts";
 import { identities, isCommutative, termOfInstruction, type Term } from "../values/term.ts";

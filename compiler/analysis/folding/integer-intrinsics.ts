@@ -31,7 +31,7 @@ const read = (operand: ConstantInt, signed: boolean): bigint =>
   signed ? operand.signedValue : operand.value;
 
 /** The value that a minimum or a maximum cannot go past. */
-export function extremeLimit(operator: string, type: Type): Constant {
+function extremeLimit(operator: string, type: Type): Constant {
   return constantInt(type, limitsOf(scalarBits(type), operator[5] === "s")[operator.endsWith("max") ? 1 : 0]);
 }
 

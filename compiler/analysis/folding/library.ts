@@ -1,7 +1,7 @@
 // Calls to the C library's mathematical functions.
 import { constantFloat, constantInt, type Constant, type ConstantFloat } from "../../ir/constants.ts";
-import { floatFromInteger, negateFloat } from "../../ir/float-arithmetic.ts";
 import { classifyFloat, decodeFloat, encodeFloat, finite, scaledTo } from "../../ir/float.ts";
+import { floatFromInteger, negateFloat } from "../../ir/float-arithmetic.ts";
 import type { CallInstruction } from "../../ir/instructions/calls.ts";
 import { isConstant } from "../../ir/value.ts";
 import { magnitude } from "../values/integers.ts";

@@ -116,7 +116,7 @@ function loadWhole(constant: Constant, type: Type, layout: DataLayout): Constant
 }
 
 /** What a load gives at a byte offset into memory that holds a constant. */
-export function loadFromConstant(
+function loadFromConstant(
   constant: Constant,
   offset: number,
   type: Type,

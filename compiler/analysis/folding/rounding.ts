@@ -1,14 +1,5 @@
 // Arithmetic in any rounding mode: the nearest result, moved one step if it lies on the wrong side of the exact one.
 import {
-  addFloats,
-  convertFloat,
-  divideFloats,
-  floatRemainder,
-  fusedMultiplyAdd,
-  multiplyFloats,
-  subtractFloats,
-} from "../../ir/float-arithmetic.ts";
-import {
   bitLength,
   classifyFloat,
   decodeFloat,
@@ -22,6 +13,15 @@ import {
   type FloatKind,
   type Rounding,
 } from "../../ir/float.ts";
+import {
+  addFloats,
+  convertFloat,
+  divideFloats,
+  floatRemainder,
+  fusedMultiplyAdd,
+  multiplyFloats,
+  subtractFloats,
+} from "../../ir/float-arithmetic.ts";
 
 export interface Rounded {
   readonly bits: bigint;

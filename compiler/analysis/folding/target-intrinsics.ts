@@ -10,6 +10,13 @@ import {
   type ConstantFloat,
 } from "../../ir/constants.ts";
 import {
+  classifyFloat,
+  floatFromNumber,
+  floatToNumber,
+  isNegativeFloat,
+  type Rounding,
+} from "../../ir/float.ts";
+import {
   addFloats,
   compareFloats,
   floatToInteger,
@@ -17,13 +24,6 @@ import {
   roundFloatToIntegral,
   subtractFloats,
 } from "../../ir/float-arithmetic.ts";
-import {
-  classifyFloat,
-  floatFromNumber,
-  floatToNumber,
-  isNegativeFloat,
-  type Rounding,
-} from "../../ir/float.ts";
 import { scalarBits, type Type } from "../../ir/types.ts";
 import { fits, signBit } from "../values/integers.ts";
 import {

@@ -1,5 +1,3 @@
-import { Class, floatKindOf } from "./float-classes.ts";
-import { floatClassesOf } from "./float-classes-of.ts";
 import { asConstantInt } from "../../ir/constants.ts";
 import type { Phi } from "../../ir/instructions/control.ts";
 import type { Select } from "../../ir/instructions/operations.ts";
@@ -8,79 +6,20 @@ import { addressSpaceOf, elementCount, haveSameShape, isScalable, scalarType } f
 import type { Value } from "../../ir/value.ts";
 import { asAddress, offsetOf, type Address } from "../pointers.ts";
 import { declaredAlignment } from "../speculation.ts";
-import {
-  assumedBundles,
-  assumedConditions,
-  edgeCondition,
-  partsOf,
-  relationsIn,
-  type Condition,
-  type Relation,
-} from "./conditions.ts";
-import { highMask, isPowerOfTwo, leadingOnes, lowMask } from "./integers.ts";
-import { hasKnownBitsRule, knownBitsOfOperation } from "./known-bits-arithmetic.ts";
+import { bitsFromConditions } from "./bits-from-conditions.ts";
+import { assumedBundles, assumedConditions, edgeCondition, partsOf } from "./conditions.ts";
+import { Class, floatKindOf } from "./float-classes.ts";
+import { floatClassesOf } from "./float-classes-of.ts";
+import { isPowerOfTwo } from "./integers.ts";
 import { KnownBits } from "./known-bits.ts";
-import { isLiteralValue, pattern } from "./pattern.ts";
+import { hasKnownBitsRule, knownBitsOfOperation } from "./known-bits-arithmetic.ts";
+import { pattern } from "./pattern.ts";
 import { isNeverPoison, isNeverUndef } from "./poison.ts";
 import { deeper, depthLimit, functionOf, widthOf, type Query } from "./query.ts";
 import { declaredRanges, vscaleRange } from "./range-of.ts";
-import { Range } from "./range.ts";
+import { recurrenceBits } from "./recurrences.ts";
 import { sourcesOf } from "./sources.ts";
 import { operatorOf, termOf, type Term } from "./term.ts";
-
-const combined = pattern("r@and|or|xor|shl|lshr|ashr(x, C)");
-const masked = pattern("and(x, _)");
-const widened = pattern("or(x, _)");
-const address = pattern("ptrtoint(x)");
-
-/** What `left == constant` says of a value that `left` is made from. */
-function bitsFromEquality(value: Value, left: Value, constant: bigint, bits: number): KnownBits | undefined {
-  const { r, C } = combined(left, { x: value }) ?? {};
-  if (!r || !C)
-    return masked(left, { x: value })
-      ? new KnownBits(bits, 0n, constant)
-      : widened(left, { x: value }) && new KnownBits(bits, ~constant);
-  const equal = KnownBits.constant(bits, constant);
-  const operator = operatorOf(r);
-  if (operator === "xor") return KnownBits.constant(bits, constant ^ C.value);
-  if (operator === "and" || operator === "or")
-    return equal.moved((mask) => mask & (operator === "and" ? C.value : ~C.value));
-  return C.value < bits
-    ? equal.moved((mask) => (operator === "shl" ? mask >> C.value : mask << C.value))
-    : undefined;
-}
-
-function bitsFromRelation(
-  value: Value,
-  { predicate, left, right }: Relation,
-  bits: number,
-  query: Query,
-): KnownBits | undefined {
-  const constant = isLiteralValue(right, "0") ? 0n : asConstantInt(right)?.value;
-  if (constant === undefined || widthOf(left.type, query) !== bits) return undefined;
-  if (left === value || address(left, { x: value }))
-    return KnownBits.ofRange(Range.allowedBy(predicate, Range.single(bits, constant)));
-  if (predicate === "eq") return bitsFromEquality(value, left, constant, bits);
-  const { r, C } = combined(left, { x: value }) ?? {};
-  return predicate === "ne" && constant === 0n && r?.kind === "and" && C && isPowerOfTwo(C.value)
-    ? new KnownBits(bits, 0n, C.value)
-    : undefined;
-}
-
-function bitsFromConditions(value: Value, conditions: readonly Condition[], query: Query): KnownBits {
-  const bits = widthOf(value.type, query);
-  let known = new KnownBits(bits);
-  for (const condition of conditions) {
-    if (
-      condition.value === value ||
-      (query.depth === 0 && condition.value.kind === "trunc" && condition.value.value === value)
-    )
-      known = known.both(new KnownBits(bits, BigInt(!condition.holds), BigInt(condition.holds)));
-  }
-  for (const relation of relationsIn(conditions))
-    known = bitsFromRelation(value, relation, bits, query)?.both(known) ?? known;
-  return known;
-}
 
 function selectBits({ condition, whenTrue, whenFalse }: Select, query: Query): KnownBits {
   const arm = (value: Value, holds: boolean): KnownBits => {
@@ -94,47 +33,6 @@ function selectBits({ condition, whenTrue, whenFalse }: Select, query: Query): K
       : known;
   };
   return arm(whenTrue, true).either(arm(whenFalse, false));
-}
-
-/** A phi of a first value and of an operation on itself. */
-export function recurrenceOf(
-  phi: Phi,
-): { start: Value; update: Term; step: Value; startQuery: (query: Query) => Query } | undefined {
-  for (const side of phi.operandCount === 2 ? [0, 1] : []) {
-    const update = termOf(phi.operand(side));
-    const position = update?.operands.length === 2 ? update.operands.indexOf(phi) : -1;
-    if (!update || position < 0 || (position === 1 && !["add", "mul", "and", "or"].includes(update.operator)))
-      continue;
-    const point = phi.incomingBlocks[1 - side].instructions.last;
-    return {
-      start: phi.operand(1 - side),
-      update,
-      step: update.operands[1 - position],
-      startQuery: (query) => ({ ...query, point }),
-    };
-  }
-  return undefined;
-}
-
-/** The bits of a recurrence's first value that no step can change. */
-function recurrenceBits(phi: Phi, query: Query): KnownBits | undefined {
-  const recurrence = recurrenceOf(phi);
-  if (!recurrence) return undefined;
-  const { operator, flags } = recurrence.update;
-  const start = knownBitsOf(recurrence.start, recurrence.startQuery(query));
-  const { bits } = start;
-  const leading = highMask(bits, start.leadingZeros);
-  if (operator === "shl") return new KnownBits(bits, lowMask(start.trailingZeros));
-  if (operator === "lshr" || operator === "udiv" || operator === "urem") return new KnownBits(bits, leading);
-  if (operator === "ashr") return new KnownBits(bits, leading, highMask(bits, leadingOnes(start.one, bits)));
-  if (!["add", "sub", "mul", "and", "or"].includes(operator)) return undefined;
-  const step = knownBitsOf(recurrence.step, { ...query, point: undefined });
-  const known = new KnownBits(bits, lowMask(Math.min(start.trailingZeros, step.trailingZeros)));
-  const rises = operator === "sub" ? step.isNegative : step.isNonNegative;
-  const falls = operator === "sub" ? step.isNonNegative : operator === "add" && step.isNegative;
-  return flags & Flag.nsw && (start.isNonNegative ? rises : start.isNegative && falls)
-    ? known.withSign(start.isNegative)
-    : known;
 }
 
 function addressBits(address: Address, bits: number, query: Query): KnownBits | undefined {

@@ -82,7 +82,7 @@ export function precedesPoint(instruction: Instruction, { point, dominators }: Q
   return dominators ? dominators.dominates(block, here) : block.isEntry || here.singlePredecessor === block;
 }
 
-export function isAssumedAt(assume: CallInstruction, query: Query): boolean {
+function isAssumedAt(assume: CallInstruction, query: Query): boolean {
   if (precedesPoint(assume, query)) return true;
   let at = query.point;
   for (let count = 0; at && at !== assume && count < scanLimit && alwaysContinues(at); count++) at = at.next;

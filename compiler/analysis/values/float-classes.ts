@@ -1,6 +1,6 @@
 // Sets of floating-point classes. The bits run from the negative NaNs up to the positive ones, so negation reverses them.
-import type { IrFunction } from "../../ir/function.ts";
 import { classifyFloat, isNegativeFloat, isSignallingNan, type FloatKind } from "../../ir/float.ts";
+import type { IrFunction } from "../../ir/function.ts";
 import { scalarType, type FloatType, type Type } from "../../ir/types.ts";
 
 export const Class = {

@@ -1,10 +1,5 @@
 // How the members of floating-point classes compare. A set of outcomes is an index into `floatPredicates`.
-import { floatPredicates, swappedPredicate } from "../../ir/opcodes.ts";
-import type { Value } from "../../ir/value.ts";
-import type { Condition } from "./conditions.ts";
-import { uniformLane } from "./pattern.ts";
 import type { ConstantFloat } from "../../ir/constants.ts";
-import { compareFloats, negateFloat } from "../../ir/float-arithmetic.ts";
 import {
   classifyFloat,
   encodeFloat,
@@ -13,8 +8,13 @@ import {
   floatInfinity,
   type FloatKind,
 } from "../../ir/float.ts";
+import { compareFloats, negateFloat } from "../../ir/float-arithmetic.ts";
+import { floatPredicates, swappedPredicate } from "../../ir/opcodes.ts";
+import type { Value } from "../../ir/value.ts";
+import type { Condition } from "./conditions.ts";
 import { Class, denormalMode, withFlushed } from "./float-classes.ts";
 import { lowMask } from "./integers.ts";
+import { uniformLane } from "./pattern.ts";
 import { functionOf, type Query } from "./query.ts";
 
 export const Outcome = { equal: 1, greater: 2, less: 4, unordered: 8 } as const;

@@ -1,5 +1,4 @@
 // What one condition says of another.
-import { impliedFloatComparison } from "./float-order.ts";
 import { asConstantInt, nullValue } from "../../ir/constants.ts";
 import { Flag, type IntegerPredicate } from "../../ir/opcodes.ts";
 import { isConstant, type Value } from "../../ir/value.ts";
@@ -13,6 +12,7 @@ import {
   type Condition,
   type Relation,
 } from "./conditions.ts";
+import { impliedFloatComparison } from "./float-order.ts";
 import { pattern } from "./pattern.ts";
 import {
   allOutcomes,
@@ -24,8 +24,8 @@ import {
   withSign,
 } from "./predicates.ts";
 import { deeper, depthLimit, type Query } from "./query.ts";
-import { rangeOf } from "./range-of.ts";
 import { Range } from "./range.ts";
+import { rangeOf } from "./range-of.ts";
 
 const unsignedAbove = pattern("add[nuw](x, _)", "or(x, _)", "umax(x, _)");
 const unsignedBelow = pattern("lshr|udiv|and|umin(x, _)");

@@ -12,8 +12,8 @@ import {
   trailingOnes,
 } from "./integers.ts";
 import { KnownBits } from "./known-bits.ts";
-import { hasRangeRule, rangeOfOperation } from "./range-arithmetic.ts";
 import { Range } from "./range.ts";
+import { hasRangeRule, rangeOfOperation } from "./range-arithmetic.ts";
 
 type Transfer = (operands: readonly KnownBits[], flags: number, bits: number) => KnownBits;
 

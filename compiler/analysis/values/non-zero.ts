@@ -1,5 +1,3 @@
-// Whether a value is never zero, and whether two values are never equal. Each question leads to the other.
-import { attributesOfValue } from "../speculation.ts";
 import { asConstantInt, isNullValue } from "../../ir/constants.ts";
 import type { IrFunction } from "../../ir/function.ts";
 import type { Instruction } from "../../ir/instruction.ts";
@@ -8,8 +6,9 @@ import { Flag } from "../../ir/opcodes.ts";
 import { addressSpaceOf, scalarType, type Type } from "../../ir/types.ts";
 import { isConstant, isGlobal, type Value } from "../../ir/value.ts";
 import { isCall } from "../effects.ts";
-import { asAddress, offsetOf, stripConstantOffsets, type Address } from "../pointers.ts";
-import { checkedArithmetic, knownBitsOf, recurrenceOf } from "./bits-of.ts";
+import { asAddress, offsetOf, type Address } from "../pointers.ts";
+import { attributesOfValue } from "../speculation.ts";
+import { checkedArithmetic, knownBitsOf } from "./bits-of.ts";
 import {
   assumedBundles,
   assumedConditions,
@@ -21,16 +20,18 @@ import {
   type Condition,
 } from "./conditions.ts";
 import { leadingZeros, lowMask } from "./integers.ts";
+import { areDifferent } from "./non-equal.ts";
 import { isLiteralValue, pattern } from "./pattern.ts";
 import { isNeverPoison } from "./poison.ts";
 import { isPowerOfTwoValue } from "./power-of-two.ts";
 import { deeper, depthLimit, functionOf, widthOf, type Query } from "./query.ts";
-import { constantRange, declaredRanges } from "./range-of.ts";
 import { Range } from "./range.ts";
+import { constantRange, declaredRanges } from "./range-of.ts";
+import { recurrenceOf } from "./recurrences.ts";
 import { constantLanes, sourcesOf } from "./sources.ts";
-import { isCommutative, operation, termOf, type Term } from "./term.ts";
+import { operation, termOf, type Term } from "./term.ts";
 
-const noWrap = Flag.nuw | Flag.nsw;
+export const noWrap = Flag.nuw | Flag.nsw;
 
 /** Whether an object may be at address zero. */
 export function isNullValid(pointer: Type, fn: IrFunction | undefined): boolean {
@@ -299,101 +300,4 @@ export function isNonZero(value: Value, query: Query): boolean {
   if (address ? isNonNullAddress(address, deeper(query)) : term && isNonZeroResult(term, deeper(query)))
     return true;
   return knownBitsOf(value, query).one !== 0n || isNonZeroAtPoint(value, query);
-}
-
-/** The operands in which two like operations differ, if the operation gives different results for them. */
-function distinguishingOperands(a: Term, b: Term): [Value, Value] | undefined {
-  const shared = a.flags & b.flags;
-  if (a.operator === "zext" || a.operator === "sext")
-    return a.operands[0].type === b.operands[0].type ? [a.operands[0], b.operands[0]] : undefined;
-  const invertible =
-    ["add", "sub", "xor"].includes(a.operator) || (a.operator === "or" && shared & Flag.disjoint);
-  for (const [i, j] of isCommutative(a.operator)
-    ? [
-        [1, 1],
-        [0, 0],
-        [0, 1],
-        [1, 0],
-      ]
-    : [
-        [1, 1],
-        [0, 0],
-      ]) {
-    if (a.operands.length !== 2 || a.operands[i] !== b.operands[j]) continue;
-    const scales =
-      a.operator === "mul"
-        ? shared & noWrap && asConstantInt(a.operands[i])?.value
-        : i === 1 && /^(shl|[al]shr)$/.test(a.operator) && shared & (noWrap | Flag.exact);
-    if (invertible || scales) return [a.operands[1 - i], b.operands[1 - j]];
-  }
-  return undefined;
-}
-
-const changedBy = pattern("add|xor|sub(x, y)", "or[disjoint](x, y)");
-const scaledBy = pattern("r@mul|shl[nuw](x, C)", "r@mul|shl[nsw](x, C)");
-
-function isChangedFrom(changed: Value, x: Value, query: Query): boolean {
-  const change = changedBy(changed, { x });
-  if (change) return isNonZero(change.y, query);
-  const scale = scaledBy(changed, { x });
-  if (scale) return scale.C.value > (scale.r.kind === "mul" ? 1n : 0n) && isNonZero(x, query);
-  if (changed.kind !== "select") return false;
-  const arms = x.kind === "select" && x.condition === changed.condition ? [x.whenTrue, x.whenFalse] : [x, x];
-  return areDifferent(changed.whenTrue, arms[0], query) && areDifferent(changed.whenFalse, arms[1], query);
-}
-
-/** Whether two phis of one block differ on every edge. Only one edge may need more than a look at constants. */
-function areDifferentPhis(a: Value, b: Value, query: Query): boolean {
-  if (a.kind !== "phi" || b.kind !== "phi" || a.block !== b.block || a.operandCount > 16) return false;
-  const open = a.incoming.filter(
-    ({ value, block }) =>
-      value.kind !== "int" || b.valueFrom(block).kind !== "int" || value === b.valueFrom(block),
-  );
-  return (
-    open.length <= 1 &&
-    open.every(({ value, block }) =>
-      areDifferent(value, b.valueFrom(block), { ...query, point: block.instructions.last }),
-    )
-  );
-}
-
-/** Whether a pointer steps away, round a loop, from where another one is. */
-function stepsAwayFrom(moving: Value, fixed: Value, { layout }: Query): boolean {
-  if (moving.kind !== "getelementptr" || moving.type.kind !== "pointer") return false;
-  const { base: phi, offset: step } = stripConstantOffsets(moving, layout, true);
-  if (phi.kind !== "phi" || phi.operandCount !== 2 || !phi.operands.includes(moving)) return false;
-  const [start, end] = [phi.operand(phi.operand(0) === moving ? 1 : 0), fixed].map((pointer) =>
-    stripConstantOffsets(pointer, layout, true),
-  );
-  return (
-    start.base === end.base &&
-    (step > 0n ? start.offset >= end.offset : step < 0n && start.offset <= end.offset)
-  );
-}
-
-/** Whether two values, or two vectors in every lane, are unequal if neither is poison. */
-export function areDifferent(a: Value, b: Value, outer: Query): boolean {
-  if (a === b || a.type !== b.type || outer.depth >= depthLimit) return false;
-  if (isLiteralValue(a, "0") || isLiteralValue(b, "0"))
-    return isNonZero(isLiteralValue(a, "0") ? b : a, outer);
-  const query = deeper(outer);
-  const [first, second] = [termOf(a), termOf(b)];
-  if (first && first.operator === second?.operator) {
-    const isWholeAddress =
-      first.operator === "ptrtoint" && widthOf(first.operands[0].type, query) === widthOf(a.type, query);
-    const inner = isWholeAddress
-      ? [first.operands[0], second.operands[0]]
-      : distinguishingOperands(first, second);
-    if (inner ? areDifferent(inner[0], inner[1], query) : areDifferentPhis(a, b, query)) return true;
-  }
-  if (
-    isChangedFrom(a, b, query) ||
-    isChangedFrom(b, a, query) ||
-    stepsAwayFrom(a, b, query) ||
-    stepsAwayFrom(b, a, query)
-  )
-    return true;
-  if (scalarType(a.type).kind !== "integer") return false;
-  const known = knownBitsOf(a, outer);
-  return !known.isUnknown && known.both(knownBitsOf(b, outer)).hasConflict;
 }

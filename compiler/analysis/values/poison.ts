@@ -5,12 +5,12 @@ import { Flag, isBinaryOpcode, isCastOpcode } from "../../ir/opcodes.ts";
 import { elementCount, scalarBits } from "../../ir/types.ts";
 import { isConstant, isGlobal, isInstruction, type Value } from "../../ir/value.ts";
 import { alwaysContinues, isCall } from "../effects.ts";
+import { attributesOfValue } from "../speculation.ts";
 import { assumedBundles } from "./conditions.ts";
 import { deeper, depthLimit, type Query } from "./query.ts";
-import { attributesOfValue } from "../speculation.ts";
 import { operatorOf, termOf, type Term } from "./term.ts";
 
-export const poisonFlags: number =
+const poisonFlags: number =
   Flag.inbounds |
   Flag.nusw |
   Flag.nuw |

@@ -1,4 +1,3 @@
-import { lowestBit } from "./range-of.ts";
 import { Flag } from "../../ir/opcodes.ts";
 import type { Value } from "../../ir/value.ts";
 import { assumedConditions, relationsIn } from "./conditions.ts";
@@ -6,8 +5,9 @@ import { isPowerOfTwo } from "./integers.ts";
 import { isNonZero } from "./non-zero.ts";
 import { isLiteralValue, pattern } from "./pattern.ts";
 import { deeper, depthLimit, functionOf, type Query } from "./query.ts";
+import { lowestBit } from "./range-of.ts";
+import { recurrenceOf } from "./recurrences.ts";
 import { sourcesOf } from "./sources.ts";
-import { recurrenceOf } from "./bits-of.ts";
 import { isBoolean, termOf, type Term } from "./term.ts";
 
 const movedBit = pattern("shl(1, _)", "lshr(signbit, _)");

@@ -1,12 +1,9 @@
 // The range of an operation's result, from those of its operands. Results that would be poison are left out.
-import { bitLength } from "../../ir/float.ts";
 import { Flag } from "../../ir/opcodes.ts";
 import {
   clamp,
-  countOnes,
   fits,
   greater,
-  leadingZeros,
   lesser,
   limitsOf,
   lowMask,
@@ -16,9 +13,10 @@ import {
 } from "./integers.ts";
 import { KnownBits } from "./known-bits.ts";
 import { Range, type Interval } from "./range.ts";
+import { countTransfers } from "./range-counts.ts";
 
 type Arithmetic = (a: bigint, b: bigint) => bigint;
-type Transfer = (left: Range, right: Range, flags: number, bits: number) => Range;
+export type Transfer = (left: Range, right: Range, flags: number, bits: number) => Range;
 
 export const exactOperations: Readonly<Record<string, Arithmetic>> = {
   add: (a, b) => a + b,
@@ -33,7 +31,7 @@ function corners([a, b]: Interval, [c, d]: Interval, operate: Arithmetic): Inter
 }
 
 /** The extremes of `add`, `sub` or `mul` before the result wraps. */
-export function exactBounds(operator: string, left: Range, right: Range, signed: boolean): Interval {
+function exactBounds(operator: string, left: Range, right: Range, signed: boolean): Interval {
   return corners(left.bounds(signed), right.bounds(signed), exactOperations[operator]);
 }
 
@@ -212,33 +210,6 @@ function saturating(operator: string, signed: boolean): Transfer {
   };
 }
 
-/** For a count of bits, whose second operand says whether zero gives poison. */
-function counting(count: (interval: Interval, bits: number) => [number, number]): Transfer {
-  return (value, zeroIsPoison, _, bits) => {
-    const floor = zeroIsPoison !== value && zeroIsPoison.onlyValue === 1n ? 1n : 0n;
-    const pieces = value.intervals(false).filter(([, greatest]) => greatest >= floor);
-    const counts = pieces.map(([least, greatest]) => count([greater(least, floor), greatest], bits));
-    return Range.covering(
-      bits,
-      counts.map(([fewest, most]) => Range.between(bits, BigInt(fewest), BigInt(most))),
-    );
-  };
-}
-
-function populations([least, greatest]: Interval): [number, number] {
-  const free = bitLength(least ^ greatest);
-  const fixed = countOnes(least >> BigInt(free));
-  return [
-    fixed + Number((least & lowMask(free)) !== 0n),
-    fixed + free - Number((~greatest & lowMask(free)) !== 0n),
-  ];
-}
-
-function trailingCounts([least, greatest]: Interval, bits: number): [number, number] {
-  const own = trailingZeros(least, bits);
-  return least === greatest ? [own, own] : [0, Math.max(own, bitLength(least ^ greatest) - 1)];
-}
-
 const threeWay: Transfer = (_left, _right, _flags, bits) => Range.between(bits, -1n, 1n);
 
 const transfers: Readonly<Record<string, Transfer | undefined>> = {
@@ -256,7 +227,8 @@ const transfers: Readonly<Record<string, Transfer | undefined>> = {
   sdiv: signedQuotient,
   urem: remainder(false),
   srem: remainder(true),
-  shl: shift(shiftedLeft),
+  shl: (left, right, flags, bits) =>
+    flags || right.bounds(false)[1] < bits ? shift(shiftedLeft)(left, right, flags, bits) : Range.full(bits),
   lshr: shiftedRight(false),
   ashr: shiftedRight(true),
   and: (left, right, _, bits) =>
@@ -283,12 +255,7 @@ const transfers: Readonly<Record<string, Transfer | undefined>> = {
   "llvm.sadd.sat": saturating("add", true),
   "llvm.ssub.sat": saturating("sub", true),
   "llvm.abs": (value, minimumIsPoison) => absolute(value, minimumIsPoison.onlyValue === 1n),
-  "llvm.ctlz": counting(([least, greatest], bits) => [
-    leadingZeros(greatest, bits),
-    leadingZeros(least, bits),
-  ]),
-  "llvm.cttz": counting(trailingCounts),
-  "llvm.ctpop": counting(populations),
+  ...countTransfers,
   "llvm.ucmp": threeWay,
   "llvm.scmp": threeWay,
 };

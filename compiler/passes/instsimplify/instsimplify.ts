@@ -1,6 +1,6 @@
+import { dominatorsOf } from "../../analysis/control-flow.ts";
 import { mayHaveSideEffects } from "../../analysis/effects.ts";
 import { mathFunctionOf } from "../../analysis/folding/library.ts";
-import { dominatorsOf } from "../../analysis/control-flow.ts";
 import { queryAt } from "../../analysis/values/query.ts";
 import type { IrFunction } from "../../ir/function.ts";
 import type { Instruction } from "../../ir/instruction.ts";

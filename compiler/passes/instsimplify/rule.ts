@@ -1,6 +1,6 @@
 // A rule replaces an operation with a value that already exists. Each is right by itself, whatever the others do.
-import { isLiteral, parsePattern, type OperationShape } from "../../analysis/values/pattern-syntax.ts";
 import { isLogical, literalValue, matchShape, type Captures } from "../../analysis/values/pattern.ts";
+import { isLiteral, parsePattern, type OperationShape } from "../../analysis/values/pattern-syntax.ts";
 import { decideByOutcomes, outcomes } from "../../analysis/values/predicates.ts";
 import type { Query } from "../../analysis/values/query.ts";
 import { commuted, type Term } from "../../analysis/values/term.ts";

@@ -1,6 +1,6 @@
 import { foldTerm } from "../../analysis/folding/fold.ts";
-import type { OperationShape } from "../../analysis/values/pattern-syntax.ts";
 import { requiredOperator } from "../../analysis/values/pattern.ts";
+import type { OperationShape } from "../../analysis/values/pattern-syntax.ts";
 import { queryAt, type Query } from "../../analysis/values/query.ts";
 import { operatorOf, termOfInstruction, type Term } from "../../analysis/values/term.ts";
 import { poison } from "../../ir/constants.ts";

@@ -1,8 +1,8 @@
 // What a value would be if something that it is computed from were replaced.
-import { isBlend } from "../../analysis/values/sources.ts";
 import { foldTerm } from "../../analysis/folding/fold.ts";
 import { inEveryLane, isLiteralValue } from "../../analysis/values/pattern.ts";
 import { canCreatePoison, impliesPoison } from "../../analysis/values/poison.ts";
+import { isBlend } from "../../analysis/values/sources.ts";
 import { absorbers, identities, isCommutative, termOf, type Term } from "../../analysis/values/term.ts";
 import { isUndefOrPoison, nullValue } from "../../ir/constants.ts";
 import { Flag } from "../../ir/opcodes.ts";

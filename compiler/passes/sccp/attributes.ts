@@ -1,5 +1,5 @@
-import type { AttributeSet } from "../../ir/attributes.ts";
 import { Range } from "../../analysis/values/range.ts";
+import type { AttributeSet } from "../../ir/attributes.ts";
 import type { Fact } from "./facts.ts";
 
 /** The attributes of an argument or a result, with a fact added as `range` or `nonnull`. */

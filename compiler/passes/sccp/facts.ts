@@ -1,7 +1,7 @@
 // What the solver believes of a value. A belief only ever moves from `unknown` towards `varying`.
 import { isDeclaredNonNull } from "../../analysis/values/non-zero.ts";
-import { declaredRange, rangeOfConstant } from "../../analysis/values/range-of.ts";
 import { Range } from "../../analysis/values/range.ts";
+import { declaredRange, rangeOfConstant } from "../../analysis/values/range-of.ts";
 import {
   constantAggregate,
   constantInt,

@@ -1,8 +1,8 @@
 // Uses ranges to add flags to instructions, and to turn signed ones into unsigned ones.
-import { asConstantInt } from "../../ir/constants.ts";
 import { fits, isPowerOfTwo } from "../../analysis/values/integers.ts";
-import { neverOverflows } from "../../analysis/values/range-arithmetic.ts";
 import { Range } from "../../analysis/values/range.ts";
+import { neverOverflows } from "../../analysis/values/range-arithmetic.ts";
+import { asConstantInt } from "../../ir/constants.ts";
 import type { Instruction } from "../../ir/instruction.ts";
 import { BinaryOperator, Cast } from "../../ir/instructions/operations.ts";
 import { Flag } from "../../ir/opcodes.ts";

@@ -1,6 +1,6 @@
 // Regroups an expression, and succeeds if every new part of it simplifies.
-import { isCommutative, type Term } from "../../../analysis/values/term.ts";
 import type { Captures } from "../../../analysis/values/pattern.ts";
+import { isCommutative, type Term } from "../../../analysis/values/term.ts";
 import type { Value } from "../../../ir/value.ts";
 import { combine, keepingUndef } from "../imagine.ts";
 import { derive, type Rule, type Scope } from "../rule.ts";

@@ -1,7 +1,7 @@
 import { knownBitsOf } from "../../../analysis/values/bits-of.ts";
 import { isPowerOfTwo, lowMask } from "../../../analysis/values/integers.ts";
-import { isPowerOfTwoValue } from "../../../analysis/values/power-of-two.ts";
 import { inEveryLane, type Captures } from "../../../analysis/values/pattern.ts";
+import { isPowerOfTwoValue } from "../../../analysis/values/power-of-two.ts";
 import { scalarBits } from "../../../ir/types.ts";
 import { derive, rule, type Rule } from "../rule.ts";
 

@@ -1,4 +1,5 @@
 // Calls that are not arithmetic.
+import { isCall } from "../../../analysis/effects.ts";
 import { functionOf } from "../../../analysis/values/query.ts";
 import { vscaleRange } from "../../../analysis/values/range-of.ts";
 import {
@@ -11,7 +12,6 @@ import {
 } from "../../../ir/constants.ts";
 import { scalarBits } from "../../../ir/types.ts";
 import type { Value } from "../../../ir/value.ts";
-import { isCall } from "../../../analysis/effects.ts";
 import { derive, type Rule } from "../rule.ts";
 
 /** The pointer that a `gc.relocate` stands for: one of its statepoint's live values. */

@@ -3,7 +3,8 @@ import { foldCast } from "../../../analysis/folding/casts.ts";
 import { knownBitsOf } from "../../../analysis/values/bits-of.ts";
 import { assumesAbout } from "../../../analysis/values/conditions.ts";
 import { impliedRelation, impliedValue, relationOnEntry } from "../../../analysis/values/implied.ts";
-import { areDifferent, isNonZero } from "../../../analysis/values/non-zero.ts";
+import { areDifferent } from "../../../analysis/values/non-equal.ts";
+import { isNonZero } from "../../../analysis/values/non-zero.ts";
 import {
   decideByOutcomes,
   isEquality,
@@ -12,8 +13,8 @@ import {
   withSign,
 } from "../../../analysis/values/predicates.ts";
 import { widthOf } from "../../../analysis/values/query.ts";
-import { declaredRange, rangeOf } from "../../../analysis/values/range-of.ts";
 import { Range } from "../../../analysis/values/range.ts";
+import { declaredRange, rangeOf } from "../../../analysis/values/range-of.ts";
 import { isBoolean } from "../../../analysis/values/term.ts";
 import { constantInt, nullValue, type Constant } from "../../../ir/constants.ts";
 import { compareIntegers, foldIntegerCompare } from "../../../ir/fold/comparisons.ts";

@@ -1,7 +1,7 @@
 // Dividing by zero is undefined behaviour, so a divisor can be taken not to be zero.
-import { inEveryLane } from "../../../analysis/values/pattern.ts";
 import { knownBitsOf } from "../../../analysis/values/bits-of.ts";
 import { isPowerOfTwo, magnitude, signBit, trailingZeros } from "../../../analysis/values/integers.ts";
+import { inEveryLane } from "../../../analysis/values/pattern.ts";
 import { areOpposite } from "../../../analysis/values/select-idioms.ts";
 import { isBoolean } from "../../../analysis/values/term.ts";
 import { asConstantInt, constantInt, nullValue, poison } from "../../../ir/constants.ts";

@@ -18,7 +18,7 @@ const isPastEnd = (vector: Value, index: bigint): boolean =>
   !isScalable(vector.type) && index >= elementCount(vector.type);
 
 /** The scalar that a vector has in every lane. */
-export function splatSource(vector: Value): Value | undefined {
+function splatSource(vector: Value): Value | undefined {
   const isBroadcast = vector.kind === "shufflevector" && vector.mask.every((lane) => lane <= 0);
   const inserted = isBroadcast ? vector.left : undefined;
   return inserted?.kind === "insertelement" && isLiteralValue(inserted.index, "0")

@@ -1,8 +1,8 @@
 // Floating-point arithmetic, plain or constrained. A constrained operation names its rounding and its care for exceptions.
 import { environmentOf } from "../../../analysis/folding/constrained.ts";
 import { isNan, quietened } from "../../../analysis/folding/float-intrinsics.ts";
-import { floatClassesOf } from "../../../analysis/values/float-classes-of.ts";
 import { Class } from "../../../analysis/values/float-classes.ts";
+import { floatClassesOf } from "../../../analysis/values/float-classes-of.ts";
 import { isLiteralValue, literalValue, uniformLane } from "../../../analysis/values/pattern.ts";
 import type { Term } from "../../../analysis/values/term.ts";
 import { poison } from "../../../ir/constants.ts";

@@ -1,7 +1,7 @@
 // Floating-point comparisons, and the logic and selects that are built on them.
 import { knownBitsOf } from "../../../analysis/values/bits-of.ts";
-import { classesAllowedBy, floatClassesOf } from "../../../analysis/values/float-classes-of.ts";
 import { Class, classOfFloat } from "../../../analysis/values/float-classes.ts";
+import { classesAllowedBy, floatClassesOf } from "../../../analysis/values/float-classes-of.ts";
 import { Outcome, outcomesWithConstant } from "../../../analysis/values/float-order.ts";
 import { isLiteralValue, pattern, uniformLane } from "../../../analysis/values/pattern.ts";
 import { operatorOf, type Term } from "../../../analysis/values/term.ts";

@@ -1,5 +1,5 @@
-import { floatClassesOf } from "../../../analysis/values/float-classes-of.ts";
 import { Class, floatKindOf } from "../../../analysis/values/float-classes.ts";
+import { floatClassesOf } from "../../../analysis/values/float-classes-of.ts";
 import { largestFloat } from "../../../analysis/values/float-order.ts";
 import { isLiteralValue, uniformLane } from "../../../analysis/values/pattern.ts";
 import { operatorOf, termOf, type Term } from "../../../analysis/values/term.ts";

@@ -1,5 +1,5 @@
-import { isNeverUndef } from "../../../analysis/values/poison.ts";
 import { knownBitsOf } from "../../../analysis/values/bits-of.ts";
+import { isNeverUndef } from "../../../analysis/values/poison.ts";
 import { isPowerOfTwoValue } from "../../../analysis/values/power-of-two.ts";
 import { extremes } from "../../../analysis/values/predicates.ts";
 import { asExtreme } from "../../../analysis/values/select-idioms.ts";

@@ -1,7 +1,7 @@
 // Operands that are poison or undef. An undef is taken as whichever value gives the simplest result.
-import { isBoolean } from "../../../analysis/values/term.ts";
 import { isWellDefined } from "../../../analysis/values/poison.ts";
 import { isEquality } from "../../../analysis/values/predicates.ts";
+import { isBoolean } from "../../../analysis/values/term.ts";
 import { holdsWhenEqual } from "../../../ir/fold/comparisons.ts";
 import { decide, rule, type Rule } from "../rule.ts";
 

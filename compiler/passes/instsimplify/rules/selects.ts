@@ -1,4 +1,4 @@
-import { isBlend } from "../../../analysis/values/sources.ts";
+import { underlyingObject } from "../../../analysis/pointers.ts";
 import { entryCondition, negation } from "../../../analysis/values/conditions.ts";
 import { impliedValue } from "../../../analysis/values/implied.ts";
 import { isPowerOfTwo, lowMask } from "../../../analysis/values/integers.ts";
@@ -7,8 +7,8 @@ import { isLiteralValue, pattern } from "../../../analysis/values/pattern.ts";
 import { impliesPoison } from "../../../analysis/values/poison.ts";
 import { decideByOutcomes, extremes, isEquality, outcomes } from "../../../analysis/values/predicates.ts";
 import { Range } from "../../../analysis/values/range.ts";
+import { isBlend } from "../../../analysis/values/sources.ts";
 import { operatorOf, type Term } from "../../../analysis/values/term.ts";
-import { underlyingObject } from "../../../analysis/pointers.ts";
 import { isNullValue } from "../../../ir/constants.ts";
 import {
   Flag,

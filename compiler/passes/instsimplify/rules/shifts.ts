@@ -1,6 +1,6 @@
-import { inEveryLane } from "../../../analysis/values/pattern.ts";
 import { knownBitsOf } from "../../../analysis/values/bits-of.ts";
 import { highMask, lowMask } from "../../../analysis/values/integers.ts";
+import { inEveryLane } from "../../../analysis/values/pattern.ts";
 import { signBitsOf } from "../../../analysis/values/sign-bits.ts";
 import { isBoolean } from "../../../analysis/values/term.ts";
 import { isUndefOrPoison, poison } from "../../../ir/constants.ts";
