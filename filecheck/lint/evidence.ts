@@ -1,7 +1,7 @@
 import type { ByteString } from "../../support/bytes.ts";
 import type { Heads } from "./heads.ts";
 import type { LintedFile } from "./linted-file.ts";
-import { continuesSentence, hasBlock, isProse, looksLikeCode } from "./prose.ts";
+import { continuesLabel, continuesSentence, hasBlock, isProse, looksLikeCode } from "./prose.ts";
 import { isPlainlyDirective, type Suspect } from "./suspect.ts";
 import { suffixes, type Vocabulary } from "./vocabulary.ts";
 
@@ -52,7 +52,7 @@ export class Evidence {
     if (pattern.trim() === "") return name.endsWith("-EMPTY") && ending === "";
     if (!/^[ \t]/.test(pattern) || continuesSentence(pattern)) return false;
     const isPlain = isPlainlyDirective(name);
-    const isHeading = /^[A-Z ]+$/.test(pattern) || (!isPlain && /^ [a-z ]+: /.test(pattern));
+    const isHeading = /^[A-Z ]+$/.test(pattern) || (!isPlain && continuesLabel(pattern));
     if (isHeading && !this.isAmongDirectives(start)) return false;
     if (!isPlain) return ending !== "." && this.seemsPattern(suspect);
     const isInSentence = this.continuesComment(start) && /[a-z,]$/.test(this.file.lineBefore(start));

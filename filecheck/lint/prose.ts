@@ -31,6 +31,11 @@ export function looksLikeCode(text: ByteString): boolean {
   return codeCharacter.test(text) || diagnostic.test(text);
 }
 
+/** Whether the text is more words of a label, as after "BE" in "BE layout: 1, 2". */
+export function continuesLabel(text: ByteString): boolean {
+  return /^ [a-z ]+: /.test(text) && !diagnostic.test(text);
+}
+
 export function isProse(text: ByteString): boolean {
   if (hasBlock(text) || diagnostic.test(text)) return false;
   const all = text.trim().split(/\s+/);
