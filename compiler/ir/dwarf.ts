@@ -42,6 +42,11 @@ export const languageNames = dwarf("DWARF source language name", "DW_LNAME_");
 export const encodings = dwarf("DWARF type attribute encoding", "DW_ATE_");
 export const virtualities = dwarf("DWARF virtuality code", "DW_VIRTUALITY_");
 export const conventions = dwarf("DWARF calling convention", "DW_CC_");
+/** The convention of kernels had another name in the days of typed pointers. */
+export const kernelConvention = {
+  older: "DW_CC_LLVM_OpenCLKernel",
+  current: "DW_CC_LLVM_DeviceKernel",
+} as const;
 export const macroKinds = dwarf("DWARF macinfo type", "DW_MACINFO_");
 export const enumKinds = dwarf("DWARF enum kind code", "DW_APPLE_ENUM_KIND_");
 export const checksumKinds = new Vocabulary("checksum kind", "CSK_", { MD5: 1, SHA1: 2, SHA256: 3 });

@@ -162,7 +162,7 @@ function checkAssemblyCall(call: CallInstruction, assembly: InlineAssembly): voi
     return check(labels === 0, "Label constraints can only be used with callbr", call);
   check(!assembly.options.includes("unwind"), "Unwinding from Callbr is not allowed");
   check(
-    labels === call.successors.length - 1,
+    labels === call.successors.length - 1 || call.context.typedPointers,
     "Number of label constraints does not match number of callbr dests",
     call,
   );

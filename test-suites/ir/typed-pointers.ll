@@ -23,3 +23,14 @@ define <2 x i32> @f(i32 addrspace(1)* nocapture %out, void (i8*)* %callback) arg
 ; KEPT-NEXT:   store i32 %v, i32 addrspace(1)* %out, align 4
 ; KEPT-NEXT:   call void %callback(i8* null)
 ; KEPT-NEXT:   ret <2 x i32> <i32 1, i32 1>
+
+; The type of `byval` and of an indirect operand is the pointee.
+define void @implied(i8* sret %result, { i64 }* byval align 8 %copy) {
+  call void asm "", "=*m"(i8* %result)
+  ret void
+}
+
+; UPGRADED:      define void @implied(ptr sret(i8) %result, ptr byval({ i64 }) align 8 %copy)
+; UPGRADED-NEXT:   call void asm "", "=*m"(ptr elementtype(i8) %result)
+; KEPT:          define void @implied(i8* sret %result, { i64 }* byval align 8 %copy)
+; KEPT-NEXT:       call void asm "", "=*m"(i8* %result)

@@ -10,6 +10,7 @@ import {
   type IntegerRange,
 } from "../attributes.ts";
 import { callingConventions } from "../calling-conventions.ts";
+import type { Type } from "../types.ts";
 import { Token, type Key } from "./lexer.ts";
 import { parseType } from "./parse-type.ts";
 import type { Parser } from "./parser.ts";
@@ -234,13 +235,13 @@ const argumentParsers = new Map<string, (parser: Parser) => AttributeValue>(
   }),
 );
 
-function parseAttributeValue(parser: Parser, key: string): AttributeValue {
+function parseAttributeValue(parser: Parser, key: string, pointee: Type | undefined): AttributeValue {
   if (key === "memory") return parseMemory(parser);
   if (key === "captures") return parseCaptures(parser);
   if (typeAttributes.has(key)) {
-    return parser.context.typedPointers && !parser.at("(")
-      ? true
-      : parenthesized(parser, () => parseType(parser));
+    // After a typed pointer, the type went without saying.
+    if (pointee && !parser.at("(")) return parser.context.typedPointers || pointee;
+    return parenthesized(parser, () => parseType(parser));
   }
   const parseArgument = argumentParsers.get(key);
   if (!parseArgument) return true;
@@ -251,7 +252,12 @@ function parseAttributeValue(parser: Parser, key: string): AttributeValue {
   return parenthesized(parser, () => parseArgument(parser));
 }
 
-function parseKeywordAttribute(parser: Parser, place: Place, entries: Map<string, AttributeValue>): void {
+function parseKeywordAttribute(
+  parser: Parser,
+  place: Place,
+  entries: Map<string, AttributeValue>,
+  pointee: Type | undefined,
+): void {
   const { token: key, start } = parser;
   const onFunction = place === "function" || place === "group";
   const keepsOlder = parser.context.typedPointers;
@@ -260,7 +266,7 @@ function parseKeywordAttribute(parser: Parser, place: Place, entries: Map<string
   if (olderEffects !== undefined && !keepsOlder)
     entries.set("memory", Number(entries.get("memory") ?? -1) & olderEffects);
   else if (key === "nocapture" && !keepsOlder) entries.set("captures", Capture.none);
-  else entries.set(key, parseAttributeValue(parser, key));
+  else entries.set(key, parseAttributeValue(parser, key, pointee));
   const applies =
     attributePlaces.get(key)?.includes(onFunction ? "f" : place[0]) ||
     olderEffects !== undefined ||
@@ -271,16 +277,18 @@ function parseKeywordAttribute(parser: Parser, place: Place, entries: Map<string
 /** Attributes up to the first token that is not one. A function's references to groups go to `groups`. */
 export function parseAttributes(parser: Parser, place: Place, groups?: Key[]): AttributeSet {
   const { start } = parser;
+  const pointee = parser.pointeeBefore(start);
   let entries: Map<string, AttributeValue> | undefined;
   for (;;) {
     if (parser.at(Token.string))
       (entries ??= new Map()).set(`"${parser.string()}`, parser.accept("=") ? parser.string() : "");
     else if (groups && parser.at(Token.attributeGroup)) groups.push(parser.takeKey());
-    else if (attributePlaces.has(parser.token)) parseKeywordAttribute(parser, place, (entries ??= new Map()));
+    else if (attributePlaces.has(parser.token))
+      parseKeywordAttribute(parser, place, (entries ??= new Map()), pointee);
     else break;
   }
   if (!entries) return AttributeSet.empty;
-  const text = place[0] + parser.source.text.slice(start, parser.start);
+  const text = place[0] + (pointee?.id ?? "") + parser.source.text.slice(start, parser.start);
   let set = parser.attributeSets.get(text);
   if (!set) parser.attributeSets.set(text, (set = new AttributeSet(entries)));
   return set;

@@ -1,6 +1,6 @@
 import { AttributeSet } from "../attributes.ts";
 import type { BasicBlock } from "../basic-block.ts";
-import { problemWithConstraints } from "../assembly-constraints.ts";
+import { parseConstraints, problemWithConstraints, takesArgument } from "../assembly-constraints.ts";
 import { assemblyOptions, InlineAssembly } from "../inline-assembly.ts";
 import { CallInstruction, type OperandBundle } from "../instructions/calls.ts";
 import { opcodes } from "../opcodes.ts";
@@ -24,6 +24,8 @@ interface Arguments {
   readonly values: Value[];
   readonly attributes: AttributeSet[];
   readonly offsets: number[];
+  /** For those that were written as typed pointers. */
+  readonly pointees: (Type | undefined)[];
 }
 
 const oneTokenCallees = new Set<string>([
@@ -60,7 +62,7 @@ function parseAssembly(parser: Parser, type: FunctionType): Value {
 }
 
 function parseArguments(parser: Parser, isMustTail: boolean): Arguments {
-  const parsed: Arguments = { values: [], attributes: [], offsets: [] };
+  const parsed: Arguments = { values: [], attributes: [], offsets: [], pointees: [] };
   const isVariadicCaller = parser.locals?.owner.valueType.variadic === true;
   parser.expect("(", "expected '(' in call");
   while (!parser.at(")")) {
@@ -78,6 +80,7 @@ function parseArguments(parser: Parser, isMustTail: boolean): Arguments {
     const type = parseType(parser);
     if (!isValidParameter(type)) parser.fail("invalid type for function argument", start);
     parsed.offsets.push(start);
+    parsed.pointees.push(parser.pointeeBefore(parser.start));
     parsed.attributes.push(
       type.kind === "metadata" ? AttributeSet.empty : parseAttributes(parser, "parameter"),
     );
@@ -87,6 +90,17 @@ function parseArguments(parser: Parser, isMustTail: boolean): Arguments {
     parser.fail("expected '...' at end of argument list for musttail call in varargs function");
   parser.advance();
   return parsed;
+}
+
+/** What an indirect operand points to is now in an attribute. */
+function addElementTypes(assembly: InlineAssembly, { attributes, pointees }: Arguments): void {
+  parseConstraints(assembly.constraints)
+    ?.filter(takesArgument)
+    .forEach(({ indirect }, index) => {
+      const pointee = pointees[index];
+      if (indirect && pointee && !attributes[index].has("elementtype"))
+        attributes[index] = attributes[index].with("elementtype", pointee);
+    });
 }
 
 function parseBundles(parser: Parser): OperandBundle[] | undefined {
@@ -178,6 +192,7 @@ export function parseCall(
     : parseValue(parser, parser.context.pointerTo(type, addressSpace));
   parser.seek(end);
 
+  if (callee.kind === "asm" && !parser.context.typedPointers) addElementTypes(callee, args);
   const call = new CallInstruction(kind, type, callee, args.values, { bundles, successors });
   call.tail = tail;
   call.callingConvention = callingConvention;

@@ -1,7 +1,7 @@
 // The debug-info nodes, read by the field table.
 import { nodeLayouts, type Field, type NodeKind, type NodeLayout } from "../debug-info-fields.ts";
 import { integerOperand } from "../debug-info.ts";
-import { encodings, operations, SubprogramFlag, type Vocabulary } from "../dwarf.ts";
+import { encodings, kernelConvention, operations, SubprogramFlag, type Vocabulary } from "../dwarf.ts";
 import { ValueMetadata, type MetadataOperand } from "../metadata.ts";
 import { Token } from "./lexer.ts";
 import type { NodeBody } from "./metadata-scope.ts";
@@ -23,7 +23,7 @@ function parseInteger(parser: Parser, name: string, { min, max }: Field): number
 }
 
 function parseKeyword(parser: Parser, vocabulary: Vocabulary): number {
-  const { token } = parser;
+  const token = parser.at(kernelConvention.older) ? kernelConvention.current : parser.token;
   const { description, prefix } = vocabulary;
   const code =
     vocabulary.code(token) ??

@@ -54,7 +54,11 @@ function parseAddress(parser: Parser, offset: number): Constant {
   parser.expect("(", "expected '(' in constantexpr");
   const sourceType = parseType(parser);
   parser.expect(",", "expected comma after getelementptr's type");
-  const operands = parseConstants(parser, ")", "expected ')' in constantexpr");
+  const operands = parser.list(")", "expected ')' in constantexpr", () => {
+    // In the days of typed pointers `inrange` marked an index. It only helps optimisation, and is dropped.
+    if (parser.pointee) parser.accept("inrange");
+    return parseTypedConstant(parser);
+  });
   if (operands.length === 0) parser.fail("base of getelementptr must be a pointer", offset);
   const [pointer, ...indices] = operands;
   checkAddress(parser, sourceType, pointer, indices, () => offset);

@@ -170,6 +170,7 @@ function parsePointerTo(parser: Parser, pointee: Type): Type {
   if (["metadata", "token", "x86_amx"].includes(pointee.kind)) parser.fail("pointer to this type is invalid");
   const space = parseAddressSpace(parser, 0);
   parser.expect("*", "expected '*' in address space");
+  parser.pointee = { type: pointee, end: parser.start };
   return parser.context.pointerTo(pointee, space);
 }
 

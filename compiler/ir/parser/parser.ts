@@ -25,6 +25,8 @@ export class Parser extends Lexer {
   readonly namedTypes = new Map<Key, Type>();
   /** The structs that are used but not yet defined, and where. */
   readonly undefinedTypes = new Map<StructType, { key: Key; offset: number }>();
+  /** What the latest typed pointer pointed to, and where the token after that pointer starts. */
+  pointee: { type: Type; end: number } | undefined = undefined;
   lastTypeDefinitionAt = -1;
   readonly undefinedComdats = new Map<string, number>();
   readonly attributeGroups = new Map<Key, AttributeSet>();
@@ -43,6 +45,11 @@ export class Parser extends Lexer {
     this.module = module;
     this.context = module.context;
     this.nodes = new MetadataScope(this);
+  }
+
+  /** The pointee of a typed pointer that ends just before the token at an offset. */
+  pointeeBefore(offset: number): Type | undefined {
+    return this.pointee?.end === offset ? this.pointee.type : undefined;
   }
 
   /** Refuses what is valid, but past one of our limits. */

@@ -2,7 +2,7 @@ import type { Attachment } from "../attachments.ts";
 import type { Field, NodeLayout } from "../debug-info-fields.ts";
 import { expressionOperations, field, isValidExpression, layoutOf } from "../debug-info.ts";
 import type { DebugRecord } from "../debug-record.ts";
-import { encodings, type Vocabulary } from "../dwarf.ts";
+import { encodings, kernelConvention, type Vocabulary } from "../dwarf.ts";
 import { MetadataNode, ValueMetadata, type MetadataOperand } from "../metadata.ts";
 import { metadataIdentifier, quoted } from "./names.ts";
 import { flagNames } from "./print-attributes.ts";
@@ -41,7 +41,11 @@ function fieldText(printer: Printer, { syntax, vocabulary }: Field, value: Metad
   if (syntax === "boolean") return String(value === 1);
   if (syntax === "list" && value instanceof MetadataNode) return `{${listText(printer, value.operands)}}`;
   if (!vocabulary || typeof value !== "number") return metadataText(printer, value);
-  return syntax === "flags" ? flagsText(value, vocabulary) : (vocabulary.byCode.get(value) ?? String(value));
+  if (syntax === "flags") return flagsText(value, vocabulary);
+  const name = vocabulary.byCode.get(value) ?? String(value);
+  return name === kernelConvention.current && printer.module.context.typedPointers
+    ? kernelConvention.older
+    : name;
 }
 
 function fieldsText(printer: Printer, node: MetadataNode, { names, fields }: NodeLayout): string {
