@@ -3,11 +3,15 @@ import { execa } from "execa";
 import { optPasses } from "../../compiler/passes/table.ts";
 import opt from "../../compiler/tools/opt.entry.ts";
 import { runTool } from "../../support/run-tool.ts";
+import { randomFunctions } from "../compiler/random-functions.ts";
 import { programOutput, randomProgram } from "../compiler/random-programs.ts";
 import type { Check } from "../conformance.ts";
+import { Random } from "../filecheck/random.ts";
 import { llvmTool } from "../setup.ts";
 
 const level = "default<O1>";
+const eagerSimplifyCfg =
+  "simplifycfg<hoist-common-insts;sink-common-insts;switch-range-to-icmp;forward-switch-cond;switch-to-lookup>";
 const passes = process.env.PASSES?.split(" ") ?? [
   level,
   ...optPasses.filter((pass) => !pass.readOnly).map((pass) => pass.name),
@@ -61,6 +65,23 @@ const check: Check = async function* ({ sample }) {
   }
   for (const { pass, total, failures } of results)
     yield { name: `random programs after ${pass}`, total, failures };
+
+  const modules = Array.from({ length: sample ? 1 : 10 }, (_, seed) =>
+    randomFunctions(new Random(seed + 1), sample ? 150 : 500),
+  );
+  const outputs = await Promise.all(modules.map((module) => programOutput(module, 60)));
+  for (const pass of process.env.PASSES ? passes : [level, "sroa", eagerSimplifyCfg, "structurizecfg"]) {
+    const failures: string[] = [];
+    for (const [index, module] of modules.entries()) {
+      const problem = await fault(pass, module, outputs[index] ?? "");
+      if (problem !== undefined) failures.push(`seed ${index + 1}: ${problem}`);
+    }
+    yield {
+      name: `modules of random functions after ${pass.replace(/<.*;.*>/, "")}`,
+      total: modules.length,
+      failures,
+    };
+  }
 };
 
 export default check;

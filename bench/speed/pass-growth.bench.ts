@@ -10,6 +10,7 @@ import type { Benchmark } from "../speed.ts";
 
 const instructionCount = 100_000;
 const scratch = scratchFolder();
+const patience = { stdin: "ignore", timeout: 30_000, reject: false } as const;
 
 /** What has to run first for a pass to have work to do. */
 const preparations: Readonly<Record<string, string | undefined>> = {
@@ -20,8 +21,10 @@ const preparations: Readonly<Record<string, string | undefined>> = {
 
 /** The seconds that the pass itself took. */
 async function secondsIn(title: string, args: readonly string[]): Promise<number> {
-  const { stderr } = await execa(ourCommand("ts-opt"), ["-time-passes", ...args], { stdin: "ignore" });
-  return parseFloat(stderr.split("\n").find((line) => line.endsWith(` ${title}`)) ?? "");
+  const run = await execa(ourCommand("ts-opt"), ["-time-passes", ...args], patience);
+  if (run.timedOut) return Infinity;
+  if (run.failed) throw new Error(run.stderr);
+  return parseFloat(run.stderr.split("\n").find((line) => line.endsWith(` ${title}`)) ?? "");
 }
 
 const benchmark: Benchmark = async function* () {
@@ -40,11 +43,12 @@ const benchmark: Benchmark = async function* () {
         peerName: "opt",
         async peer() {
           // Some of these shapes take LLVM far longer, or overflow its stack.
-          await execa(llvmTool("opt"), [...args, large], { stdin: "ignore", timeout: 60_000, reject: false });
+          await execa(llvmTool("opt"), [...args, large], patience);
         },
         async ours() {
           quarter ??= await secondsIn(title, [...args, small]);
-          return `grows ${((await secondsIn(title, [...args, large])) / quarter).toFixed(1)}x`;
+          const whole = await secondsIn(title, [...args, large]);
+          return whole === Infinity ? "timed out" : `grows ${(whole / quarter).toFixed(1)}x`;
         },
       };
     }

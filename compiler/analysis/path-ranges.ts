@@ -1,5 +1,6 @@
 import { isUndefOrPoison } from "../ir/constants.ts";
 import type { Value } from "../ir/value.ts";
+import { uniquePredecessor } from "./control-flow.ts";
 import { knownBitsOf } from "./values/bits-of.ts";
 import {
   assumedConditions,
@@ -33,8 +34,23 @@ export function rangeOnPaths(value: Value, query: Query, given: readonly Conditi
     .map(({ predicate, right }) => Range.allowedBy(predicate, rangeOf(right, query)));
 
   const inputs = query.depth < depthLimit / 2 ? inputRanges(value, deeper(query), given) : undefined;
-  const limits = [known.toRange(false), ...tested, ...(inputs ? [Range.covering(known.bits, inputs)] : [])];
+  const limits = [
+    known.toRange(false),
+    ...tested,
+    ...casesLeadingHere(value, query),
+    ...(inputs ? [Range.covering(known.bits, inputs)] : []),
+  ];
   return limits.reduce((range, limit) => range.intersect(limit), rangeOf(value, query));
+}
+
+function casesLeadingHere(value: Value, { point }: Query): Range[] {
+  const block = point?.parent;
+  const above = block && uniquePredecessor(block)?.terminator;
+  if (above?.kind !== "switch" || above.condition !== value || above.defaultBlock === block) return [];
+  const cases = above.cases
+    .filter((own) => own.block === block)
+    .map(({ value: own }) => Range.single(own.type.bits, own.value));
+  return [Range.covering(cases[0].bits, cases)];
 }
 
 function inputRanges(value: Value, query: Query, given: readonly Condition[]): Range[] | undefined {

@@ -185,7 +185,8 @@ function searchBounds(
   };
 }
 
-function lower(instruction: Switch, possible: Interval): void {
+/** Returns whether any comparison was needed. */
+function lower(instruction: Switch, possible: Interval): boolean {
   const { parent: origin, successors, defaultBlock } = instruction;
   const clusters = clustersOf(instruction);
   const { bounds, covered } = searchBounds(instruction, clusters, possible);
@@ -205,6 +206,7 @@ function lower(instruction: Switch, possible: Interval): void {
   tree.noteEdge(origin, root);
   for (const block of new Set(successors))
     updatePhis(block, origin, tree.sources.get(block) ?? [], block !== fallback || root === fallback);
+  return root !== fallback;
 }
 
 export default function lowerSwitches(fn: IrFunction): void {
@@ -221,8 +223,9 @@ export default function lowerSwitches(fn: IrFunction): void {
   );
   for (const [terminator, possible] of ranges) {
     const block = terminator.parent;
-    suspects.add(isOrphan(block) ? block : terminator.defaultBlock);
-    if (!isOrphan(block)) lower(terminator, possible);
+    const { defaultBlock } = terminator;
+    if (isOrphan(block)) suspects.add(block);
+    else if (lower(terminator, possible)) suspects.add(defaultBlock);
   }
   eraseDeadBlocks([...suspects].filter(isOrphan));
 }

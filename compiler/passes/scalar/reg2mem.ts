@@ -107,6 +107,7 @@ export default function demoteRegistersToMemory(fn: IrFunction): void {
   const allocaPoint = fn.entry.insert(
     new Cast("bitcast", constantInt(i32, 0), i32),
     [...fn.entry].find(({ kind }) => kind !== "alloca"),
+    true,
   );
   allocaPoint.setName("reg2mem alloca point");
 

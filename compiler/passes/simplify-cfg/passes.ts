@@ -12,6 +12,9 @@ export const sharedSettings = {
     "simplifycfg: let a phi take a switch's condition in place of the case's value",
   ),
   "hoist-common-insts": flag("simplifycfg: hoist what all the successors of a block start with"),
+  "hoist-loads-stores-with-cond-faulting": flag(
+    "simplifycfg: accepted; no target is taken to have conditional loads and stores",
+  ),
   "keep-loops": flag("simplifycfg: keep the empty blocks that give a loop its shape", on),
   "sink-common-insts": flag("simplifycfg: sink what the predecessors of a block end with"),
   "speculate-unpredictables": flag("simplifycfg: speculate more to remove an !unpredictable branch"),
@@ -28,6 +31,10 @@ export const simplifyCfgParameters = {
 
 export const simplifyCfgOptions = {
   ...sharedSettings,
+  "max-jump-threading-live-blocks": limit(
+    "simplifycfg: how far the values of a threaded block may be needed",
+    24,
+  ),
   "max-phi-entries-increase-after-removing-empty-block": limit(
     "simplifycfg: how many phi entries removing a block may add",
     1000,

@@ -14,8 +14,6 @@ import { Copier } from "./copy-instructions.ts";
 import { bodyOf, copyIncoming, type Fork } from "./edges.ts";
 import type { Scope } from "./rule.ts";
 
-const liveBlockLimit = 24;
-
 /** The predecessors on whose edges the condition is known, by its value. */
 function settledPredecessors({ condition, parent: block }: Fork): Map<boolean, Set<BasicBlock>> {
   const groups = new Map<boolean, Set<BasicBlock>>();
@@ -39,7 +37,7 @@ const cannotBeCopied = (instruction: Instruction): boolean =>
     (instruction.hasAttribute("noduplicate") || instruction.hasAttribute("convergent")));
 
 /** The blocks from which a value of this one is still needed. Undefined if they are many, or it needs its own. */
-function blocksNeedingValues(block: BasicBlock): Set<BasicBlock> | undefined {
+function blocksNeedingValues(block: BasicBlock, limit: number): Set<BasicBlock> | undefined {
   const needing = new Set<BasicBlock>();
   for (const use of bodyOf(block).flatMap(({ uses }) => uses)) {
     const user = use.user as Instruction;
@@ -48,7 +46,7 @@ function blocksNeedingValues(block: BasicBlock): Set<BasicBlock> | undefined {
   }
   needing.delete(block);
   for (const member of needing) {
-    if (needing.size >= liveBlockLimit) return undefined;
+    if (needing.size >= limit) return undefined;
     for (const from of member.predecessors) if (from !== block) needing.add(from);
   }
   return needing;
@@ -96,7 +94,7 @@ function threadOnce(fork: Fork, { settings }: Scope): boolean {
     [...block].some(cannotBeCopied)
   )
     return false;
-  const needing = blocksNeedingValues(block);
+  const needing = blocksNeedingValues(block, settings["max-jump-threading-live-blocks"]);
   for (const [outcome, predecessors] of needing ? groups : []) {
     const destination = fork.successors[outcome ? 0 : 1];
     if (
@@ -112,7 +110,9 @@ function threadOnce(fork: Fork, { settings }: Scope): boolean {
 }
 
 export function threadSettledEdges(fork: Fork, scope: Scope): boolean {
-  if (!threadOnce(fork, scope)) return false;
+  // Threading a back edge would give the loop a second entry.
+  const keepsLoop = scope.settings["keep-loops"] && scope.loopHeaders.has(fork.parent);
+  if (keepsLoop || !threadOnce(fork, scope)) return false;
   threadOnce(fork, scope);
   return true;
 }

@@ -8,7 +8,7 @@ import type { Instruction } from "../../ir/instruction.ts";
 import { CallInstruction } from "../../ir/instructions/calls.ts";
 import { Store, type Alloca, type Load } from "../../ir/instructions/memory.ts";
 import { IntegerCompare } from "../../ir/instructions/operations.ts";
-import type { Type } from "../../ir/types.ts";
+
 import { isInstruction, type Value } from "../../ir/value.ts";
 
 /** A use that only tells the optimiser something. */
@@ -25,14 +25,13 @@ function isMarkerUse(user: Value): boolean {
   return samePlace && user.users.every(isMarker);
 }
 
-/** Whether it is only loaded and stored, as one type. */
+/** Whether it is only loaded and stored, as its own type. */
 export function isPromotable(alloca: Alloca): boolean {
-  let accessed: Type | undefined;
   return alloca.users.every((user) => {
     if (user.kind !== "load" && user.kind !== "store") return isMarkerUse(user);
     if (user.volatile || (user.kind === "store" && user.value === alloca)) return false;
     const { type } = user.kind === "load" ? user : user.value;
-    return type === (accessed ??= type);
+    return type === alloca.allocatedType;
   });
 }
 

@@ -43,8 +43,14 @@ function slotFor(alloca: Alloca): Slot {
   const { users } = alloca;
   const loads = users.filter((user) => user.kind === "load");
   const stores = users.filter((user) => user.kind === "store");
-  const type = stores.at(0)?.value.type ?? loads.at(0)?.type ?? alloca.allocatedType;
-  return { alloca, variables: new PromotedVariables(alloca), loads, stores, current: undef(type) };
+
+  return {
+    alloca,
+    variables: new PromotedVariables(alloca),
+    loads,
+    stores,
+    current: undef(alloca.allocatedType),
+  };
 }
 
 function eraseStore(slot: Slot, store: Store): void {
@@ -105,7 +111,7 @@ class PhiConstruction {
   private readonly fn: IrFunction;
   private readonly dominators: Dominators;
   private readonly frontiers: DominanceFrontiers<BasicBlock>;
-  private readonly places: Map<BasicBlock, number>;
+
   private readonly slots = new Map<Value, Slot>();
   private readonly phis = new Map<Phi, Slot>();
 
@@ -113,7 +119,6 @@ class PhiConstruction {
     this.fn = fn;
     this.dominators = dominators;
     this.frontiers = new DominanceFrontiers(dominators);
-    this.places = new Map([...fn.blocks].map((block, place) => [block, place]));
   }
 
   add(slot: Slot): void {
@@ -126,7 +131,7 @@ class PhiConstruction {
     const { type } = slot.current;
     const ignoresSign =
       scalarType(type).kind === "float" && this.fn.attributes.getString("no-signed-zeros-fp-math") === "true";
-    this.inOrder(joins).forEach((block, version) => {
+    inOrder(joins).forEach((block, version) => {
       const phi = block.prepend(new Phi(type));
       phi.setName(`${slot.alloca.name}.${version}`);
       if (ignoresSign) phi.flags = Flag.nsz;
@@ -139,16 +144,12 @@ class PhiConstruction {
     for (const slot of this.slots.values()) eraseSlot(slot);
     this.simplifyPhis();
     for (const block of new Set([...this.phis.keys()].map((phi) => phi.block))) {
-      const unreachable = this.inOrder(
+      const unreachable = inOrder(
         block?.predecessors.filter((from) => !this.dominators.isReachable(from)) ?? [],
       );
       for (const from of unreachable)
         for (const phi of this.newPhisOf(block!)) phi.addIncoming(poison(phi.type), from);
     }
-  }
-
-  private inOrder(blocks: BasicBlock[]): BasicBlock[] {
-    return blocks.sort((a, b) => this.places.get(a)! - this.places.get(b)!);
   }
 
   private newPhisOf(block: BasicBlock): Phi[] {
@@ -163,19 +164,21 @@ class PhiConstruction {
       for (const instruction of block) this.renameInstruction(instruction, earlier);
       undo.push(earlier);
     };
+    const counts = new Map<BasicBlock, Map<BasicBlock, number>>();
     const cross = (from: BasicBlock, to: BasicBlock): void => {
       for (const phi of this.newPhisOf(to)) {
         const { current, location } = this.phis.get(phi)!;
         phi.debugLocation =
           phi.operandCount > 0 ? mergedLocation(phi.context, phi.debugLocation, location) : location;
-        phi.addIncoming(current, from);
+        if (!counts.has(from)) counts.set(from, edgeCounts(from));
+        for (let left = counts.get(from)!.get(to)!; left > 0; left--) phi.addIncoming(current, from);
       }
     };
     const leave = (): void => {
       for (const [slot, current, location] of undo.pop()!.reverse())
         Object.assign(slot, { current, location });
     };
-    depthFirstSearch(this.fn.entry, groupedSuccessors, { enter, cross, leave });
+    depthFirstSearch(this.fn.entry, distinctSuccessors, { enter, cross, leave });
   }
 
   private renameInstruction(instruction: Instruction, earlier: Snapshot[]): void {
@@ -202,13 +205,20 @@ class PhiConstruction {
   }
 }
 
-/** A block's successors, with the edges to each one together. */
-function groupedSuccessors(block: BasicBlock): BasicBlock[] {
-  const { successors } = block;
-  if (successors.length <= 2) return successors;
-  const lastPlaces = new Map(successors.map((successor, place) => [successor, place]));
-  return successors.sort((a, b) => lastPlaces.get(a)! - lastPlaces.get(b)!);
+/** How many edges go to each successor. */
+function edgeCounts({ successors }: BasicBlock): Map<BasicBlock, number> {
+  const counts = new Map<BasicBlock, number>();
+  for (const successor of successors) counts.set(successor, (counts.get(successor) ?? 0) + 1);
+  return counts;
 }
+
+/** Each successor once, in the place of its last edge. */
+function distinctSuccessors({ successors }: BasicBlock): BasicBlock[] {
+  return successors.length < 2 ? successors : [...new Set(successors.reverse())].reverse();
+}
+
+/** The order in which the blocks were first mentioned, which is the one that LLVM numbers phis in. */
+const inOrder = (blocks: BasicBlock[]): BasicBlock[] => blocks.sort((a, b) => a.id - b.id);
 
 /** Promotes allocas of one function, each of which `isPromotable`. No edge changes. */
 export function promoteAllocas(allocas: readonly Alloca[], dominators?: Dominators): void {

@@ -69,7 +69,7 @@ export function simplifyPhis(phis: readonly Phi[], { entry, exit }: Region, domi
         block !== exit &&
         dominators.isReachable(block) &&
         (!dominators.isReachable(value.parent) || dominators.strictlyDominates(value.parent, block)));
-    const value = simplifiedPhi(phi, isAvailable);
+    const value = simplifiedPhi(phi, isAvailable, () => false);
     if (!value) continue;
     for (const user of phi.users)
       if (user.kind === "phi" && user !== phi && candidates.has(user)) pending.add(user);

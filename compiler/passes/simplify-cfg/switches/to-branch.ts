@@ -27,31 +27,46 @@ function branchOn(instruction: Switch, test: Value, whenTrue: BasicBlock, whenFa
   return true;
 }
 
+interface Run {
+  readonly block: BasicBlock;
+  readonly least: bigint;
+  readonly count: bigint;
+}
+
+/** The run that the cases for `block` make. If they wrap round, it is the run between their ends, which `other` gets. */
+function runOf({ cases, condition }: Switch, block: BasicBlock, other: BasicBlock): Run | undefined {
+  const values = cases
+    .filter((own) => own.block === block)
+    .map(({ value }) => value.value)
+    .sort((a, b) => Number(a - b));
+  const gaps = values.flatMap((value, index) => {
+    const least = index > 0 ? values[index - 1] + 1n : value;
+    return least < value ? [{ block: other, least, count: value - least }] : [];
+  });
+  if (gaps.length === 0) return { block, least: values[0], count: BigInt(values.length) };
+  return gaps.length === 1 &&
+    gaps[0].count + BigInt(values.length) === 1n << BigInt(scalarBits(condition.type))
+    ? gaps[0]
+    : undefined;
+}
+
 /** The cases of one of two destinations are a run of values. */
 export function rangeToComparison(instruction: Switch): boolean {
-  const { condition, cases, defaultBlock } = instruction;
+  const { condition, defaultBlock } = instruction;
   const blocks = destinations(instruction);
-  const runs = (blocks.length === 2 ? blocks.filter((block) => block !== defaultBlock) : []).flatMap(
-    (block) => {
-      const values = cases
-        .filter((own) => own.block === block)
-        .map(({ value }) => value.value)
-        .sort((a, b) => Number(a - b));
-      return values[values.length - 1] - values[0] === BigInt(values.length - 1)
-        ? [{ block, least: values[0], count: values.length }]
-        : [];
-    },
-  );
-  const run = runs.find(({ count }) => count === 1) ?? runs.at(0);
+  const otherThan = (block: BasicBlock): BasicBlock => blocks[blocks[0] === block ? 1 : 0];
+  const listed = blocks.length === 2 ? blocks.filter((block) => block !== defaultBlock) : [];
+  const runs = listed.flatMap((block) => runOf(instruction, block, otherThan(block)) ?? []);
+  const run = runs.find(({ count }) => count === 1n) ?? runs.at(0);
   if (!run) return false;
+
   const builder = new Builder(instruction);
   const { block, least, count } = run;
-  const other = blocks.find((candidate) => candidate !== block)!;
-  if (count === 1) return branchOn(instruction, builder.compare("eq", condition, least), block, other);
-  if (count === 2 ** scalarBits(condition.type))
-    return branchOn(instruction, constantInt(condition.context.i1, true), block, other);
+  const branch = (test: Value): true => branchOn(instruction, test, block, otherThan(block));
+  if (count === 1n) return branch(builder.compare("eq", condition, least));
+  if (count >> BigInt(scalarBits(condition.type))) return branch(constantInt(condition.context.i1, true));
   const offset = least ? builder.binary("add", condition, -least, `${condition.name}.off`) : condition;
-  return branchOn(instruction, builder.compare("ult", offset, count, "switch"), block, other);
+  return branch(builder.compare("ult", offset, count, "switch"));
 }
 
 /** A switch on a three-way comparison that treats two outcomes alike. */
