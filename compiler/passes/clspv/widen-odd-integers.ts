@@ -1,7 +1,6 @@
 // SPIR-V has no integers such as i3. Each one is held zero-extended in a wider one.
 import { Builder } from "../../ir/builder.ts";
 import { constantInt } from "../../ir/constants.ts";
-import type { IrFunction } from "../../ir/function.ts";
 import type { Instruction } from "../../ir/instruction.ts";
 import { Phi } from "../../ir/instructions/control.ts";
 import { Cast } from "../../ir/instructions/operations.ts";
@@ -45,6 +44,8 @@ function webAround(seed: Instruction): Set<Instruction> {
  * At the end each extension of such a truncation cancels, and only those at the web's border remain.
  */
 class Widener {
+  /** The web's values as other types, which may be odd too. */
+  readonly conversions: Value[] = [];
   private readonly narrow: IntegerType;
   private readonly wide: IntegerType;
   private readonly truncations = new Set<Cast>();
@@ -119,7 +120,9 @@ class Widener {
       consumer.kind === "icmp" ? consumer.predicate[0] === "s" : kind === "sext" || kind === "sitofp";
     if (kind === "zext" || kind === "sext" || kind === "trunc") {
       const source = this.extend(build, consumer.operand(0), isSigned);
-      return consumer.replaceAndErase(build.resize(source, consumer.type, "", isSigned ? "sext" : "zext"));
+      const converted = build.resize(source, consumer.type, "", isSigned ? "sext" : "zext");
+      this.conversions.push(converted);
+      return consumer.replaceAndErase(converted);
     }
     for (const use of consumer.operandUses)
       if (use.value.type === this.narrow) use.set(this.extend(build, use.value, isSigned));
@@ -129,26 +132,16 @@ class Widener {
 }
 
 /** As in clspv, a web gets the width that its last truncation started from. */
-function widenInFunction(fn: IrFunction): void {
-  const isSeed = (instruction: Instruction): boolean =>
-    instruction.kind === "trunc" && isOdd(instruction.type);
-  const narrowTypes = new Set(fn.instructions.filter(isSeed).map(({ type }) => type));
-  // Widening one type can make new truncations to another, so the widest goes first.
-  for (const narrow of [...narrowTypes].filter(isOdd).sort((a, b) => b.bits - a.bits)) {
-    for (const seed of fn.instructions
-      .filter((instruction) => instruction.type === narrow && isSeed(instruction))
-      .reverse()) {
-      if (!seed.block) continue;
-      const widener = new Widener(
-        narrow,
-        fn.context.integer(ordinaryWidth(scalarBits(seed.operand(0).type))),
-      );
-      for (const member of webAround(seed)) widener.rewrite(member);
-      widener.cancelCasts();
-    }
-  }
-}
-
 export default function widenOddIntegers(module: Module): void {
-  module.definitions.forEach(widenInFunction);
+  const seeds: Value[] = module.instructions;
+  for (let seed = seeds.pop(); seed; seed = seeds.pop()) {
+    if (seed.kind !== "trunc" || !seed.block || !isOdd(seed.type)) continue;
+    const widener = new Widener(
+      seed.type,
+      module.context.integer(ordinaryWidth(scalarBits(seed.value.type))),
+    );
+    for (const member of webAround(seed)) widener.rewrite(member);
+    widener.cancelCasts();
+    for (const result of widener.conversions) seeds.push(result);
+  }
 }
