@@ -1,10 +1,10 @@
 // Runs a test's commands with a FileCheck that only records what it is given.
 import { createHash } from "node:crypto";
 import { mkdirSync, rmSync, writeFileSync } from "node:fs";
-import { dirname, extname, resolve } from "node:path";
+import { basename, dirname, extname, resolve } from "node:path";
 import { fileCheckOptions, settingsFrom } from "../../filecheck/options.ts";
 import type { Settings } from "../../filecheck/settings.ts";
-import { toBytes, toByteString, type ByteString } from "../../support/bytes.ts";
+import { encodeText, toBytes, toByteString, type ByteString } from "../../support/bytes.ts";
 import { parseLlvmArguments } from "../../support/llvm-arguments.ts";
 import { UsageError } from "../../support/options.ts";
 import { describeSystemError } from "../../support/system-error.ts";
@@ -12,10 +12,9 @@ import { InconclusiveError, type Tool, type ToolContext } from "../../support/to
 import { readToolFile } from "../../support/tool-files.ts";
 import { toolSettingsFor } from "../config/configured-tools.ts";
 import { testName, type Test } from "../config/suite.ts";
-import { quote } from "../../support/quote.ts";
-import { markSpaces, protectMarkedSpaces } from "../script/path-spaces.ts";
 import { pathsOf, type TestPaths } from "../script/path-substitutions.ts";
 import { runScript, type ScriptLine, type ScriptResult } from "../shell/index.ts";
+import { withPath, withPrograms, type Programs } from "./adapt-command.ts";
 import { isFileCheck, prefixesIn, type RunLine } from "./run-lines.ts";
 import { UpdateError } from "./update-error.ts";
 
@@ -54,13 +53,15 @@ function failureOf({ exitCode, lines, streams, unparsable, hints }: ScriptResult
 export class TestShell {
   readonly paths: TestPaths;
   private readonly test: Test;
-  private readonly programs: Readonly<Record<string, string>>;
+  private readonly programs: Programs;
+  private readonly standInRoot: string;
   private readonly outputs = new Map<string, ByteString>();
 
-  /** `programs` says what to run in place of some tools. */
-  constructor(test: Test, programs: Readonly<Record<string, string>>) {
+  /** With a `standInRoot`, commands read the test from under that folder, and what they print hides it. */
+  constructor(test: Test, programs: Programs, standInRoot = "") {
     this.test = test;
     this.programs = programs;
+    this.standInRoot = standInRoot;
     this.paths = pathsOf(test);
   }
 
@@ -82,10 +83,10 @@ export class TestShell {
   async outputOn(content: ByteString, { from, lineNumber }: CheckRun): Promise<ByteString> {
     const { source, tempBase } = this.paths;
     const copy = `${tempBase}.${createHash("sha1").update(content).digest("hex")}${extname(source)}`;
-    const unquoted = (path: string): string => protectMarkedSpaces(markSpaces(path));
-    const command = from.producerText?.replaceAll(unquoted(source), () => unquoted(copy));
-    if (!command?.includes(unquoted(copy)))
+    const command = withPath(from.producerText ?? "", source, copy);
+    if (command === (from.producerText ?? ""))
       throw new UpdateError("the RUN line must be one pipeline from %s into FileCheck", lineNumber);
+    mkdirSync(dirname(copy), { recursive: true });
     writeFileSync(copy, toBytes(content));
     const mayFail = from.producers.some(({ isNegated }) => isNegated);
     return this.outputOf(command, { mayFail }).finally(() => rmSync(copy));
@@ -135,16 +136,16 @@ export class TestShell {
   private async readCall(context: ToolContext, from: RunLine): Promise<CheckRun | undefined> {
     try {
       const { values, positionals } = parseLlvmArguments("FileCheck", fileCheckOptions, context.args, 1);
-      const input = Buffer.from(await readToolFile(context, values["input-file"]));
-      if (from.prefixes.length === 0 || resolve(context.cwd, positionals[0] ?? "") !== this.paths.source)
-        return undefined;
+      const input = this.withoutStandIn(toByteString(await readToolFile(context, values["input-file"])));
+      const checkFile = resolve(context.cwd, positionals[0] ?? "").replace(this.standInRoot, "");
+      if (from.prefixes.length === 0 || checkFile !== this.paths.source) return undefined;
       return {
         from,
         lineNumber: from.line.lineNumber ?? 1,
         prefixes: prefixesIn(context.args),
         settings: { ...settingsFrom(values), trace: "failures" },
-        input,
-        output: toByteString(input).replaceAll("\r\n", "\n"),
+        input: toBytes(input),
+        output: input.replaceAll("\r\n", "\n"),
       };
     } catch (error) {
       const problem =
@@ -159,26 +160,31 @@ export class TestShell {
     pipefail = true,
   ): Promise<ScriptResult> {
     const { config } = this.test;
-    const { cwd, tempBase } = this.paths;
-    mkdirSync(dirname(tempBase), { recursive: true });
+    const { source, cwd, tempBase } = this.paths;
+    const isBash = config.format?.external;
+    // Most commands need no temporary file, and then work in a tree that cannot be written.
+    const needsFolder = isBash || lines.some(({ command }) => command.includes(basename(dirname(tempBase))));
+    mkdirSync(needsFolder ? dirname(tempBase) : cwd, { recursive: true });
+    const adapt = (command: string): string =>
+      withPrograms(
+        this.standInRoot ? withPath(command, source, this.standInRoot + source) : command,
+        this.programs,
+      );
     const tools = await toolSettingsFor(config);
     return runScript(
-      lines.map((line) => ({ ...line, command: this.withPrograms(line.command) })),
+      lines.map((line) => ({ ...line, command: adapt(line.command) })),
       {
         cwd,
         env: { ...config.environment, LIT_CURRENT_TESTCASE: testName(this.test) },
         pipefail,
         tools: { ...tools, configured: { ...tools.configured, ...added } },
-        bash: config.format?.external ? { scriptPath: `${tempBase}.script` } : undefined,
+        bash: isBash ? { scriptPath: `${tempBase}.script` } : undefined,
       },
     );
   }
 
-  private withPrograms(command: string): string {
-    return command.replace(
-      /(?<=(?:^|[|;&]|\bnot )\s*)(?:[^\s|;&]*\/)?([\w.+-]+)(?=\s)/g,
-      (word, name: string) => (Object.hasOwn(this.programs, name) ? quote(this.programs[name]) : word),
-    );
+  private withoutStandIn(output: ByteString): ByteString {
+    return this.standInRoot ? output.replaceAll(encodeText(this.standInRoot), "") : output;
   }
 }
 

@@ -5,12 +5,19 @@ import {
   positiveInteger,
   type ParsedCommandLine,
 } from "../../support/argparse.ts";
-import { repeated, single, toggle, type Option } from "../../support/options.ts";
+import { OptionValueError, repeated, single, toggle, type Option } from "../../support/options.ts";
+import { splitWords } from "../../support/quote.ts";
 import { formatOptions, joinValues, type FormatChoice } from "./format-options.ts";
 import { modeNames } from "./request.ts";
 
 function program(help: string, aliases: string[] = []): Option<string | undefined> {
   return single(help, String, undefined, { valueName: "program", aliases });
+}
+
+function quotedWords(text: string): string[] {
+  const words = splitWords(text);
+  if (!words) throw new OptionValueError("a quote is left open");
+  return words;
 }
 
 export const updateOptions = {
@@ -55,6 +62,9 @@ export const updateOptions = {
   "llc-binary": program("Run this in place of llc"),
   "llvm-mc-binary": program("Run this in place of llvm-mc"),
   clang: program("Run this in place of clang"),
+  "clang-args": repeated("Add these arguments to clang's, as in --clang-args=-v", quotedWords, {
+    valueName: "args",
+  }),
   ...formatOptions,
 };
 

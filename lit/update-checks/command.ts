@@ -7,6 +7,7 @@ import type { ToolContext } from "../../support/tool.ts";
 import { Interrupts } from "../cli/interrupts.ts";
 import { ConfigurationError } from "../config/session.ts";
 import { RunError } from "../run/run-error.ts";
+import type { Programs } from "./adapt-command.ts";
 import { parseArguments, syntax, updateOptions, type CommandLine } from "./command-options.ts";
 import { UpdateReport } from "./report.ts";
 import type { UpdateRequest } from "./request.ts";
@@ -15,20 +16,23 @@ import { updateFiles } from "./update-files.ts";
 const notUpToDate = 1;
 const couldNotRun = 2;
 
-function requestOf({ values, choices }: CommandLine, cwd: string): UpdateRequest {
-  const programs = {
-    opt: values["opt-binary"],
-    llc: values["llc-binary"],
-    "llvm-mc": values["llvm-mc-binary"],
-    clang: values.clang,
+function programsOf({ values }: CommandLine, cwd: string): Programs {
+  const located = (path?: string): string | undefined => (path?.includes("/") ? resolve(cwd, path) : path);
+  const programs: Programs = {
+    opt: { path: located(values["opt-binary"]) },
+    llc: { path: located(values["llc-binary"]) },
+    "llvm-mc": { path: located(values["llvm-mc-binary"]) },
+    clang: { path: located(values.clang), args: values["clang-args"] },
   };
-  const chosen = Object.entries(programs).flatMap(([tool, path]) =>
-    path ? [[tool, path.includes("/") ? resolve(cwd, path) : path]] : [],
-  );
+  return Object.fromEntries(Object.entries(programs).filter(([, { path, args }]) => path || args?.length));
+}
+
+function requestOf(commandLine: CommandLine, cwd: string): UpdateRequest {
+  const { values, choices } = commandLine;
   return {
     mode: values.mode,
     choices,
-    programs: Object.fromEntries(chosen),
+    programs: programsOf(commandLine, cwd),
     updateOnly: values["update-only"],
     forceUpdate: values["force-update"],
     resetsNames: values["reset-variable-names"],

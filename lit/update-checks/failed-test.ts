@@ -10,7 +10,11 @@ import { updateTest } from "./update-test.ts";
 async function regenerate(test: Test): Promise<string | undefined> {
   const path = sourcePath(test);
   if (generatorOf(new TestFile(path).lines) === undefined) return undefined;
-  const { status, reason, warnings = [] } = await updateTest(test, {});
+  const {
+    status,
+    reason,
+    warnings = [],
+  } = await updateTest(test, { scratch: test.config.environment.TMPDIR });
   const outcome = {
     changed: `updated ${path}`,
     unchanged: "the checks are up to date",

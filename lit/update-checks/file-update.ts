@@ -1,4 +1,5 @@
 // Takes one file from its RUN lines to checks that are known to pass.
+import { tmpdir } from "node:os";
 import { toBytes, type ByteString } from "../../support/bytes.ts";
 import type { Substitution, Test } from "../config/suite.ts";
 import { prepareTest } from "../script/prepare.ts";
@@ -11,7 +12,8 @@ import { choicesOn, generatorOf, noteIndex, renderNote, withFormats } from "./no
 import type { UpdateRequest } from "./request.ts";
 import { readRunLine, type RunLine } from "./run-lines.ts";
 import { selectLines } from "./select-lines.ts";
-import type { TestFile } from "./test-file.ts";
+import { withStandIn } from "./stand-in.ts";
+import { TestFile } from "./test-file.ts";
 import { UpdateError } from "./update-error.ts";
 import { findFailure } from "./verify.ts";
 
@@ -38,7 +40,7 @@ export class FileUpdate {
   private generating: readonly CheckRun[] = [];
   private readonly warnings: string[];
 
-  private constructor(test: Test, file: TestFile, request: UpdateRequest, mode: Mode | undefined) {
+  private constructor(test: Test, file: TestFile, request: UpdateRequest, mode?: Mode, standInRoot?: string) {
     this.test = test;
     this.file = file;
     this.request = request;
@@ -46,7 +48,7 @@ export class FileUpdate {
     const { tool } = formatFrom(choices);
     const { programs = {} } = request;
     const ownProgram = programs.opt ?? programs.llc ?? programs["llvm-mc"];
-    this.shell = new TestShell(test, tool && ownProgram ? { [tool]: ownProgram } : programs);
+    this.shell = new TestShell(test, tool && ownProgram ? { [tool]: ownProgram } : programs, standInRoot);
     this.mode = mode ?? modeOfRunLines(file.path, this.readLines([]), tool !== undefined);
     const applies = (choice: FormatChoice): boolean => appliesTo(this.mode.options, choice);
     this.choices = choices.filter(applies);
@@ -63,12 +65,29 @@ export class FileUpdate {
     return update;
   }
 
-  /** Whether the tools may print something else once the file has changed. */
+  /** Whether the tools may print something else when they run again, on the changed file. */
   get mayChangeOutput(): boolean {
-    return this.runs.some((run) => this.mode.dependsOnLines?.(run));
+    return this.runs.some((run) => this.mode.mayChange?.(run, this.file));
   }
 
-  async failureWith(content: ByteString): Promise<UpdateError | undefined> {
+  /** What an update would write if the file had this content. The commands run again, on a stand-in. */
+  draftAfter(content: ByteString): Promise<Draft> {
+    const file = new TestFile(this.file.path, content);
+    return withStandIn(file, this.request.scratch ?? tmpdir(), async (root) => {
+      const update = new FileUpdate(this.test, file, this.request, this.mode, root);
+      try {
+        await update.runCommands();
+        return await update.verifiedDraft();
+      } catch (error) {
+        // Its line is one of the draft, which the user does not have.
+        throw error instanceof UpdateError
+          ? new UpdateError(`on a copy with the new checks, ${error.message}`)
+          : error;
+      }
+    });
+  }
+
+  private async failureWith(content: ByteString): Promise<UpdateError | undefined> {
     const runs = [];
     for (const run of this.runs) {
       const isFresh = !this.mode.verifiesOnCopy || content === this.file.content;
@@ -114,7 +133,10 @@ export class FileUpdate {
     const { config } = this.test;
     const extended =
       added.length > 0 ? { ...config, substitutions: [...config.substitutions, ...added] } : config;
-    const script = prepareTest({ ...this.test, config: extended }, { ignoreConditions: true });
+    const script = prepareTest(
+      { ...this.test, config: extended },
+      { ignoreConditions: true, source: this.file.content },
+    );
     if (script.kind === "decided") throw new UpdateError(script.message, script.causes[0]?.line);
     return script.lines.map((line) => readRunLine(line, this.file.path, script.cwd));
   }
@@ -131,11 +153,14 @@ export class FileUpdate {
   private async draft(lines: readonly ByteString[], isRepair: boolean): Promise<Draft> {
     const { mode, format, comment } = this;
     const warnings = new Set(this.warnings);
+    const source = withFormats(lines, this.choices);
+    // This option holds for the whole file, wherever it stands.
+    const isAtEnd = source.some((line) => line.format["include-generated-funcs"]);
     const generated = await mode.generate({
       path: this.file.path,
       config: this.test.config,
-      source: withFormats(lines, this.choices),
-      format,
+      source,
+      format: { ...format, "include-generated-funcs": isAtEnd },
       comment,
       note: renderNote(comment, mode, format),
       runs: this.generating,

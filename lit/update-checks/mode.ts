@@ -4,6 +4,7 @@ import type { CheckRun, TestShell } from "./capture.ts";
 import type { CheckLines } from "./check-lines.ts";
 import type { Format, FormatOption } from "./format-options.ts";
 import type { Stage } from "./run-lines.ts";
+import type { TestFile } from "./test-file.ts";
 
 export interface SourceLine {
   readonly text: ByteString;
@@ -44,8 +45,8 @@ export interface Mode {
   /** Applied after the configuration's. */
   substitutions?(shell: TestShell, lines: readonly ByteString[]): Promise<Substitution[]>;
   comment(path: string, lines: readonly ByteString[]): string;
-  /** Whether the output may change when the file's lines move, so that the tools have to run again. */
-  dependsOnLines?(run: CheckRun): boolean;
+  /** Whether the output may differ on the next run or once the file has changed, so that the tools run again. */
+  mayChange?(run: CheckRun, file: TestFile): boolean;
   /** Set if the output always follows the file's lines. New checks are then verified on a copy that has them. */
   readonly verifiesOnCopy?: boolean;
   /** The file's new lines. Throws an `UpdateError`. */

@@ -1,6 +1,7 @@
 // The NOTE line, which says what generated a file's checks, and the options that the file holds.
 import { decodeText, encodeText, type ByteString } from "../../support/bytes.ts";
 import { UsageError } from "../../support/options.ts";
+import { splitWords } from "../../support/quote.ts";
 import { parseArguments } from "./command-options.ts";
 import { formatFrom, spellFormat, type Format, type FormatChoice } from "./format-options.ts";
 import type { Mode, SourceLine } from "./mode.ts";
@@ -28,25 +29,14 @@ export function renderNote(comment: string, mode: Mode, format: Format): ByteStr
   return `${comment} ${noteOpening}${mode.generator}${options && ` ${optionsKeyword} ${options}`}`.trimStart();
 }
 
-/** Splits as a shell does, though only quotes and backslashes are special. */
-function splitWords(text: string): string[] {
-  const quoted = /"((?:\\.|[^"\\])*)"|'([^']*)'|\\(.)/g;
-  const words = text.match(new RegExp(`(?:${quoted.source}|\\S)+`, "g")) ?? [];
-  return words.map((word) =>
-    word.replace(
-      quoted,
-      (_, double?: string, single?: string, escaped?: string) =>
-        double?.replace(/\\(["\\])/g, "$1") ?? single ?? escaped ?? "",
-    ),
-  );
-}
-
 /** The options after `UTC_ARGS:`. Those that do not shape the checks are accepted and ignored. */
 export function choicesOn(line: ByteString, index: number): FormatChoice[] {
   const start = line.lastIndexOf(optionsKeyword);
   if (start < 0) return [];
+  const words = splitWords(decodeText(line.slice(start + optionsKeyword.length)));
+  if (!words) throw new UpdateError("UTC_ARGS: a quote is left open", index + 1);
   try {
-    return parseArguments(splitWords(decodeText(line.slice(start + optionsKeyword.length)))).choices;
+    return parseArguments(words).choices;
   } catch (error) {
     if (!(error instanceof UsageError)) throw error;
     throw new UpdateError(error.message.replace(/^[^]*?error: /, "UTC_ARGS: ").trimEnd(), index + 1);

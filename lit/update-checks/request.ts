@@ -1,4 +1,5 @@
 // What the command asks of a worker, and what it gets back. All of it survives JSON.
+import type { Programs } from "./adapt-command.ts";
 import type { FormatChoice } from "./format-options.ts";
 
 export const modeNames = ["opt", "llc", "mir", "analyze", "mc", "cc", "mlir", "generic"] as const;
@@ -11,7 +12,9 @@ export interface UpdateRequest {
   /** A file's own options come after these, and win. */
   readonly choices?: readonly FormatChoice[];
   /** What to run in place of some tools, by their names. */
-  readonly programs?: Readonly<Record<string, string>>;
+  readonly programs?: Programs;
+  /** A folder for drafts, which its owner removes. By default, the system's. */
+  readonly scratch?: string;
   readonly updateOnly?: boolean;
   readonly forceUpdate?: boolean;
   readonly resetsNames?: boolean;

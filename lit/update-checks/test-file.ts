@@ -10,9 +10,9 @@ export class TestFile {
   private readonly byteOrderMark: ByteString;
   private readonly newline: string;
 
-  constructor(path: string) {
+  constructor(path: string, content: ByteString = readFileSync(path, "latin1")) {
     this.path = path;
-    this.content = readFileSync(path, "latin1");
+    this.content = content;
     const text = withoutByteOrderMark(this.content);
     this.byteOrderMark = this.content.slice(0, this.content.length - text.length);
     const lines = splitLines(text);

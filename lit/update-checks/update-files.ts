@@ -4,6 +4,7 @@ import { resolve } from "node:path";
 import type { ConfigOptions } from "../config/session.ts";
 import { sourcePath, type Test } from "../config/suite.ts";
 import { WorkerPool, type LostJob } from "../run/pool.ts";
+import { TemporaryFolder } from "../run/temporary-folder.ts";
 import type { TestJob, TestSetup } from "../worker/test-job.ts";
 import type { UpdateRequest, UpdateResult } from "./request.ts";
 
@@ -62,6 +63,8 @@ export async function updateFiles(options: UpdateOptions, listener: UpdateListen
   const existing = paths.filter((path) => statSync(path, { throwIfNoEntry: false }));
   const named = new Set(existing.map((path) => realpathSync.native(path)));
   const pool = new WorkerPool<UpdateSetup, UpdateJob, UpdateResult>("update-worker");
+  // A worker that is killed cannot remove its drafts.
+  const scratch = new TemporaryFolder(() => {});
   try {
     pool.warmUp(1);
     const { discover } = await import("../discovery/index.ts");
@@ -78,7 +81,7 @@ export async function updateFiles(options: UpdateOptions, listener: UpdateListen
       listener.onResult(path, { status: "failed", reason: "No such file or directory" }, true);
     await pool
       .run({
-        setup: { request, suites, configs },
+        setup: { request: { ...request, scratch: scratch.environment.TMPDIR }, suites, configs },
         count: files.length,
         workers,
         signal,
@@ -94,5 +97,6 @@ export async function updateFiles(options: UpdateOptions, listener: UpdateListen
       .finally(() => discovery.close());
   } finally {
     await pool.close();
+    scratch.remove();
   }
 }

@@ -7,17 +7,15 @@ import { prepareTest } from "../script/prepare.ts";
 import { formatDifferences } from "../shell/builtins/diff-format.ts";
 import { anySuffix } from "./check-lines.ts";
 import { FileUpdate, type Draft } from "./file-update.ts";
-import type { Mode } from "./mode.ts";
 import { modeOfGenerator, modes } from "./modes.ts";
 import { forbidsGeneration, generatorOf } from "./note.ts";
 import type { UpdateRequest, UpdateResult } from "./request.ts";
 import { readRunLine } from "./run-lines.ts";
+import { settledDraft } from "./settle.ts";
 import { TestFile } from "./test-file.ts";
 import { escapeRegex } from "./text.ts";
+import { inTurn } from "./turn.ts";
 import { UpdateError } from "./update-error.ts";
-
-/** How often checks are written again when writing them changes what the tools print. */
-const mostRounds = 3;
 
 /** A file that was found in a folder is taken only if that can lose nothing. */
 function reasonToSkipUnnamed(
@@ -50,19 +48,10 @@ function reasonToSkip({ lines }: TestFile, request: UpdateRequest): string | und
 function replace(path: string, before: ByteString, after: ByteString): void {
   if (readFileSync(path, "latin1") !== before)
     throw new UpdateError("the file changed while its commands ran");
-  writeFileAtomically(path, toBytes(after));
-}
-
-/** Runs the commands on the file as it now is, until it passes. */
-async function settle(test: Test, request: UpdateRequest, mode: Mode | undefined): Promise<void> {
-  for (let round = 1; ; round++) {
-    const file = new TestFile(sourcePath(test));
-    const update = await FileUpdate.start(test, file, request, mode);
-    const failure = await update.failureWith(file.content);
-    if (!failure) return;
-    if (round === mostRounds)
-      throw new UpdateError(`the output changes with the checks: ${failure.message}`, failure.line);
-    replace(file.path, file.content, (await update.verifiedDraft()).content);
+  try {
+    writeFileAtomically(path, toBytes(after));
+  } catch (error) {
+    throw new UpdateError(`it cannot be replaced: ${describeSystemError(error)}`);
   }
 }
 
@@ -81,19 +70,11 @@ function differences(before: ByteString, { content }: Draft): ByteString {
 async function regenerate(test: Test, file: TestFile, request: UpdateRequest): Promise<UpdateResult> {
   const mode = request.mode ? modes[request.mode] : modeOfGenerator(generatorOf(file.lines) ?? "");
   const update = await FileUpdate.start(test, file, request, mode);
-  const draft = await update.verifiedDraft();
+  const draft = await settledDraft(update, file);
   const { content, warnings } = draft;
   if (content === file.content) return { status: "unchanged", warnings };
 
-  if (!request.isDryRun) {
-    replace(file.path, file.content, content);
-    try {
-      if (update.mayChangeOutput) await settle(test, request, mode);
-    } catch (error) {
-      writeFileAtomically(file.path, toBytes(file.content));
-      throw error;
-    }
-  }
+  if (!request.isDryRun) replace(file.path, file.content, content);
   return {
     status: "changed",
     warnings,
@@ -113,12 +94,15 @@ export async function updateTest(
   { isNamed = true } = {},
 ): Promise<UpdateResult> {
   try {
-    const file = new TestFile(sourcePath(test));
-    const reason =
-      reasonToSkip(file, request) ?? (isNamed ? undefined : reasonToSkipUnnamed(test, file, request));
-    return reason ? { status: "skipped", reason } : await regenerate(test, file, request);
+    return await inTurn(sourcePath(test), async () => {
+      const file = new TestFile(sourcePath(test));
+      const reason =
+        reasonToSkip(file, request) ?? (isNamed ? undefined : reasonToSkipUnnamed(test, file, request));
+      return reason ? { status: "skipped", reason } : regenerate(test, file, request);
+    });
   } catch (error) {
-    if (isSystemError(error)) return { status: "failed", reason: describeSystemError(error) };
+    if (isSystemError(error))
+      return { status: "failed", reason: `${error.syscall} ${error.path}: ${describeSystemError(error)}` };
     if (!(error instanceof UpdateError)) throw error;
     if (!isNamed && isUnsupported(test)) return { status: "skipped", reason: "it is unsupported here" };
     return { status: "failed", reason: error.message, line: error.line };

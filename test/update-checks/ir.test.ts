@@ -124,3 +124,11 @@ t.test("options are recorded, and names can be reset", async (t) => {
   t.match(read("stable.ll"), `${optNote} UTC_ARGS: --scrub-attributes --filter-out "mul"\n`);
   t.match(read("stable.ll"), "[[TMP1:%.*]] = add i8 [[N:%.*]], 1");
 });
+
+t.test("--include-generated-funcs holds for the whole file, wherever it stands", async (t) => {
+  const { update, read } = workspace({
+    "a.ll": `${runVerify}\n; UTC_ARGS: --include-generated-funcs\n${addOne}`,
+  });
+  t.equal((await update("a.ll")).exitCode, 0);
+  t.match(read("a.ll"), `${addOne}; CHECK-LABEL: `);
+});

@@ -7,7 +7,9 @@ import { addOne, checksIn, workspace } from "./helpers.ts";
 const triples =
   `aarch64 arm64-apple-ios arm64_32-apple-watchos amdgcn armv7-none-eabi armv7-apple-darwin armv7-apple-ios avr
 bpfel hexagon i686-windows-msvc lanai loongarch64 m68k mips64 msp430 nvptx64 powerpc-ibm-aix powerpc64le riscv32 s390x sparc
-spirv64 thumbv7-apple-ios thumbv7m-none-eabi ve wasm32 x86_64-apple-darwin x86_64-linux xtensa`.split(/\s+/);
+spirv64 thumb-macho thumbv7-apple-ios thumbv7m-none-eabi ve wasm32 x86_64-apple-darwin x86_64-linux xtensa`.split(
+    /\s+/,
+  );
 
 t.test("llc mode finds the function in the assembly of each target", needsLlvm, async (t) => {
   const { update, read } = workspace(
@@ -54,6 +56,8 @@ t.test("cc mode", needs("clang", existsSync(join(llvmBin, "clang"))), async (t) 
   const { update, read } = workspace(
     {
       "a.c": `${run}int one(void) { return 1; }\n\nint here(void) { return __LINE__; }\n`,
+      "header.c": `${run}#include "h.h"\nint user(void) { return h() + N; }\n`,
+      "h.h": "static int h(void) { return 4; }\n#ifndef N\n#define N 0\n#endif\n",
       "late.cpp": `${run}inline int late() { return 1; }\nint early() { return late(); }\n`,
     },
     { withLlvm: true },
@@ -63,7 +67,11 @@ t.test("cc mode", needs("clang", existsSync(join(llvmBin, "clang"))), async (t) 
   t.match(read("a.c"), "// CHECK-NEXT:    ret i32 1\n//\nint one(void)");
   t.match(read("a.c"), `ret i32 ${lines.findIndex((line) => line.includes("__LINE__")) + 1}\n`);
   t.match(await update("--include-generated-funcs", "late.cpp"), { exitCode: 0 });
-  t.match(await update("--check", "."), { exitCode: 0, stderr: "2 up to date" });
+  t.match(await update("--check", "."), { exitCode: 0, stderr: "3 up to date" });
+  t.match(
+    (await update("--diff", "--clang-args=-w '-DN=3 + 4'", "header.c")).stdout,
+    /^\+.* add nsw .*, 4$/m,
+  );
 });
 
 t.test("mlir mode", needs("mlir-opt", existsSync(join(llvmBin, "mlir-opt"))), async (t) => {

@@ -13,6 +13,7 @@ t.test("a file that cannot be updated stays as it is, and the others are done", 
     "no-run.ll": addOne,
     "no-filecheck.ll": `; RUN: opt -S %s\n${addOne}`,
     "options.ll": `${optNote} UTC_ARGS: --version 99\n${runVerify}\n${addOne}`,
+    "quote.ll": `${optNote} UTC_ARGS: --filter "add\n${runVerify}\n${addOne}`,
     "conflict.ll": `${runVerify}\n; RUN: opt -S -passes=dce < %s | FileCheck %s
 define void @dead() {\n; CHECK: ret void\n  %unused = add i8 1, 2\n  ret void\n}\n`,
     "other-run.ll": `${runVerify}\n; RUN: echo other | FileCheck %s\n${addOne}`,
@@ -22,13 +23,14 @@ define void @dead() {\n; CHECK: ret void\n  %unused = add i8 1, 2\n  ret void\n}
   t.equal(exitCode, 1);
   for (const [name, text] of Object.entries(broken)) t.equal(read(name), text, name);
   t.match(read("good.ll"), "[[SUM:%.*]] = add");
-  t.equal(readdirSync(folder).length, 8, "nothing is left behind");
+  t.equal(readdirSync(folder).length, 9, "nothing is left behind");
   for (const message of [
     /^tool.ll:1: error: 'opt .*' failed with exit code 1\n.*expected top-level entity/m,
     /^missing-tool.test:1: error: [^]*'no-such-tool': command not found/m,
     /^no-run.ll: error: Test has no 'RUN:' line/m,
     /^no-filecheck.ll: error: no RUN line gives this file to FileCheck/m,
     /^options.ll:1: error: UTC_ARGS: .*the latest format is 5/m,
+    /^quote.ll:1: error: UTC_ARGS: a quote is left open/m,
     /^conflict.ll:2: error: the RUN lines at 1 and 2 share the prefix CHECK but disagree on @dead/m,
     /^other-run.ll:2: error: the new checks would fail/m,
     /^absent.ll: error: No such file/m,

@@ -3,7 +3,8 @@ import type { CheckGeneration } from "../../config/suite.ts";
 import type { Mode } from "../mode.ts";
 import { UpdateError } from "../update-error.ts";
 import type { Capture, Language } from "./language.ts";
-import { generateLineByLine, mentionsLines } from "./line-by-line.ts";
+import { generateLineByLine } from "./line-by-line.ts";
+import { looksUnsteady, mayFollowFile } from "./unsteady-output.ts";
 
 /** An unindented line that opens a block. */
 const defaultLabel = "^\\w.*[{:]$";
@@ -77,6 +78,6 @@ export const genericMode: Mode = {
   generator: "update-checks --mode=generic",
   options: [],
   comment: commentOfRunLine,
-  dependsOnLines: mentionsLines,
+  mayChange: (run, file) => looksUnsteady(run.output) || mayFollowFile(run, file),
   generate: (job) => generateLineByLine(job, languageOf(job.config.updateChecks)),
 };

@@ -102,12 +102,3 @@ export function generateLineByLine(job: Job, language: Language): string[] {
   });
   return lines.toSpliced(noteIndex(lines), 0, job.note);
 }
-
-/** The usual spellings of a position, and a RUN line, which shows that comments are copied. */
-const position =
-  /(?:\.[a-z]+|stdin>?|-)"?[:(]\d|\d:\d|\(\d+, ?\d+\)|\b(?:line(?:no)?|ln|row|loc)\W{0,3}\d|^\W*\d+[:|\t]|RUN:/im;
-
-/** Whether the output may hold line numbers of the test, or its comments. */
-export function mentionsLines({ output }: CheckRun): boolean {
-  return position.test(output);
-}

@@ -1,6 +1,7 @@
 import type { Mode } from "../mode.ts";
 import type { Capture, Language } from "./language.ts";
-import { generateLineByLine, mentionsLines } from "./line-by-line.ts";
+import { generateLineByLine } from "./line-by-line.ts";
+import { looksUnsteady } from "./unsteady-output.ts";
 
 /** An operation that defines a function or its like, such as `func.func private @name(`. */
 const definition = /^\s*(?:\w+\.)*(?:func|mlir\.func|named_sequence|graph)\s[^@%=]*@("[^"]*"|[\w$.-]+)/;
@@ -48,7 +49,8 @@ export const mlirMode: Mode = {
   generator: "update-checks --mode=mlir",
   options: [],
   comment: () => "//",
-  // Expected diagnostics count lines.
-  dependsOnLines: (run) => mentionsLines(run) || run.from.line.command.includes("-verify-diagnostics"),
+  // Locations and expected diagnostics count lines.
+  mayChange: ({ output, from }) =>
+    /:\d+:\d|RUN:/.test(output) || looksUnsteady(output) || from.line.command.includes("-verify-diagnostics"),
   generate: (job) => generateLineByLine(job, mlir),
 };

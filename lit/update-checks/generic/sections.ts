@@ -119,7 +119,7 @@ export function sectionsOf(run: CheckRun, language: Language, job: Job): Section
   // A tool that copies comments would print the checks themselves.
   const isEcho = (line: string): boolean => line.includes(noteOpening) || job.checks.has(line);
   const echoes =
-    run.output.includes("RUN:") &&
+    run.output.includes(job.note) ||
     job.source.some(({ text }) => text.includes("RUN:") && run.output.includes(text));
   const isComplete = language.isExact && job.format.filters.length === 0 && !echoes;
   const nothingMore = keepsBlanks(run) ? "-NOT:{{.}}" : "-NOT: {{.}}";

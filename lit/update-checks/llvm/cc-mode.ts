@@ -27,6 +27,8 @@ async function substitutions(shell: TestShell, lines: readonly string[]): Promis
 }
 
 function symbolsOn({ text, format }: SourceLine, candidates: readonly SourceFunction[]): Set<string> {
+  // A header's function can have the number of any line, and a short name occurs in any comment.
+  if (text.trimStart().startsWith("//")) return new Set();
   const isWanted = ({ spelling }: SourceFunction): boolean =>
     format.functions.length === 0 ||
     format.functions.some((source) => PythonPattern.of(source).occursIn(spelling));
@@ -86,6 +88,6 @@ export const ccMode: Mode = {
   substitutions,
   comment: () => "//",
   // Line numbers reach the IR through debug information, sanitizers, OpenMP and `__LINE__`.
-  dependsOnLines: () => true,
+  mayChange: () => true,
   generate,
 };

@@ -1,0 +1,39 @@
+// Changes to a command's text, once its substitutions are made.
+import { quote } from "../../support/quote.ts";
+import { markSpaces, protectMarkedSpaces } from "../script/path-spaces.ts";
+import { escapeRegex } from "./text.ts";
+
+/** What to run in place of a tool. */
+export interface Program {
+  readonly path?: string;
+  /** Follow the command's own. */
+  readonly args?: readonly string[];
+}
+
+export type Programs = Readonly<Record<string, Program>>;
+
+const toolName = /(?<=(?:^|[|;&]|\bnot )\s*)(?:[^\s|;&]*\/)?([\w.+-]+)(?=\s)/g;
+const restOfCommand = /^(?:'[^']*'|"(?:\\.|[^"\\])*"|\\.|>&|&>|[^|;&])*/;
+
+export function withPrograms(command: string, programs: Programs): string {
+  // From the end, so that the earlier positions stay right.
+  return [...command.matchAll(toolName)].reduceRight((text, { 0: word, 1: name, index }) => {
+    if (!Object.hasOwn(programs, name)) return text;
+    const { path, args = [] } = programs[name];
+    const added = args.map((argument) => ` ${quote(argument)} `).join("");
+    const rest = text.slice(index + word.length).replace(restOfCommand, (own) => own + added);
+    return text.slice(0, index) + (path === undefined ? word : quote(path)) + rest;
+  }, command);
+}
+
+function unquoted(path: string): string {
+  return protectMarkedSpaces(markSpaces(path));
+}
+
+/** Makes a command use another file wherever it names this one, in quotes or not. */
+export function withPath(command: string, path: string, other: string): string {
+  const spellings = [unquoted(path), path].map(escapeRegex).join("|");
+  return command.replace(new RegExp(`(?<!/[\\w./-]*)(?:${spellings})(?![\\w.-])`, "g"), (found) =>
+    found === unquoted(path) ? unquoted(other) : other,
+  );
+}
