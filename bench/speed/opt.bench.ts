@@ -8,7 +8,7 @@ import type { Benchmark, Race } from "../speed.ts";
 
 const folder = scratchFolder();
 
-/** Csmith's programs without optimisation, linked into one module and cut off at the first to reach the size. */
+/** Csmith's programs without optimisation, linked into one module of about this size. */
 async function linkedPrograms(megabytes: number, clangFlags: readonly string[]): Promise<string> {
   const parts: string[] = [];
   for (let size = 0, seed = 1; size < megabytes * 1e6; seed++) {

@@ -225,7 +225,9 @@ function checkCallSite(verifier: Verifier, facts: FunctionFacts, call: CallInstr
 
 export function checkCall(verifier: Verifier, facts: FunctionFacts, call: CallInstruction): void {
   if (call.kind === "callbr" && call.callee.kind !== "asm") checkIntrinsicBranch(call);
-  verifier.run(checkCallSite, verifier, facts, call);
+  // As in LLVM, a terminator is checked further even if it is a bad call.
+  if (call.kind === "call") checkCallSite(verifier, facts, call);
+  else verifier.run(checkCallSite, verifier, facts, call);
   if (call.tail === "musttail") checkMustTail(call);
   if (call.kind === "invoke")
     check(

@@ -41,7 +41,11 @@ function callsIn(block: BasicBlock): CallInstruction[] {
   return [...block].filter((instruction) => instruction instanceof CallInstruction);
 }
 
+/** The token that each call uses, for those whose bundle is well formed. */
+type Tokens = Map<CallInstruction, CallInstruction>;
+
 interface Progress {
+  readonly tokens: Tokens;
   /** Whether the block has had a convergent operation. */
   followsConvergent: boolean;
   /** Whether the function's first convergent operation had to do with tokens. */
@@ -51,6 +55,7 @@ interface Progress {
 function checkPlacement(call: CallInstruction, progress: Progress): void {
   const { followsConvergent } = progress;
   const [role, token] = [convergenceRole(call), tokenUsedBy(call)];
+  if (token) progress.tokens.set(call, token);
   if (role === "entry") {
     check(
       call.function.attributes.has("convergent"),
@@ -84,12 +89,12 @@ function checkPlacement(call: CallInstruction, progress: Progress): void {
 }
 
 /** Using a token ends the regions of all that were made after it. */
-function checkNesting(facts: FunctionFacts): void {
+function checkNesting(facts: FunctionFacts, tokens: Tokens): void {
   const liveAtStart = new Map<BasicBlock, CallInstruction[]>();
   for (const block of reversePostOrder(facts.owner)) {
     const live = liveAtStart.get(block) ?? [];
     for (const call of callsIn(block)) {
-      const token = tokenUsedBy(call);
+      const token = tokens.get(call);
       if (token) {
         check(live.includes(token), "Convergence region is not well-nested.", token, call);
         live.length = live.indexOf(token) + 1;
@@ -109,12 +114,12 @@ function checkNesting(facts: FunctionFacts): void {
 }
 
 /** A token enters a cycle only through one `loop` call in the cycle's header. */
-function checkCycles({ owner, dominators }: FunctionFacts): void {
+function checkCycles({ owner, dominators }: FunctionFacts, tokens: Tokens): void {
   const loops = loopsOf(dominators);
   const hearts = new Set<Loop<BasicBlock>>();
   for (const component of stronglyConnectedComponents(owner.entry, successorsOf)) {
     for (const call of component.flatMap(callsIn)) {
-      const home = tokenUsedBy(call)?.parent;
+      const home = tokens.get(call)?.parent;
       let loop = loops.loopOf(call.parent);
       if (!home || (loop ? loop.blocks.has(home) : component.length === 1 || component.includes(home)))
         continue;
@@ -141,10 +146,10 @@ function checkCycles({ owner, dominators }: FunctionFacts): void {
 }
 
 export function checkConvergence(verifier: Verifier, facts: FunctionFacts): void {
-  const progress: Progress = { followsConvergent: false };
+  const progress: Progress = { tokens: new Map(), followsConvergent: false };
   for (const block of facts.owner.blocks) {
     progress.followsConvergent = false;
     for (const call of callsIn(block)) verifier.run(checkPlacement, call, progress);
   }
-  if (verifier.run(checkNesting, facts)) verifier.run(checkCycles, facts);
+  if (verifier.run(checkNesting, facts, progress.tokens)) verifier.run(checkCycles, facts, progress.tokens);
 }

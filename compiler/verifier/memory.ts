@@ -61,7 +61,13 @@ function checkAtomic(verifier: Verifier, access: MemoryAccess, type: Type): void
       type,
       access,
     );
-  else if (access.kind !== "atomicrmw") {
+  else if (access.kind === "atomicrmw") {
+    const isFloat = access.operation.startsWith("f");
+    const wanted = isFloat ? "floating-point or fixed vector of floating-point" : "integer";
+    const isSuitable =
+      access.operation === "xchg" || (isFloat ? scalarType(type).kind === "float" : type.kind === "integer");
+    check(isSuitable, `atomicrmw ${access.operation} operand must have ${wanted} type!`, access, type);
+  } else {
     const isScalar = ["integer", "pointer", "float"].includes(scalarType(type).kind);
     check(
       isScalar,

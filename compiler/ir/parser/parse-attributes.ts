@@ -307,5 +307,5 @@ export function parseAttributeGroup(parser: Parser): void {
     parser.fail("cannot have an attribute group reference in an attribute group");
   parser.expect("}", "unterminated attribute group");
   if (set.isEmpty) parser.fail("attribute group has no attributes", start);
-  parser.attributeGroups.set(key, parser.attributeGroups.get(key)?.merge(set) ?? set);
+  parser.attributeGroups.set(key, set);
 }

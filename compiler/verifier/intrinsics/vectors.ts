@@ -73,6 +73,10 @@ export const vectorRules: IntrinsicRules = {
   },
   "experimental.get.vector.length": (call) =>
     check(signedImmediate(call, 1) > 0, "get_vector_length: VF must be positive", call),
+  "vector.reduce.(add|mul|and|x?or|[su]m(ax|in))": (call) =>
+    check(call.type.kind === "integer", "Intrinsic has incorrect argument type!"),
+  "vector.reduce.f(add|mul|max|min)": (call) =>
+    check(call.type.kind === "float", "Intrinsic has incorrect argument type!"),
   "vector.splice.left": splice("[0, VL-1]", (index, length) => index >= 0 && index < length),
   "vector.splice.right": splice("[0, VL]", (index, length) => index >= 0 && index <= length),
   "experimental.vp.splice": splice("[-VL, VL-1]", (index, length) => index >= -length && index < length),

@@ -23,6 +23,8 @@ define void @intrinsics(ptr %p, i1 %c, <4 x i8> %v) {
   %a = call i8 @llvm.ctlz.i8(i8 0, i1 %c)
 ; CHECK: Intrinsic has incorrect return type!
   %b = call i16 @llvm.sqrt.i16(i16 0)
+; CHECK: Intrinsic has incorrect argument type!
+  %h = call i8 @llvm.vector.reduce.fmax.v4i8(<4 x i8> %v)
 ; CHECK: bswap must be an even number of bytes
   %d = call i8 @llvm.bswap.i8(i8 0)
 ; CHECK: llvm.lifetime.start/end can only be used on alloca or poison
