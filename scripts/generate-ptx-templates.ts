@@ -1,5 +1,6 @@
 // Writes compiler/targets/nvptx/intrinsics/templates.tsv: the PTX that stands for each NVVM intrinsic, found by
-// compiling calls of it with LLVM's llc. The table's reader describes its columns.
+// compiling calls of it with LLVM's llc. The table's reader describes its columns. Arguments limit the run to
+// the names that start with them, such as `shfl.`.
 import { readFileSync, writeFileSync } from "node:fs";
 import { packagePath } from "../support/package-path.ts";
 import { probesOf, type Probe } from "./ptx-templates/probes.ts";
@@ -8,7 +9,7 @@ import { readTemplate } from "./ptx-templates/templates.ts";
 
 /** Those that the compiler lowers by rules of its own. */
 const handled =
-  /^nvvm\.(tex|tld4|suld|sust|txq|suq|istypep|texsurf|ldu|reflect|internal|compiler|move|sqrt\.f$|clusterlaunchcontrol\.query)\b/;
+  /^nvvm\.(tex|tld4|suld|sust|txq|suq|istypep|texsurf|ldu|reflect|internal|compiler|move|sqrt\.f$|clusterlaunchcontrol\.query_cancel)\b/;
 
 /** The arguments that stay immediate when the given ones are constants, as a bit mask for each probe. */
 function immediateMasks(probes: readonly Probe[], availability: Availability): number[] {
@@ -42,10 +43,16 @@ function rowsOf(variants: readonly Probe[]): string[] {
   return [...rows, ...rowsOf(variants.filter((_, index) => index > 0 && bodies[index] === undefined))];
 }
 
-const names = readFileSync(packagePath("compiler/ir/intrinsics.tsv"), "latin1")
-  .split("\n")
-  .map((row) => row.split("\t")[0])
-  .filter((name) => name.startsWith("nvvm.") && !handled.test(name));
+const table = packagePath("compiler/targets/nvptx/intrinsics/templates.tsv");
+const linesOf = (path: string): string[] => readFileSync(path, "latin1").trimEnd().split("\n");
+const prefixes = process.argv.length > 2 ? process.argv.slice(2) : [""];
+const isChosen = (name: string): boolean => prefixes.some((prefix) => name.startsWith(prefix));
 
-const rows = names.flatMap((name) => probesOf(`llvm.${name}`).flatMap(rowsOf));
-writeFileSync(packagePath("compiler/targets/nvptx/intrinsics/templates.tsv"), `${rows.sort().join("\n")}\n`);
+const names = linesOf(packagePath("compiler/ir/intrinsics.tsv"))
+  .map((row) => row.split("\t")[0])
+  .filter((name) => name.startsWith("nvvm.") && !handled.test(name) && isChosen(name.slice("nvvm.".length)));
+const rows = [
+  ...linesOf(table).filter((row) => !isChosen(row)),
+  ...names.flatMap((name) => probesOf(`llvm.${name}`).flatMap(rowsOf)),
+];
+writeFileSync(table, `${rows.sort().join("\n")}\n`);

@@ -140,12 +140,16 @@ function valuesOf(attributes: string, type: Type): number[] | undefined {
   return high - low <= 16 ? Array.from({ length: high - low }, (_, step) => low + step) : undefined;
 }
 
+/** By family, the one value that PTX allows for an immediate, where the intrinsic's attributes do not say so. */
+const onlyValues: Readonly<Record<string, number[] | undefined>> = { discard: [128], st: [0] };
+
 function variantsOf(intrinsic: Intrinsic, overloads: readonly Type[]): Probe[] {
   const type = intrinsicType(context, intrinsic, overloads);
   const immediates = [...type.parameters.keys()].filter((index) =>
     intrinsic.parameterAttributes[index]?.includes("immarg"),
   );
   const values = (index: number): number[] | undefined =>
+    onlyValues[intrinsic.name.split(".")[2]] ??
     valuesOf(intrinsic.parameterAttributes[index], type.parameters[index]);
   const choices = immediates
     .filter(values)

@@ -51,12 +51,11 @@ class BlockEmitter {
   private select(node: Node): Source {
     if (node.op === "result") return { node: this.sourceOf(node.operands[0]).node, result: node.index };
     this.graph.moveTo(node);
-    const isShared =
-      node.op === "register" || node.op === "export" || node.op === "undef" || node.op === "copy";
+    const isShared = node.op === "register" || node.op === "export" || node.op === "undef";
     const selected = isShared
       ? {
           opcode: node.op === "undef" ? "IMPLICIT_DEF" : "COPY",
-          uses: node.operands.map((input) => (input.op === "operand" ? input.details.machine! : input)),
+          uses: node.operands,
         }
       : this.selector.select(node, this.graph);
     if (selected instanceof Node) return this.sourceOf(selected);
@@ -88,9 +87,8 @@ class BlockEmitter {
     for (const node of nodes.filter(({ op }) => op === "export").sort((a, b) => b.id - a.id)) {
       const { node: producer, result } = this.sourceOf(node.operands[0]);
       const claimed = this.registers.get(producer) ?? [];
-      // A register that inline assembly also writes is copied to just in time.
-      if (producer.op !== "register" && node.details.effect?.kind === "export")
-        claimed[result] ??= registerOf(node)!;
+
+      if (producer.op !== "register" && node.index === 0) claimed[result] ??= registerOf(node)!;
       this.registers.set(producer, claimed);
     }
   }

@@ -131,7 +131,7 @@ function foldCast(graph: Graph, op: string, type: ValueType, value: Node): Node 
     return value.op === "trunc" || isExtension(value.op) ? graph.resize(inner, type, value.op) : undefined;
   if (isExtension(value.op) && (op === value.op || op === "anyext" || (op === "sext" && value.op === "zext")))
     return graph.cast(value.op, inner, type);
-  return op === "anyext" && value.op === "trunc" ? graph.resize(inner, type, "anyext") : undefined;
+  return op === "anyext" && value.op === "trunc" && inner.type === type ? inner : undefined;
 }
 
 /** The one vector whose lanes these are, in order. */

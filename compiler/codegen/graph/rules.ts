@@ -16,6 +16,8 @@ export interface Legality {
   isTruncationFree(from: ValueType, to: ValueType): boolean;
   /** Whether a multiplication and an addition may become an `fma` though their flags do not say so. */
   readonly fusesFreely: boolean;
+  /** The fast-math flags that the options or the function's attributes give to every operation. */
+  readonly assumedFlags: number;
 }
 
 /** Types become legal after the first phase, and operations after the second. */

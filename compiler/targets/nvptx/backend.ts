@@ -14,7 +14,13 @@ import { eraseUnreachableBlocks } from "../../passes/utils/blocks.ts";
 import { emitModule } from "./emit/module.ts";
 import { jumpOpcode } from "./instructions.ts";
 import { forwardParameters } from "./passes/forward-parameters.ts";
-import { expandInstructions, hoistAllocas, makeNamesValid, prepareForSelection } from "./passes/prepare.ts";
+import {
+  expandInstructions,
+  hoistAllocas,
+  localizeVolatileAccesses,
+  makeNamesValid,
+  prepareForSelection,
+} from "./passes/prepare.ts";
 import { subtargetOf } from "./subtarget.ts";
 import { selectInstructions } from "./target.ts";
 
@@ -32,13 +38,15 @@ async function pipeline(compilation: Compilation): Promise<CodegenPass[]> {
     await irPass("nvvm-reflect"),
     { name: "nvptx-assign-valid-global-names", level: "module", run: makeNamesValid },
     await irPass("generic-to-nvvm"),
-    { name: "expand-variadics", level: "module", run: expandVariadics },
+
     unreachable,
     await irPass("nvptx-lower-args"),
     await irPass("sroa", optional),
+    { name: "nvptx-lower-alloca", level: "function", optional, run: localizeVolatileAccesses },
     await irPass("infer-address-spaces", optional),
     await irPass("nvptx-atomic-lower"),
     await irPass("early-cse", optional),
+    { name: "expand-variadics", level: "module", run: expandVariadics },
     await irPass("loop-simplify", optional),
     !options["disable-nvptx-load-store-vectorizer"] && {
       name: "load-store-vectorizer",

@@ -4,6 +4,7 @@ import type { Access } from "../../codegen/graph/node.ts";
 import type { Legality } from "../../codegen/graph/rules.ts";
 import { bf16, f16, f32, i8, i16, i32, i64, type ValueType } from "../../codegen/graph/value-type.ts";
 import type { IrFunction } from "../../ir/function.ts";
+import { Flag } from "../../ir/opcodes.ts";
 import { Space, subtargetOf, type Subtarget } from "./subtarget.ts";
 
 type Since = readonly [sm: number, ptx: number];
@@ -59,6 +60,7 @@ export class NvptxLegality implements Legality {
   readonly subtarget: Subtarget;
   readonly options: LlcValues;
   readonly fusesFreely: boolean;
+  readonly assumedFlags: number;
   /** `.ftz` if the function flushes subnormal floats to zero. */
   readonly ftz: string;
 
@@ -68,6 +70,10 @@ export class NvptxLegality implements Legality {
     this.options = options;
     const level = options["nvptx-fma-level"];
     this.fusesFreely = level === undefined ? optLevel > 0 && options["fp-contract"] === "fast" : level > 0;
+    const assumes = (name: "no-nans-fp-math" | "no-signed-zeros-fp-math"): boolean =>
+      options[`enable-${name}`] || fn.attributes.getString(name) === "true";
+    this.assumedFlags =
+      (assumes("no-nans-fp-math") ? Flag.nnan : 0) | (assumes("no-signed-zeros-fp-math") ? Flag.nsz : 0);
     const mode =
       fn.attributes.getString("denormal-fp-math-f32") ?? fn.attributes.getString("denormal-fp-math");
     this.ftz = mode?.startsWith("preserve-sign") ? ".ftz" : "";

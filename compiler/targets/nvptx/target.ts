@@ -27,7 +27,7 @@ import { castAddress, translate } from "./select/translate.ts";
 const rules: GraphRules<Nvptx> = {
   combines: ruleSet(...sharedCombines, combines, packCombines),
   unrolling: ruleSet(unrolling),
-  lowering: ruleSet(packCombines, packLowering, ...lowering),
+  lowering: ruleSet(packLowering, ...lowering),
   final: ruleSet(packCombines, packLowering, ...lowering, ...sharedCombines, combines),
 };
 

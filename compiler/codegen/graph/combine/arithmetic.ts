@@ -2,7 +2,7 @@
 import { isPowerOfTwo, lowMask, trailingZeros } from "../../../analysis/values/integers.ts";
 import { Flag } from "../../../ir/opcodes.ts";
 import { uniformConstant } from "../fold.ts";
-import { haveNoCommonBits } from "../known-bits.ts";
+import { areZero, haveNoCommonBits } from "../known-bits.ts";
 import type { Node } from "../node.ts";
 import { eitherWay, mayCreate, type Rule, type RuleTable } from "../rules.ts";
 import { i1 } from "../value-type.ts";
@@ -124,7 +124,7 @@ const simplifyAnd: Rule = ({ type, operands: [left, right] }, { graph }) => {
   const mask = right.constant;
   if (mask === undefined || left.op !== "anyext") return undefined;
   const [narrow] = left.operands;
-  return mask === lowMask(narrow.type.bits) && graph.cast("zext", narrow, type);
+  return mask <= lowMask(narrow.type.bits) && areZero(narrow, ~mask) && graph.cast("zext", narrow, type);
 };
 
 const absorb: Rule = (node) =>

@@ -1,10 +1,11 @@
 // Rules for changes of width, and for the lanes of vectors.
 import { lowMask } from "../../../analysis/values/integers.ts";
+import { Flag } from "../../../ir/opcodes.ts";
 import { isConstantNode } from "../fold.ts";
 import { areZero, isNonNegative, signBits } from "../known-bits.ts";
 import type { Node } from "../node.ts";
-import { mayCreate, type Rule, type RuleTable } from "../rules.ts";
-import { i1, intType } from "../value-type.ts";
+import { isLegalType, mayCreate, type Rule, type RuleContext, type RuleTable } from "../rules.ts";
+import { i1, intType, type ValueType } from "../value-type.ts";
 
 const zeroExtendTruncated: Rule = ({ type, operands: [narrow] }, { graph }) => {
   if (narrow.op !== "trunc" || !type.isInteger) return undefined;
@@ -87,8 +88,42 @@ const lowLaneOfInteger: Rule = ({ type, index, operands: [vector] }, context) =>
   return mayCreate("trunc", intType(type.bits), context) && context.graph.cast("trunc", source, type);
 };
 
+/** The value before a truncation that the flag says has lost nothing, or a constant extended to match. */
+function untruncated(
+  { graph, target }: RuleContext,
+  value: Node,
+  type: ValueType,
+  flag: number,
+): Node | undefined {
+  if (!isLegalType(type, target) || !type.isInteger || value.type === i1) return undefined;
+  if (value.op === "constant") return graph.cast(flag === Flag.nsw ? "sext" : "zext", value, type);
+  return value.op === "trunc" && value.hasFlag(flag) && value.operands[0].type === type
+    ? value.operands[0]
+    : undefined;
+}
+
+const skipTruncation: Rule = (node, context) => {
+  const { op, text, operands } = node;
+  if (operands[0].op !== "trunc" || context.phase !== "built") return undefined;
+  const flags =
+    op === "sitofp" || text.startsWith("s")
+      ? [Flag.nsw]
+      : op === "uitofp" || text.startsWith("u")
+        ? [Flag.nuw]
+        : [Flag.nuw, Flag.nsw];
+  const wide = flags
+    .map((flag) =>
+      operands.map((operand) => untruncated(context, operand, operands[0].operands[0].type, flag)),
+    )
+    .find((all) => all.every(Boolean));
+  return wide && context.graph.copy(node, wide as Node[]);
+};
+
 export const castRules: RuleTable = {
+  "icmp sitofp uitofp": skipTruncation,
   zext: zeroExtendTruncated,
+  anyext: ({ type, operands: [narrow] }, { graph }) =>
+    narrow.op === "trunc" && graph.resize(narrow.operands[0], type, "anyext"),
   "zext anyext": extendMasked,
   sext: simplifySignExtension,
   sextInPlace: simplifyInPlace,

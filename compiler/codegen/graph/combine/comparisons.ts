@@ -10,6 +10,7 @@ import {
   type FloatPredicate,
   type IntegerPredicate,
 } from "../../../ir/opcodes.ts";
+import { uniformConstant } from "../fold.ts";
 import type { Graph } from "../graph.ts";
 import { areZero } from "../known-bits.ts";
 import type { Node } from "../node.ts";
@@ -90,7 +91,10 @@ const simplifyFloatComparison: Rule = ({ text, type, operands: [left, right] }, 
 const invertComparison: Rule = (node, { graph }) => {
   const [value] = node.operands;
   if (!isNot(node) || node.type !== i1) return undefined;
-  if (isComparison(value)) return inverted(graph, value);
+  if (isComparison(value)) {
+    graph.moveTo(value);
+    return inverted(graph, value);
+  }
   const isLogic = (value.op === "and" || value.op === "or") && value.hasOneUse;
   if (!isLogic || !value.operands.some((side) => isComparison(side) && side.hasOneUse)) return undefined;
   return graph.binary(
@@ -147,10 +151,14 @@ const selectFloatExtreme: Rule = (node, context) => {
     type,
     operands: [condition, whenTrue, whenFalse],
   } = node;
+  const isNumber = (value: Node): boolean => value.hasFlag(Flag.nnan) || uniformConstant(value) === 0n;
+  const isOrdered = (): boolean =>
+    node.hasFlag(Flag.nnan) || condition.hasFlag(Flag.nnan) || condition.operands.every(isNumber);
   if (
     condition.op !== "fcmp" ||
     !condition.hasOneUse ||
-    !node.hasFlag(Flag.nsz | Flag.nnan) ||
+    !node.hasFlag(Flag.nsz) ||
+    !isOrdered() ||
     !/^.[lg][te]$/.test(condition.text)
   )
     return undefined;
@@ -165,11 +173,28 @@ const selectFloatExtreme: Rule = (node, context) => {
   });
 };
 
+/** A NaN and -0 both lose to +0, so this select of packs is exactly one `maxnum`. */
+const clampBelow: Rule = ({ type, flags, operands: [condition, whenTrue, whenFalse] }, { graph, target }) => {
+  const [left, right] = condition.operands;
+  const isClamp =
+    condition.op === "fcmp" &&
+    condition.text === "ogt" &&
+    left === whenTrue &&
+    right === whenFalse &&
+    uniformConstant(right) === 0n;
+  return (
+    isClamp &&
+    type.isVector &&
+    target.hasOperation("maxnum", type) &&
+    graph.binary("maxnum", left, right, flags)
+  );
+};
+
 export const comparisonRules: RuleTable = {
   "icmp fcmp": constantLast,
   icmp: [compareBooleans, simplifyEquality, compareWithLimits],
   fcmp: simplifyFloatComparison,
   xor: invertComparison,
   "and or": mergeComparisons,
-  select: [selectBooleans, simplifySelect, selectFloatExtreme],
+  select: [selectBooleans, simplifySelect, selectFloatExtreme, clampBelow],
 };

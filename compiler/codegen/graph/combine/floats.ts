@@ -72,6 +72,30 @@ const multiplyByReciprocal: Rule = (node, { graph }) => {
   );
 };
 
+/** Several divisions by one value share its reciprocal. */
+const shareReciprocal: Rule = (node, { graph, phase }) => {
+  const {
+    type,
+    flags,
+    operands: [dividend, divisor],
+  } = node;
+  const isSharer = (user: Node): boolean =>
+    user.op === "fdiv" && user.operands[1] === divisor && user.hasFlag(Flag.arcp);
+  if (
+    phase === "lowered" ||
+    !isSharer(node) ||
+    isNumber(dividend, 1) ||
+    ![...divisor.users].some((user) => user !== node && isSharer(user))
+  )
+    return undefined;
+  graph.order = [...divisor.users]
+    .filter(isSharer)
+    .reduce((first, user) => Math.min(first, user.order), node.order);
+  const reciprocal = graph.binary("fdiv", graph.float(type, 1), divisor, flags);
+  graph.moveTo(node);
+  return graph.binary("fmul", dividend, reciprocal, flags);
+};
+
 function isFusable(product: Node, sum: Node, { target }: RuleContext): boolean {
   return (
     product.op === "fmul" &&
@@ -94,7 +118,12 @@ const fuse: Rule = (node, context) => {
   const [fromLeft, fromRight] = [isFusable(left, node, context), isFusable(right, node, context)];
   if (fromLeft && !(fromRight && right.users.size < left.users.size))
     return fma(left.operands[0], left.operands[1], negated(right));
-  if (fromRight) return fma(negated(right.operands[0]), right.operands[1], left);
+  if (fromRight) {
+    graph.moveTo(right);
+    const factor = negated(right.operands[0]);
+    graph.moveTo(node);
+    return fma(factor, right.operands[1], left);
+  }
   if (op !== "fadd" || !node.hasFlag(Flag.reassoc)) return undefined;
   // (a * b + c * d) + e is a * b + (c * d + e).
   return eitherWay(node, (inner, addend) => {
@@ -128,7 +157,7 @@ export const floatRules: RuleTable = {
   fsub: simplifyDifference,
   "fadd fsub": fuse,
   "fmul fdiv": simplifyProduct,
-  fdiv: multiplyByReciprocal,
+  fdiv: [multiplyByReciprocal, shareReciprocal],
   fneg: simplifyNegation,
   copysign: simplifyCopySign,
   fabs: ({ operands: [value] }, { graph }) =>

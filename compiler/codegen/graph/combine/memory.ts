@@ -59,10 +59,16 @@ const extendLoad: Rule = ({ op, type, operands: [load] }, { graph, target }) => 
   const { access } = load;
   if (access.extension && access.extension !== "anyext" && op !== "anyext" && op !== access.extension)
     return undefined;
-  if (!load.hasOneUse && (access.extension || load.isRoot || !target.isTruncationFree(type, load.type)))
+  const isExported = (): boolean => [...load.users].some((user) => user.op === "export");
+  if (
+    !load.hasOneUse &&
+    (access.extension || load.isRoot || isExported() || !target.isTruncationFree(type, load.type))
+  )
     return undefined;
   const extension = op === "anyext" ? access.extension : (op as Access["extension"]);
   const extended = reload(graph, load, type, { ...access, extension });
+  // LLVM puts such a load where its user is.
+  if (op === "anyext" && extended.users.size === 0) extended.order = graph.order;
   if (!load.hasOneUse) graph.replace(load, graph.cast("trunc", extended, load.type));
   return extended;
 };
@@ -167,6 +173,9 @@ const simplifyStore: Rule = (node, context) => {
   } = node;
   if (more) return undefined;
   if (value.op === "undef" && isSimpleAccess(access)) return value;
+  const integer = intType(value.type.bits);
+  if (value.op === "constant" && value.type.float && integer.bits >= 32)
+    return graph.store(graph.bitcast(value, integer), pointer, { ...access, type: integer }, details.effect);
   const [source] = value.operands;
   if (value.op === "bitcast" && value.type === access.type && isAsCheap(source.type, access, context))
     return graph.store(source, pointer, { ...access, type: source.type }, details.effect);
@@ -183,6 +192,11 @@ const simplifyStore: Rule = (node, context) => {
 export const memoryRules: RuleTable = {
   "zext sext anyext": extendLoad,
   trunc: truncateLoad,
+  anyext: ({ type, operands: [narrow] }, context) =>
+    narrow.op === "trunc" &&
+    narrow.hasOneUse &&
+    type.isInteger &&
+    narrowed(context, narrow.operands[0], narrow.type.bits, type, "anyext"),
   and: maskLoad,
   sextInPlace: signExtendLoad,
   "lshr ashr": shiftLoad,

@@ -156,6 +156,8 @@ const matchFunnel: Rule = (node, context) => {
   const combine = (left: Node, right: Node): Node | false => {
     if (left.op !== "shl" || right.op !== "lshr") return false;
     const [[high, up], [low, down]] = [left.operands, right.operands];
+    // The target may well do a wide one by a variable amount as these very shifts.
+    if (context.phase !== "built" && type.bits > 32 && up.op !== "constant") return false;
     const modular = high === low && node.op === "or" && isPowerOfTwo(BigInt(type.bits));
     const [op, amount] = areComplementary(up, down, type.bits, modular)
       ? ["fshl", up]

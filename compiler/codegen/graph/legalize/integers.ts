@@ -66,6 +66,10 @@ function legalizeCast({ op, type, operands: [value] }: Node, round: Round): Node
   const { graph, target, partsOf } = round;
   const [low] = partsOf(value);
   if (op === "trunc" && low.type.bits >= type.bits) return [low];
+  if (op !== "trunc" && low.type.bits > value.type.bits && !isExpanded(type, round))
+    return [
+      graph.extendInPlace(graph.resize(low, promotedType(type, target), "anyext"), value.type.bits, op),
+    ];
   const source = widened(value, op === "trunc" ? "anyext" : op, round);
   if (!isExpanded(type, round) || 2 * source.type.bits > type.bits)
     return [graph.resize(source, promotedType(type, target), op)];

@@ -122,7 +122,7 @@ function splitLoad({ type, access, details: { effect }, operands }: Node, round:
     if (count === 1) return graph.lanes(graph.load(chunk, address, piece, effect));
     const register = part.isInteger ? promotedType(part, target) : part;
     const details = {
-      access: { ...piece, extension: register === part ? undefined : ("anyext" as const) },
+      access: { ...piece, extension: register === part ? undefined : ("zext" as const) },
       effect,
     };
     return graph

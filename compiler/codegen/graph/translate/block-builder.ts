@@ -52,6 +52,11 @@ export class BlockBuilder {
     return valueTypeOf(type, this.layout);
   }
 
+  /** An instruction's own flags, and those that its function assumes of all floating-point values. */
+  flagsOf({ flags }: Instruction): number {
+    return flags | this.state.target.assumedFlags;
+  }
+
   /** For a load that follows every write so far. */
   read(): Effect {
     return { kind: "read", step: this.step + 1, rank: this.rank++ };
@@ -142,7 +147,12 @@ export class BlockBuilder {
     );
   }
 
-  copyTo(register: Register, value: Node, effect: Effect): void {
-    this.graph.node("export", noValue, [value], { machine: use(register), effect });
+  /** `isOverwritten` says that something else writes the register later, so the value cannot live in it. */
+  copyTo(register: Register, value: Node, effect: Effect, isOverwritten = false): void {
+    this.graph.node("export", noValue, [value], {
+      machine: use(register),
+      effect,
+      index: Number(isOverwritten),
+    });
   }
 }

@@ -5,7 +5,7 @@ import type { CallInstruction } from "../../../ir/instructions/calls.ts";
 import type { Graph } from "../graph.ts";
 import { onLanes } from "../legalize/operations.ts";
 import type { Node } from "../node.ts";
-import { i1, i32, intType, nextPowerOfTwo, type ValueType } from "../value-type.ts";
+import { i1, i32, i64, intType, nextPowerOfTwo, type ValueType } from "../value-type.ts";
 import type { BlockBuilder } from "./block-builder.ts";
 import { translateBlockMove } from "./memory.ts";
 import { requireNativeFloats } from "./operations.ts";
@@ -25,13 +25,24 @@ type Translation = (call: Call) => Node | Node[];
 
 const sameOperation =
   (op?: string, count?: number): Translation =>
-  ({ graph, name, type, args, call }) =>
-    graph.node(op ?? name, type, args.slice(0, count), { flags: call.flags });
+  ({ graph, builder, name, type, args, call }) =>
+    graph.node(op ?? name, type, args.slice(0, count), { flags: builder.flagsOf(call) });
 
 const fusedIfFaster: Translation = ({ graph, builder, call: { flags }, type, args: [a, b, c] }) =>
   builder.state.target.hasOperation("fma", type.element)
     ? graph.node("fma", type, [a, b, c], { flags })
     : graph.binary("fadd", graph.binary("fmul", a, b, flags), c, flags);
+
+/** A remainder as an i32. A wide dividend is taken 32 bits at a time. */
+function remainderOf(graph: Graph, dividend: Node, divisor: number): Node {
+  if (dividend.type.bits <= 64) return graph.resize(graph.binary("urem", dividend, divisor), i32);
+  let remainder = graph.constant(i64, 0);
+  for (let shift = 32 * Math.floor((dividend.type.bits - 1) / 32); shift >= 0; shift -= 32) {
+    const digit = graph.cast("zext", graph.cast("trunc", graph.binary("lshr", dividend, shift), i32), i64);
+    remainder = graph.binary("urem", graph.binary("or", graph.binary("shl", remainder, 32), digit), divisor);
+  }
+  return graph.cast("trunc", remainder, i32);
+}
 
 const funnelShift: Translation = ({ graph, name, type, args }) =>
   onLanes(graph, type, args, ([high, low, amount]) => {
@@ -40,7 +51,7 @@ const funnelShift: Translation = ({ graph, name, type, args }) =>
     if (bits === 1) return unshifted;
     if (bits === nextPowerOfTwo(bits))
       return graph.node(name, high.type, [high, low, graph.resize(amount, i32)]);
-    const count = graph.resize(graph.binary("urem", amount, bits), i32);
+    const count = remainderOf(graph, amount, bits);
     const rest = graph.binary("sub", graph.constant(i32, bits), count);
     const mixed = graph.binary(
       "or",

@@ -22,12 +22,18 @@ export function requireNativeFloats(instruction: Instruction): void {
   }
 }
 
-function translateCast(opcode: CastOpcode, operand: Value, resultType: Type, builder: BlockBuilder): Node {
+function translateCast(
+  opcode: CastOpcode,
+  operand: Value,
+  resultType: Type,
+  builder: BlockBuilder,
+  flags = 0,
+): Node {
   if (opcode === "addrspacecast") return builder.castAddress(operand, resultType);
   const [value, type] = [builder.nodeOf(operand), builder.typeOf(resultType)];
   return opcode.startsWith("ptrto") || opcode === "inttoptr"
     ? builder.graph.resize(value, type)
-    : builder.graph.cast(opcode, value, type);
+    : builder.graph.node(opcode, type, [value], { flags });
 }
 
 function translateAddress(
@@ -112,7 +118,7 @@ function selectedExtreme(
 }
 
 function translateSelect(
-  { flags }: Instruction,
+  flags: number,
   condition: Node,
   whenTrue: Node,
   whenFalse: Node,
@@ -127,13 +133,15 @@ function translateSelect(
 /** The instruction's pieces, or undefined if it is of another kind. */
 export function translateOperation(instruction: Instruction, builder: BlockBuilder): Node[] | undefined {
   const { graph } = builder;
-  const { flags } = instruction;
+  const flags = builder.flagsOf(instruction);
   const operand = (index: number): Node => builder.nodeOf(instruction.operand(index));
   if (floatOperations.test(instruction.kind)) requireNativeFloats(instruction);
   if (isBinaryOpcode(instruction.kind))
     return [graph.binary(instruction.kind, operand(0), operand(1), flags)];
   if (isCastOpcode(instruction.kind))
-    return [translateCast(instruction.kind, instruction.operand(0), instruction.type, builder)];
+    return [
+      translateCast(instruction.kind, instruction.operand(0), instruction.type, builder, instruction.flags),
+    ];
   switch (instruction.kind) {
     case "fneg":
     case "freeze":
@@ -147,7 +155,7 @@ export function translateOperation(instruction: Instruction, builder: BlockBuild
       const otherwise = builder.piecesOf(instruction.whenFalse);
       return builder
         .piecesOf(instruction.whenTrue)
-        .map((piece, index) => translateSelect(instruction, operand(0), piece, otherwise[index], graph));
+        .map((piece, index) => translateSelect(flags, operand(0), piece, otherwise[index], graph));
     }
     case "getelementptr":
       return [translateAddress(instruction, instruction.type, builder)];

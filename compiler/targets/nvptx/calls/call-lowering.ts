@@ -33,9 +33,9 @@ export function translateArguments(builder: BlockBuilder, { options }: Nvptx): M
   const { parameters } = signatureOf(fn, options);
   const translateArgument = (index: number): Node[] => {
     const name = parameterName(fn, index);
-    graph.order = index + 1;
+
     if (!parameters[index].isByValue)
-      return loadParameter(builder, parameters[index], addressOf(builder, name), undefined);
+      return loadParameter(builder, parameters[index], addressOf(builder, name), undefined, index + 1);
     if (isKernel(fn)) return [addressOf(builder, name)];
     // Taking the address of a device function's parameter copies it into local memory.
     const local = graph.node("parameter", intType(layout.pointerBits(Space.local)), [], { text: name });

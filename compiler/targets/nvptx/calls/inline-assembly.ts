@@ -3,7 +3,7 @@ import type { Node } from "../../../codegen/graph/node.ts";
 import type { BlockBuilder } from "../../../codegen/graph/translate/block-builder.ts";
 import { i64, intType, noValue, type ValueType } from "../../../codegen/graph/value-type.ts";
 import { Trait } from "../../../codegen/mir/machine.ts";
-import { use, type Operand } from "../../../codegen/mir/operands.ts";
+import { use } from "../../../codegen/mir/operands.ts";
 import type { VirtualRegister } from "../../../codegen/mir/registers.ts";
 import { parseConstraints } from "../../../ir/assembly-constraints.ts";
 import type { InlineAssembly } from "../../../ir/inline-assembly.ts";
@@ -48,8 +48,8 @@ class AssemblyOperands {
     return this.builder.state.machineFunction.newRegister(classOfWidth(bits));
   }
 
-  operand(machine: Operand, register: VirtualRegister): Node {
-    return this.builder.graph.node("operand", noValue, [], { machine, index: register.id });
+  private operand(register: VirtualRegister): Node {
+    return this.builder.graph.node("operand", noValue, [], { machine: use(register), index: register.id });
   }
 
   private copyTo(register: VirtualRegister, value: Node): void {
@@ -64,6 +64,7 @@ class AssemblyOperands {
           ? value
           : graph.cast("anyext", integer, intType(bits)),
         builder.write(),
+        this.outputs.includes(register),
       );
     else
       ptx(graph, noValue, "mov.b128 \t$d0, {$0, $1};", halves(graph, integer), {
@@ -88,7 +89,7 @@ class AssemblyOperands {
         ? this.outputs[Number(codes)]
         : this.newRegister(codes, value.type);
       this.copyTo(register, value);
-      add("$#", this.operand(use(register), register));
+      add("$#", this.operand(register));
     }
   }
 
@@ -97,12 +98,17 @@ class AssemblyOperands {
     const { builder } = this;
     const { graph } = builder;
     const { bits } = register.registerClass!;
-    const source = [this.operand(use(register), register)];
-    const details = { effect: builder.read() };
-    const integer = bits < 128 ? graph.node("copy", intType(bits), source, details) : undefined;
+    const effect = builder.read();
+    const integer =
+      bits < 128
+        ? graph.node("register", intType(bits), [], { machine: use(register), index: register.id, effect })
+        : undefined;
     const [low, high] = integer
       ? []
-      : graph.withResults("machine", [i64, i64], source, { ...details, text: "mov.b128 \t{$d0, $d1}, $0;" });
+      : graph.withResults("machine", [i64, i64], [this.operand(register)], {
+          effect,
+          text: "mov.b128 \t{$d0, $d1}, $0;",
+        });
     return graph.bitcast(graph.cast("trunc", integer ?? pair(graph, low, high), intType(type.bits)), type);
   }
 }

@@ -66,25 +66,27 @@ export function runsOf({ type, align }: Parameter, builder: BlockBuilder): Run[]
   return runs;
 }
 
-export function parameterAccess({ align }: Parameter, invariant = false): Access {
-  return { space: Space.param, type: noValue, align, offset: 0, invariant };
+export function parameterAccess({ align, size, isArray }: Parameter, invariant = false): Access {
+  return { space: Space.param, type: noValue, align: isArray ? align : size, offset: 0, invariant };
 }
 
 /** Whether it is an integer that is widened to fill a scalar parameter. */
 const isWidened = ({ isArray, type }: Parameter): boolean => !isArray && type.kind === "integer";
 
-/** The pieces of a parameter. One that nothing writes has no effect. */
+/** The pieces of a parameter. One that nothing writes has no effect, and `order` places its loads. */
 export function loadParameter(
   builder: BlockBuilder,
   parameter: Parameter,
   address: Node,
   effect: Effect | undefined,
+  order = builder.graph.order,
 ): Node[] {
   const { graph, state } = builder;
   const access = parameterAccess(parameter, !effect);
   // A call's result is opaque, so that nothing is merged into a load that must stay within the call's braces.
   const load = (type: ValueType, offset: number): Node => {
     const loaded = graph.load(type, ...graph.part(address, access, type, offset), effect);
+    loaded.order = order;
     return effect ? graph.unary("freeze", loaded) : loaded;
   };
   const types = state.pieceTypes(parameter.type);
@@ -127,12 +129,7 @@ export function storeParameter(
   if (isWidened(parameter)) {
     const { attributes, size } = parameter;
     const extension = attributes.has("signext") ? "sext" : attributes.has("zeroext") ? "zext" : "anyext";
-    graph.store(
-      graph.cast(extension, pieces[0], intType(8 * size)),
-      address,
-      { ...parameterAccess(parameter), type: intType(8 * size), align: size },
-      builder.alongside("write"),
-    );
+    store(graph.cast(extension, pieces[0], intType(8 * size)), 0);
     return;
   }
   const split = (value: Node): Node[] =>

@@ -52,7 +52,8 @@ export class BodyWriter {
     }
     this.declareRegisters();
     for (const declaration of demoted) listing.add("\t// demoted variable", `\t${declaration}`);
-    if (demoted.length === 0) listing.add("");
+    if (demoted.length === 0)
+      listing.add(...(this.names.size === 0 && fn.frame.stackSize === 0 ? ["", ""] : [""]));
     for (const block of fn.blocks) {
       this.label(block);
       if (block === fn.entry && (this.names.has(stackPointer) || this.names.has(localStackPointer)))
@@ -139,7 +140,10 @@ export class BodyWriter {
   private instruction(instruction: MachineInstruction): void {
     const { opcode, operands } = instruction;
     const text = (index: number): string => this.operand(operands[index]);
-    if (opcode === "IMPLICIT_DEF") return;
+    if (opcode === "IMPLICIT_DEF") {
+      this.listing.comment(`implicit-def: ${text(0)}`);
+      return this.listing.addCommented("");
+    }
     if (opcode === "COPY") {
       const target = instruction.register(0);
       return this.listing.add(

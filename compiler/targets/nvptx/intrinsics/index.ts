@@ -5,7 +5,7 @@ import { declaredRange } from "../../../analysis/values/range-of.ts";
 import { fromRegisters, halves, registerTypes, toRegisters } from "../../../codegen/graph/legalize/parts.ts";
 import type { Details, Node } from "../../../codegen/graph/node.ts";
 import type { BlockBuilder } from "../../../codegen/graph/translate/block-builder.ts";
-import { i64, intType, type ValueType } from "../../../codegen/graph/value-type.ts";
+import { i8, i16, i64, intType, type ValueType } from "../../../codegen/graph/value-type.ts";
 import { Trait } from "../../../codegen/mir/machine.ts";
 import type { CallInstruction } from "../../../ir/instructions/calls.ts";
 import { UnsupportedError } from "../../../passes/pass.ts";
@@ -47,7 +47,15 @@ function emit(
 function loadUniform(call: CallInstruction, builder: BlockBuilder): Node[] {
   const type = builder.typeOf(call.type);
   const access = { space: Space.global, type, align: type.bytes, offset: 0, invariant: true, uniform: true };
-  return [builder.graph.load(type, builder.nodeOf(call.operand(0)), access, builder.read())];
+  const { graph } = builder;
+  const loaded = graph.load(
+    type === i8 ? i16 : type,
+    builder.nodeOf(call.operand(0)),
+    access,
+    builder.read(),
+  );
+  // As in LLVM, it is not merged with an extension.
+  return [type.isInteger ? graph.cast("trunc", graph.unary("freeze", loaded), type) : loaded];
 }
 
 function queryCancellation(

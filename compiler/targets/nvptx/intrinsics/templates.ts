@@ -73,6 +73,9 @@ export function templateFor(
       call.attributesOfArgument(index).has("immarg") || (isOnlyConstant ? alone : together) & (2 ** index);
     return `${bracket}$${isAddress ? "a" : mayBeImmediate ? "i" : ""}${operands.push(parts[index][Number(lane)]) - 1}`;
   });
+  // LLVM computes even the arguments that a flag turns off, and the order of instructions shows it.
+  for (const part of parts.flat())
+    if (part.op !== "constant" && part.op !== "undef" && !operands.includes(part)) operands.push(part);
   // These name the width of their address, and the table was made for 64 bits.
   if (/^(mapa|getctarank)/.test(text)) text = text.replace(".u64", `.u${args[0].type.bits}`);
   return { text, operands };

@@ -3,7 +3,7 @@ import { isNegation, isNot, isSum } from "../../../codegen/graph/combine/arithme
 import { isNumber } from "../../../codegen/graph/combine/floats.ts";
 import type { Node } from "../../../codegen/graph/node.ts";
 import { eitherWay, type RuleContext } from "../../../codegen/graph/rules.ts";
-import { bf16, f16, f32, f64, i1, i32, i64, type ValueType } from "../../../codegen/graph/value-type.ts";
+import { bf16, f16, f32, f64, i1, type ValueType } from "../../../codegen/graph/value-type.ts";
 import { Flag } from "../../../ir/opcodes.ts";
 import { placeholders, ptx, registerTypeName } from "../instructions.ts";
 import type { Nvptx } from "../legality.ts";
@@ -69,16 +69,9 @@ const extractField: Pattern = (node) => {
   );
 };
 
-const count =
-  (mnemonic: string): Pattern =>
-  ({ type, operands }, { graph }) =>
-    graph.cast("zext", ptx(graph, i32, `${mnemonic}.b${type.bits} \t$d0, $0;`, operands), type);
-
 const truncate: Pattern = ({ type, operands: [value] }, { graph }) => {
   if (type === i1)
-    return graph.compare("ne", graph.node("and", value.type, [value, graph.constant(value.type, 1)]), 0);
-  if (value.type === i64 && type === i32 && (value.op === "ctpop" || value.op === "ctlz"))
-    return [`${value.op === "ctpop" ? "popc" : "clz"}.b64 \t$d0, $0;`, value.operands];
+    return graph.compare("ne", ptx(graph, value.type, `and.b${value.type.bits} \t$d0, $0, 1;`, [value]), 0);
   const isUpperHalf =
     (value.op === "lshr" || value.op === "ashr") &&
     2 * type.bits === value.type.bits &&
@@ -122,6 +115,8 @@ const divide: Pattern = (node, { graph, target }) => {
   } = node;
   if (type === f64 && isNumber(dividend, -1))
     return graph.unary("fneg", graph.binary("fdiv", graph.float(f64, 1), divisor));
+  if (type === f64 && isNumber(dividend, 1) && divisor.op === "fneg")
+    return graph.unary("fneg", graph.binary("fdiv", dividend, divisor.operands[0]));
   const level =
     type === f64 ? "3" : (target.options["nvptx-prec-divf32"] ?? (node.hasFlag(Flag.afn) ? "0" : "2"));
   const suffix = `${level === "3" ? "" : target.ftz}.${type.name}`;
@@ -176,8 +171,8 @@ export const arithmeticPatterns: Readonly<Record<string, Pattern | readonly Patt
   fshr: ({ operands: [high, low, amount] }) => ["shf.r.wrap.b32 \t$d0, $0, $1, $i2;", [low, high, amount]],
   addPair: () => "add.cc.s64 \t$d0, $i0, $i2;\n\taddc.cc.s64 \t$d1, $i1, $i3;",
   subPair: () => "sub.cc.s64 \t$d0, $i0, $i2;\n\tsubc.cc.s64 \t$d1, $i1, $i3;",
-  ctpop: count("popc"),
-  ctlz: count("clz"),
+  ctpop: integer("popc", "b"),
+  ctlz: integer("clz", "b"),
   bitreverse: integer("brev", "b"),
   prmt: ({ operands: [, , selector] }) =>
     `prmt.b32 \t$d0, $i0, $i1, ${selector.op === "constant" ? `0x${selector.constant!.toString(16)}U` : "$2"};`,

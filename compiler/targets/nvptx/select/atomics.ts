@@ -47,7 +47,7 @@ export function orderingQualifier(
   if (!isVisibleToOthers(space) || (!ordering && !volatile)) return "";
   if (isOrdered(ordering)) {
     subtarget.require(70, 60, `an atomic ${op} that is ${ordering}`, cause);
-    return `.${op === "load" ? "acquire" : "release"}.${scopeOf(scope, subtarget, cause)}`;
+    return `.${op === "load" ? "acquire" : "release"}.${scopeOf(volatile ? "" : scope, subtarget, cause)}`;
   }
   if (!ordering || !subtarget.hasMemoryOrdering) return ".volatile";
   if (volatile) return space === Space.global && subtarget.ptx >= 82 ? ".mmio.relaxed.sys" : ".volatile";
@@ -71,7 +71,7 @@ export function translateFence(instruction: Fence, builder: BlockBuilder, { subt
 /** A sequentially consistent access is a fence, and then one that acquires or releases. */
 export function fenceBefore(access: Load | Store, builder: BlockBuilder, { subtarget }: Nvptx): void {
   if (access.ordering !== "seq_cst" || !isVisibleToOthers(addressSpaceOf(access.pointer.type))) return;
-  fence(builder, "seq_cst", scopeOf(access.syncScope, subtarget, access), subtarget);
+  fence(builder, "seq_cst", scopeOf(access.volatile ? "" : access.syncScope, subtarget, access), subtarget);
 }
 
 /** By operation, PTX's name for it and the letter of its type. */

@@ -134,13 +134,10 @@ const fuseRelu: Rule<Nvptx> = (node, { graph, target, phase }) => {
     !target.hasOperation("fma", type)
   )
     return undefined;
-  const assumesNoNans =
-    sum.hasFlag(Flag.nnan) ||
-    target.options["enable-no-nans-fp-math"] ||
-    node.origin?.function.attributes.getString("no-nans-fp-math") === "true";
+
   const isZero = isNumber(zero, 0) || (zero.op === "bitcast" && zero.operands[0].is(0n));
   const mnemonic = `fma.rn${type.element === f16 ? target.ftz : ""}.relu.${type.element.name}${type.isVector ? "x2" : ""}`;
-  return assumesNoNans && isZero && ptx(graph, type, `${mnemonic} \t$d0, $0, $1, $2;`, sum.operands);
+  return sum.hasFlag(Flag.nnan) && isZero && ptx(graph, type, `${mnemonic} \t$d0, $0, $1, $2;`, sum.operands);
 };
 
 /** The operand, start and length of a run of bits that a mask and a shift take out, in either order. */

@@ -42,7 +42,14 @@ export const unrolling: RuleTable<Nvptx> = {
   copysign: (node, context) => node.type.bits === 64 && unrollIfNeeded(node, context),
 };
 
+/** Bits are counted in 32 or 64 bits, and the count is 32 bits. */
 const inWord: Rule<Nvptx> = ({ op, type, operands: [value] }, { graph }) => {
+  if (type === i64)
+    return graph.cast(
+      "zext",
+      ptx(graph, i32, `${op === "ctpop" ? "popc" : "clz"}.b64 \t$d0, $0;`, [value], { value: 0xffff_ff80n }),
+      i64,
+    );
   if (type !== i16) return undefined;
   const count = graph.unary(op, graph.cast("zext", value, i32));
   return graph.cast("trunc", op === "ctlz" ? graph.binary("add", count, -16) : count, i16);
@@ -145,18 +152,29 @@ const lowerRound: Rule<Nvptx> = (node, { graph }) => {
   return graph.select(isSmall, graph.unary("ftrunc", value), graph.select(isLarge, value, rounded));
 };
 
+function selectBySign(graph: Graph, value: Node, sign: Node): Node {
+  const { bits } = sign.type;
+  const size = graph.unary("fabs", value);
+  return graph.select(
+    graph.cast("trunc", graph.binary("lshr", graph.bitcast(sign, intType(bits)), bits - 1), i1),
+    graph.unary("fneg", size),
+    size,
+  );
+}
+
+/** A conversion keeps the sign, so it need not be done. */
+const copyConvertedSign: Rule<Nvptx> = ({ type, operands: [value, sign] }, { graph, target }) =>
+  (sign.op === "fpext" || sign.op === "fptrunc") &&
+  target.hasOperation("fabs", type) &&
+  selectBySign(graph, value, sign.operands[0]);
+
 const lowerCopySign: Rule<Nvptx> = (node, { graph, target }) => {
   const {
     type,
     operands: [value, sign],
   } = node;
   if (type.isVector || !target.hasOperation("fabs", type)) return onSignBit(graph, node);
-  const size = graph.unary("fabs", value);
-  return graph.select(
-    graph.cast("trunc", graph.binary("lshr", graph.bitcast(sign, intType(type.bits)), type.bits - 1), i1),
-    graph.unary("fneg", size),
-    size,
-  );
+  return selectBySign(graph, value, sign);
 };
 
 /** These instructions only approximate, so the IR or the options must allow that. */
@@ -223,7 +241,11 @@ const lowerConversion: Rule<Nvptx> = (node, { graph, target }) => {
     operands: [value],
   } = node;
   if (value.type === i1)
-    return graph.cast(op, graph.cast(op === "sitofp" ? "sext" : "zext", value, i32), type);
+    return graph.cast(
+      op,
+      ptx(graph, i32, `selp.b32 \t$d0, ${op === "sitofp" ? -1 : 1}, 0, $0;`, [value]),
+      type,
+    );
   if ((type === bf16 || value.type === bf16) && !target.subtarget.has(90, 78))
     return inWiderFloat(graph, node);
   return type === i1 && graph.compare("ne", graph.cast(op, value, i16), 0);
@@ -246,7 +268,7 @@ const operations: RuleTable<Nvptx> = {
   ),
   fma: ifMissing((node, { graph }) => inWiderFloat(graph, node, node.type === f16 ? f64 : f32)),
   fneg: ifMissing((node, { graph }) => onSignBit(graph, node)),
-  copysign: ifMissing(lowerCopySign),
+  copysign: [copyConvertedSign, ifMissing(lowerCopySign)],
   frem: lowerRemainder,
   round: lowerRound,
   "minimum maximum": ifMissing((node, { graph, target }) =>

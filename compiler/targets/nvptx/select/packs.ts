@@ -191,6 +191,7 @@ const signExtendByte: Rule<Nvptx> = ({ type, index: bits, operands: [value] }, {
     word.op === "prmt" && bits === 8 && type.bits <= 32 ? word.operands[2].constant : undefined;
   if (selector === undefined) return undefined;
   const byte = Number(selector & 15n);
+  if (byte === 0 && type.bits === 16) return ptx(graph, type, "cvt.s8.s32 \t$d0, $0;", [word.operands[0]]);
   return graph.cast(
     "trunc",
     permute(graph, word.operands[0], word.operands[1], byte + (byte | 8) * 0x1110),

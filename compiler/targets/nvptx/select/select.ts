@@ -72,11 +72,12 @@ function memoryMnemonic(node: Node, count: number, { subtarget }: Nvptx): string
 
 const listed = (list: string, count: number): string => (count > 1 ? `{${list}}` : list);
 
-const selectLane: Pattern = ({ type, index, operands: [pack] }, { graph }) => {
+const selectLane: Pattern = ({ type, index, operands: [pack] }, { graph, target }) => {
   const usesOther = [...pack.users].some((user) => user.op === "lane" && user.index !== index);
   if (usesOther) return unpack(graph, pack, type)[index];
-  if (type.bits === 32) return `mov.b64 \t{${index === 0 ? "$d0, _" : "_, $d0"}}, $0;`;
-  return `{ .reg .b16 tmp; mov.b32 {${index === 0 ? "$d0, tmp" : "tmp, $d0"}}, $0; }`;
+  if (target.subtarget.ptx >= 71)
+    return `mov.b${pack.type.bits} \t{${index === 0 ? "$d0, _" : "_, $d0"}}, $0;`;
+  return `{ .reg .b${type.bits} tmp; mov.b${pack.type.bits} {${index === 0 ? "$d0, tmp" : "tmp, $d0"}}, $0; }`;
 };
 
 /** One conversion rounds two floats into a pack. */
@@ -87,7 +88,7 @@ const roundPair: Pattern = ({ type, operands }, { target }) => {
   return (
     isRounded &&
     type.bits === 32 &&
-    target.subtarget.has(80, 70) && [
+    target.hasOperation("maxnum", type) && [
       `cvt.rn.${typeName(type)}.f32 \t$d0, $0, $1;`,
       operands.map((lane) => lane.operands[0]).reverse(),
     ]
@@ -157,9 +158,9 @@ export function selectNode(node: Node, context: RuleContext<Nvptx>): Selected | 
   const opcode = opcodeOf(text, traitsOf(node));
   const slots = templateOf(opcode).pieces.filter((piece) => typeof piece !== "string");
   const uses = slots.flatMap((slot) => bind(slot, operands));
-  // An operand that inline assembly does not mention is still read.
-  const unmentioned = operands.filter(
-    ({ op }, index) => op === "operand" && !slots.some((slot) => slot.form !== "d" && slot.index === index),
-  );
-  return { opcode, uses: [...uses, ...unmentioned.map(({ details }) => details.machine!)] };
+  // An operand that a given text does not mention is still read.
+  const mentioned = new Set(slots.flatMap(({ form, index }) => (form === "d" ? [] : [index])));
+  const unmentioned =
+    node.op === "machine" ? [...operands.keys()].filter((index) => !mentioned.has(index)) : [];
+  return { opcode, uses: [...uses, ...unmentioned.flatMap((index) => bind({ form: "", index }, operands))] };
 }

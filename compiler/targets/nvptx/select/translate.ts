@@ -63,7 +63,7 @@ function translateUnreachable(
   const followsNoReturn = previous?.kind === "call" && previous.hasAttribute("noreturn");
   const traps = options["trap-unreachable"] && !(followsNoReturn && options["no-trap-after-noreturn"]);
   const hasTrapped = previous?.kind === "call" && previous.intrinsic === "llvm.trap";
-  if (traps && !hasTrapped)
+  if (traps && !(hasTrapped && options["no-trap-after-noreturn"]))
     statement(builder.graph, subtarget.ptx < 83 ? "trap; exit;" : "trap;", builder.write());
   if (!traps && !hasTrapped)
     statement(builder.graph, "// begin inline asm\n\texit;\n\t// end inline asm", builder.write());

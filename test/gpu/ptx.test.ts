@@ -1,0 +1,59 @@
+import t from "tap";
+import llc from "../../compiler/tools/llc.entry.ts";
+import { runTool } from "../../support/run-tool.ts";
+import { InconclusiveError } from "../../support/tool.ts";
+import { runPtx } from "./ptx/run.ts";
+
+const compile = (stdin: string) => runTool(llc, ["-mtriple=nvptx64", "-mcpu=sm_70"], { name: "llc", stdin });
+
+async function wordsAfter(body: string, words: number[], block = 1) {
+  const { stdout } = await compile(`define ptx_kernel void @kernel(ptr %p) {\n${body}\nret void\n}`);
+  const bytes = Buffer.from(Int32Array.from(words).buffer);
+  const [result] = runPtx(String(stdout), { grid: 1, block, args: [{ kind: "buffer", bytes }] });
+  return words.map((_, index) => result.readInt32LE(4 * index));
+}
+
+t.test("an overlapping move keeps the source's order, in both directions", async (t) => {
+  const move = (to: string, from: string) =>
+    `%n = load i32, ptr %p\n%a = getelementptr i32, ptr %p, i32 1\n%b = getelementptr i32, ptr %p, i32 2\ncall void @llvm.memmove.p0.p0.i32(ptr ${to}, ptr ${from}, i32 %n, i1 false)`;
+  t.same(await wordsAfter(move("%b", "%a"), [8, 1, 2, 3]), [8, 1, 1, 2]);
+  t.same(await wordsAfter(move("%a", "%b"), [8, 1, 2, 3]), [8, 2, 3, 3]);
+  t.same(await wordsAfter(move("%a", "%b"), [0, 1, 2, 3]), [0, 1, 2, 3]);
+});
+
+t.test("atomics on part of a word leave the rest alone", async (t) => {
+  const second = "%b = getelementptr i8, ptr %p, i32 1\n";
+  t.same(await wordsAfter(`${second}atomicrmw add ptr %b, i8 100 monotonic`, [0x11223344], 3), [0x11225f44]);
+  t.same(
+    await wordsAfter(`${second}cmpxchg ptr %b, i8 51, i8 1 monotonic monotonic`, [0x11223344]),
+    [0x11220144],
+  );
+  t.same(
+    await wordsAfter(`${second}cmpxchg ptr %b, i8 52, i8 1 monotonic monotonic`, [0x11223344]),
+    [0x11223344],
+  );
+});
+
+t.test("the interpreter notices an access that is out of bounds or not aligned", async (t) => {
+  const storeAt = (offset: number) =>
+    wordsAfter(`%q = getelementptr i8, ptr %p, i32 ${offset}\nstore i32 1, ptr %q`, [0, 0]);
+  await t.rejects(storeAt(8), /out of bounds/);
+  await t.rejects(storeAt(2), /not aligned/);
+});
+
+t.test("what cannot be compiled is refused where it is written", async (t) => {
+  const refusals = {
+    "%r = call double @llvm.pow.f64(double %d, double %d)": "the intrinsic llvm.pow",
+    "%r = fadd fp128 %q, %q": "arithmetic on fp128",
+    "%r = call i32 @llvm.nvvm.redux.sync.add(i32 1, i32 -1)": "needs sm_80 and PTX 7.0",
+    'fence syncscope("agent") acquire': 'the scope "agent"',
+    'call void asm "", "w"(double %d)': "the constraint 'w'",
+  };
+  for (const [line, reason] of Object.entries(refusals)) {
+    const error = await compile(`define void @f(double %d, fp128 %q) {\n  ${line}\n  ret void\n}`).catch(
+      (thrown: unknown) => thrown,
+    );
+    t.type(error, InconclusiveError);
+    t.match(String(error), new RegExp(`<stdin>:2:3: error: unsupported .*${reason}`));
+  }
+});
