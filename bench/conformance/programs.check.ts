@@ -12,9 +12,10 @@ import { llvmTool } from "../setup.ts";
 const level = "default<O1>";
 const eagerSimplifyCfg =
   "simplifycfg<hoist-common-insts;sink-common-insts;switch-range-to-icmp;forward-switch-cond;switch-to-lookup>";
+const forGpusOnly = /nvvm|nvptx/;
 const passes = process.env.PASSES?.split(" ") ?? [
   level,
-  ...optPasses.filter((pass) => !pass.readOnly).map((pass) => pass.name),
+  ...optPasses.filter((pass) => !pass.readOnly && !forGpusOnly.test(pass.name)).map((pass) => pass.name),
 ];
 
 /** Most passes find little to do until the variables are in registers. */

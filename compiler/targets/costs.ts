@@ -6,7 +6,7 @@ import type { IrFunction } from "../ir/function.ts";
 import type { Instruction } from "../ir/instruction.ts";
 import type { CallInstruction } from "../ir/instructions/calls.ts";
 import type { GetElementPtr } from "../ir/instructions/memory.ts";
-import { Cast } from "../ir/instructions/operations.ts";
+import { Cast, type ExtractElement, type InsertElement } from "../ir/instructions/operations.ts";
 import { scalarBits, scalarType, type Type } from "../ir/types.ts";
 import { isGlobal } from "../ir/value.ts";
 import { defaultDataLayout } from "./default-data-layout.ts";
@@ -52,9 +52,10 @@ export class CostModel {
     if (!this.target.isKnown) return false;
     if (type.kind === "integer")
       return DataLayout.parse(defaultDataLayout(this.target.triple) ?? "").isLegalInteger(type.bits);
-    return (
-      type.kind === "pointer" || (type.kind === "float" && (type.name === "float" || type.name === "double"))
-    );
+    if (type.kind !== "float") return type.kind === "pointer";
+    const extension = type.name === "float" ? /\+[fd]\b/ : /\+d\b/;
+    const isPresent = !this.target.triple.architecture.startsWith("riscv") || extension.test(this.features);
+    return isPresent && (type.name === "float" || type.name === "double");
   }
 
   of(instruction: Instruction): number {
@@ -62,7 +63,9 @@ export class CostModel {
     if (instruction.kind === "getelementptr")
       return this.isAddressingMode(instruction) ? Cost.free : Cost.basic;
     if (instruction.kind === "call") return this.ofCall(instruction);
-    if (freeKinds.has(instruction.kind) || this.isFirstFloatLane(instruction)) return Cost.free;
+    if (instruction.kind === "extractelement" || instruction.kind === "insertelement")
+      return this.ofLaneMove(instruction);
+    if (freeKinds.has(instruction.kind)) return Cost.free;
     if (divisions.has(instruction.kind)) return Cost.expensive;
     return instruction.kind === "select" ? this.ofSelect(instruction.type) : Cost.basic;
   }
@@ -75,15 +78,12 @@ export class CostModel {
       : Cost.basic;
   }
 
-  /** On these targets a scalar lives in the first lane of a vector register. */
-  private isFirstFloatLane(instruction: Instruction): boolean {
-    const isLane = instruction.kind === "extractelement" || instruction.kind === "insertelement";
-    return (
-      isLane &&
-      (this.target.isX86 || this.target.isAArch64) &&
-      isNullValue(instruction.index) &&
-      scalarType(instruction.type).kind === "float"
-    );
+  private ofLaneMove({ index, type }: ExtractElement | InsertElement): number {
+    const { isX86, isAArch64 } = this.target;
+    // A floating-point scalar lives in the first lane of a vector register, and an integer in another register file.
+    if (scalarType(type).kind === "float")
+      return (isX86 || isAArch64) && isNullValue(index) ? Cost.free : Cost.basic;
+    return /\+mve/.test(this.features) ? Cost.expensive : Cost.basic;
   }
 
   private ofCall({ intrinsic, argumentCount }: CallInstruction): number {

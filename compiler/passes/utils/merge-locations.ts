@@ -16,6 +16,16 @@ function chainOf(start: MetadataNode | undefined, name: string): MetadataNode[] 
   return [...chain];
 }
 
+/** Of two claims to be where a debugger stops for a source construct, the one of lower rank wins. */
+function strongerAtom(a: MetadataNode, b: MetadataNode): { atomGroup?: number; atomRank?: number } {
+  const atoms = [a, b].map((location) => ({
+    atomGroup: numberField(location, "atomGroup"),
+    atomRank: numberField(location, "atomRank"),
+  }));
+  const claims = atoms.filter(({ atomGroup }) => atomGroup > 0);
+  return claims.sort((x, y) => x.atomRank - y.atomRank || x.atomGroup - y.atomGroup).at(0) ?? {};
+}
+
 /** For two locations in one function, as it is inlined at one place. */
 function mergeWithinFunction(
   context: Context,
@@ -30,8 +40,10 @@ function mergeWithinFunction(
   const inOneFile =
     scope && [scopesOfA[0], scopesOfB[0]].every((own) => field(own, "file") === field(scope, "file"));
   const line = inOneFile ? agree("line") : 0;
+  const atom = line && field(a, "inlinedAt") === field(b, "inlinedAt") ? strongerAtom(a, b) : {};
   return (
-    scope && debugNode(context, "DILocation", { line, column: line && agree("column"), scope, inlinedAt })
+    scope &&
+    debugNode(context, "DILocation", { line, column: line && agree("column"), scope, inlinedAt, ...atom })
   );
 }
 
