@@ -12,6 +12,7 @@ export const poison = -1;
 export const undefinedBehaviour = -2;
 
 export function widthOf(type: Type): number {
+  if (type.kind === "vector") return widthOf(type.element);
   return type.kind === "struct" ? widthOf(type.fields[0]) + 1 : type.kind === "integer" ? type.bits : 0;
 }
 
@@ -170,7 +171,10 @@ class Run {
     }
   }
 
+  /** A vector stands for its last lane. */
   read(value: Value): number {
+    if (value.kind === "aggregate" && value.type.kind === "vector")
+      return this.read(value.operand(value.type.length - 1));
     if (value.kind === "aggregate")
       return this.read(value.operand(0)) + this.read(value.operand(1)) * 2 ** (widthOf(value.type) - 1);
     if (value.kind === "int" || value.kind === "zeroinitializer")

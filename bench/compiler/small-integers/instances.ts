@@ -230,3 +230,16 @@ export function writeInstance(
     throw error;
   }
 }
+
+/** The same function on pairs, in which some constants have a second lane that is poison or undef. */
+export function vectorised(text: string, choose: Choose): string | undefined {
+  if (/br |assume|overflow|\.fix|abs|ct[lt]z|range/.test(text)) return undefined;
+  const vectoriseLine = (line: string): string => {
+    let element = "";
+    return line.replace(/\bi\d+\b|(?<= )(-?\d+|true|false)\b/g, (word) => {
+      if (word[0] === "i") return `<2 x ${(element = word)}>`;
+      return `<${element} ${word}, ${element} ${["poison", "poison", "undef", word, word, word][choose(6)]}>`;
+    });
+  };
+  return text.split("\n").map(vectoriseLine).join("\n");
+}

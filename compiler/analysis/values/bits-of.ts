@@ -90,7 +90,7 @@ function bitcastBits(source: Value, value: Value, bits: number, query: Query): K
     return pieces.reduce((all, piece) => all.both(piece));
   };
   const lanes =
-    query.lane === undefined
+    query.lane === undefined || value.type.kind !== "vector"
       ? Array.from({ length: elementCount(value.type) || 1 }, (_, lane) => lane)
       : [query.lane];
   return lanes.map(bitsOfLane).reduce((all, lane) => all.either(lane));

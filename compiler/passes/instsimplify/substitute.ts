@@ -1,10 +1,10 @@
 // What a value would be if something that it is computed from were replaced.
 import { foldTerm } from "../../analysis/folding/fold.ts";
-import { inEveryLane, isLiteralValue } from "../../analysis/values/pattern.ts";
+import { inEveryLane, isLiteralValue, literalValue } from "../../analysis/values/pattern.ts";
 import { canCreatePoison, impliesPoison } from "../../analysis/values/poison.ts";
 import { isBlend } from "../../analysis/values/sources.ts";
 import { absorbers, identities, isCommutative, termOf, type Term } from "../../analysis/values/term.ts";
-import { isUndefOrPoison, nullValue } from "../../ir/constants.ts";
+import { isNullValue, isUndefOrPoison, nullValue } from "../../ir/constants.ts";
 import { Flag } from "../../ir/opcodes.ts";
 import { haveSameShape, scalarType } from "../../ir/types.ts";
 import { isConstant, isInstruction, type Value } from "../../ir/value.ts";
@@ -24,8 +24,8 @@ function simplifyExactly(
   const [left, right] = operands;
   const [identity, absorber] = [identities[operator], absorbers[operator]];
   if (identity && !operator.startsWith("f")) {
-    if (isLiteralValue(right, identity)) return left;
-    if (isCommutative(operator) && isLiteralValue(left, identity)) return right;
+    if (right === literalValue(identity, type)) return left;
+    if (isCommutative(operator) && left === literalValue(identity, type)) return right;
   }
   if (left === right && (operator === "and" || (operator === "or" && !(flags & Flag.disjoint)))) return left;
   if (
@@ -37,12 +37,7 @@ function simplifyExactly(
   const absorbing = absorber && operands.find((operand) => isLiteralValue(operand, absorber));
   if (absorbing && [...substitution.keys()].some((replaced) => impliesPoison(original, replaced, scope)))
     return absorbing;
-  if (
-    operator === "getelementptr" &&
-    operands.length === 2 &&
-    isLiteralValue(right, "0") &&
-    left.type === type
-  )
+  if (operator === "getelementptr" && operands.length === 2 && isNullValue(right) && left.type === type)
     return left;
   const isSafeAbs =
     operator === "llvm.abs" && inEveryLane([left], (lane) => !isLiteralValue(lane, "signbit"));

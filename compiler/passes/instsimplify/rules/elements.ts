@@ -17,9 +17,10 @@ const chainLimit = 256;
 const isPastEnd = (vector: Value, index: bigint): boolean =>
   !isScalable(vector.type) && index >= elementCount(vector.type);
 
-/** The scalar that a vector has in every lane. */
-function splatSource(vector: Value): Value | undefined {
-  const isBroadcast = vector.kind === "shufflevector" && vector.mask.every((lane) => lane <= 0);
+/** The scalar that a vector has in every lane, or with `allowPoison` in every lane that is not poison. */
+function splatSource(vector: Value, allowPoison = false): Value | undefined {
+  const isBroadcast =
+    vector.kind === "shufflevector" && vector.mask.every((lane) => lane === 0 || (allowPoison && lane < 0));
   const inserted = isBroadcast ? vector.left : undefined;
   return inserted?.kind === "insertelement" && isLiteralValue(inserted.index, "0")
     ? inserted.element
@@ -129,7 +130,7 @@ export const elementRules: readonly Rule[] = [
   rule("extractelement(v, C) -> poison", ({ v, C }) => isPastEnd(v, C.value)),
   rule("extractelement(insertelement(_, x, index), index) -> x"),
   derive("extractelement(v, index)", "the scalar that was put there", ({ v, index }) =>
-    index.kind === "int" ? scalarInLane(v, Number(index.value)) : splatSource(v),
+    index.kind === "int" ? scalarInLane(v, Number(index.value)) : splatSource(v, true),
   ),
 
   rule("insertelement(v, _, C) -> poison", ({ v, C }) => isPastEnd(v, C.value)),

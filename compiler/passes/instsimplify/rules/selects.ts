@@ -3,13 +3,13 @@ import { entryCondition, negation } from "../../../analysis/values/conditions.ts
 import { impliedValue } from "../../../analysis/values/implied.ts";
 import { isPowerOfTwo, lowMask } from "../../../analysis/values/integers.ts";
 import { KnownBits } from "../../../analysis/values/known-bits.ts";
-import { isLiteralValue, pattern } from "../../../analysis/values/pattern.ts";
-import { impliesPoison } from "../../../analysis/values/poison.ts";
+import { pattern } from "../../../analysis/values/pattern.ts";
+import { impliesPoison, isNeverUndef } from "../../../analysis/values/poison.ts";
 import { decideByOutcomes, extremes, isEquality, outcomes } from "../../../analysis/values/predicates.ts";
 import { Range } from "../../../analysis/values/range.ts";
 import { isBlend } from "../../../analysis/values/sources.ts";
-import { operatorOf, type Term } from "../../../analysis/values/term.ts";
-import { isNullValue } from "../../../ir/constants.ts";
+import { operatorOf, termOf, type Term } from "../../../analysis/values/term.ts";
+import { isNullValue, splatValue } from "../../../ir/constants.ts";
 import {
   Flag,
   inverseIntegerPredicate,
@@ -17,7 +17,7 @@ import {
   type IntegerPredicate,
 } from "../../../ir/opcodes.ts";
 import { scalarBits, scalarType } from "../../../ir/types.ts";
-import type { Value } from "../../../ir/value.ts";
+import { isConstant, type Value } from "../../../ir/value.ts";
 import { derive, rule, type Rule, type Scope } from "../rule.ts";
 import { simplifyWith, type Substitution } from "../substitute.ts";
 
@@ -86,6 +86,9 @@ function byBitTest([condition, whenTrue, whenFalse]: readonly Value[]): Value | 
   const { x, mask, trueWhenClear } = test;
   const [whenClear, whenSet] = trueWhenClear ? [whenTrue, whenFalse] : [whenFalse, whenTrue];
   const other = x === whenTrue ? whenFalse : whenTrue;
+  // A poison lane in the mask would reach the result where the select had chosen `x`.
+  if (termOf(other)?.operands.some((operand) => operand.kind === "aggregate" && !splatValue(operand)))
+    return undefined;
   if (cleared(other, { x })?.C.value === (mask ^ lowMask(scalarBits(x.type)))) return whenSet;
   const setting = set(other, { x });
   const isUsable =
@@ -161,7 +164,7 @@ export const selectRules: readonly Rule[] = [
       : undefined;
   }),
   derive("select(eq|ne(x, y), _, _)", "one arm, where x is y", ({ x, y }, scope, term) =>
-    isLiteralValue(y, "undef") ? undefined : armForBoth(new Map([[x, y]]), armsOf(term), scope),
+    isConstant(y) && !isNeverUndef(y, scope) ? undefined : armForBoth(new Map([[x, y]]), armsOf(term), scope),
   ),
   ...["or(x, y), z@0", "and(x, y), z@allones"].map((operands) =>
     derive(`select(eq|ne(${operands}), _, _)`, "one arm, where x and y are z", ({ x, y, z }, scope, term) =>
