@@ -1,3 +1,4 @@
+import { postOrderFrom } from "../../analysis/graph.ts";
 import type { BasicBlock } from "../../ir/basic-block.ts";
 import type { IrFunction } from "../../ir/function.ts";
 import { LinkedList } from "../../ir/linked-list.ts";
@@ -100,7 +101,7 @@ export class MachineFunction {
   readonly ir: IrFunction;
   readonly machine: Machine;
   readonly blocks = new LinkedList<MachineBlock>();
-  readonly virtualRegisters: VirtualRegister[] = [];
+  virtualRegisters: VirtualRegister[] = [];
   readonly frame = new Frame();
   /** The registers that hold arguments, each with the virtual register that it is copied to, if any. */
   readonly liveIns = new Map<PhysicalRegister, VirtualRegister | undefined>();
@@ -152,6 +153,22 @@ export class MachineFunction {
   renumberBlocks(): void {
     this.blockCount = 0;
     for (const block of this.blocks) block.number = this.blockCount++;
+  }
+
+  /** Forgets the virtual registers that nothing mentions, and numbers the rest in order. */
+  renumberRegisters(): void {
+    const mentioned = new Set([...this.liveIns.values()].filter((copy) => copy !== undefined));
+    for (const { operands } of this.instructions) {
+      for (const operand of operands)
+        if (operand.kind === "register" && operand.register.kind === "virtual")
+          mentioned.add(operand.register);
+    }
+    this.virtualRegisters = [...mentioned];
+    this.virtualRegisters.forEach((register, id) => (register.id = id));
+  }
+
+  get reversePostOrder(): MachineBlock[] {
+    return postOrderFrom(this.entry, (block) => block.successors).reverse();
   }
 
   newRegister(shape?: LowLevelType | RegisterClass): VirtualRegister {

@@ -71,13 +71,16 @@ export function genericFault(
     if (operand.kind !== "register" || operand.isImplicit) continue;
     const typeIndex = description.operands.at(index)?.typeIndex;
     const type = operand.register.kind === "virtual" ? operand.register.type : undefined;
-    if (!type && typeIndex !== undefined)
-      return operand.register.kind === "physical"
-        ? "Generic instruction cannot have physical register"
-        : "Generic instruction is missing a virtual register type";
+    if (!type && typeIndex !== undefined && operand.register.kind === "virtual")
+      return "Generic instruction is missing a virtual register type";
     if (type) types.push(type);
     if (type && typeIndex !== undefined && (byIndex[typeIndex] ??= type) !== type)
       return "Type mismatch in generic instruction";
   }
-  return rules[instruction.opcode]?.(types, instruction) || undefined;
+  const isTyped = instruction.registerOperands.every(
+    ({ register, isImplicit }) => isImplicit || register.kind === "virtual",
+  );
+  const rule = rules[instruction.opcode];
+  if (rule && !isTyped) return "Generic instruction cannot have physical register";
+  return rule?.(types, instruction) || undefined;
 }

@@ -9,7 +9,7 @@ import {
   type OperandOf,
   type RegisterOperand,
 } from "./operands.ts";
-import type { Register } from "./registers.ts";
+import type { Register, VirtualRegister } from "./registers.ts";
 
 /** The bits of an instruction's `flags`, named as they are written and in that order. */
 export const MachineFlag = {
@@ -92,6 +92,13 @@ export class MachineInstruction {
 
   register(index: number): Register {
     return this.operand(index, "register").register;
+  }
+
+  virtual(index: number): VirtualRegister {
+    const register = this.register(index);
+    if (register.kind === "physical")
+      throw new Error(`operand ${index} of ${this.opcode} is a physical register`);
+    return register;
   }
 
   immediate(index: number): number {

@@ -1,4 +1,6 @@
 // Which physical registers hold values, once the blocks list their live-ins.
+import type { MachineFunction } from "./function.ts";
+import type { PhysicalRegister } from "./registers.ts";
 import type { MachineInstruction } from "./instruction.ts";
 import { State } from "./operands.ts";
 
@@ -22,4 +24,23 @@ export function unitsLiveBefore(instruction: MachineInstruction): Set<number> {
     if (later === instruction) break;
   }
   return live;
+}
+
+/** Lists the live-ins of every block afresh. `registerOf` names the register that a unit is listed as, if any. */
+export function recomputeLiveIns(
+  fn: MachineFunction,
+  registerOf: (unit: number) => PhysicalRegister | undefined,
+): void {
+  const liveIns = new Map([...fn.blocks].map((block) => [block, new Set<number>()]));
+  const pending = new Set(fn.blocks.reversed());
+  for (const block of pending) {
+    pending.delete(block);
+    const live = new Set(block.successors.flatMap((successor) => [...liveIns.get(successor)!]));
+    for (const instruction of block.instructions.reversed()) stepBackwards(live, instruction);
+    if (live.size === liveIns.get(block)!.size) continue;
+    liveIns.set(block, live);
+    for (const predecessor of block.predecessors) pending.add(predecessor);
+  }
+  for (const [block, live] of liveIns)
+    block.liveIns = [...new Set([...live].sort((a, b) => a - b).flatMap((unit) => registerOf(unit) ?? []))];
 }

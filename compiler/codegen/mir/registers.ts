@@ -20,7 +20,7 @@ export interface PhysicalRegister {
 
 export class VirtualRegister {
   readonly kind = "virtual";
-  readonly id: number;
+  id: number;
   /** Empty for a numbered register. */
   name = "";
   /** Only while generic instructions use it. */

@@ -1,13 +1,14 @@
 import type { Backend, CodegenPass, Compilation } from "../../codegen/backend.ts";
 import { irPass } from "../../codegen/ir-passes.ts";
-import type { MachineFunction } from "../../codegen/mir/function.ts";
 import { printMir } from "../../codegen/mir/printer/print-mir.ts";
 import { verifyMachineFunction } from "../../codegen/mir/verifier.ts";
 import type { IrFunction } from "../../ir/function.ts";
-import { UnsupportedError } from "../../passes/pass.ts";
 import { eraseUnreachableBlocks } from "../../passes/utils/blocks.ts";
+import { machinePasses } from "./code-generation.ts";
+import { dropEmptyOffsets, sink } from "./prepare/tidy.ts";
+import { mergeArgumentLoads } from "./prepare/merge-argument-loads.ts";
+import { expandAtomics, expandLargeTransfers, expandWideDivisions } from "./prepare/expand.ts";
 import { machineFor } from "./machine.ts";
-import { expandPseudos } from "./post-ra/expand-pseudos.ts";
 import { annotateControlFlow } from "./prepare/annotate-control-flow.ts";
 import { annotateUniformLoads } from "./prepare/annotate-uniform.ts";
 import { loadKernelArguments } from "./prepare/kernel-argument-loads.ts";
@@ -19,19 +20,27 @@ const onIr = (name: string, run: (fn: IrFunction, compilation: Compilation) => u
   level: "function",
   run,
 });
-const onMachine = (
-  name: string,
-  run: (fn: MachineFunction, compilation: Compilation) => unknown,
-  ...aliases: string[]
-): CodegenPass => ({ name, level: "machine", run, aliases });
 
-async function pipeline({ options }: Compilation): Promise<CodegenPass[]> {
+const optional = (pass: CodegenPass): CodegenPass => ({ ...pass, optional: true });
+
+async function pipeline({ options, optLevel }: Compilation): Promise<CodegenPass[]> {
+  const fromLevel = (level: number, ...passes: CodegenPass[]): CodegenPass[] =>
+    optLevel >= level ? passes.map(optional) : [];
   return [
+    onIr("pre-isel-intrinsic-lowering", (fn) =>
+      expandLargeTransfers(fn, options["mem-intrinsic-expand-size"]),
+    ),
+    onIr("expand-ir-insts", expandWideDivisions),
+    onIr("atomic-expand", expandAtomics),
+    ...(optLevel >= 2 ? [await irPass("early-cse", true)] : []),
     ...(options["amdgpu-ir-lower-kernel-arguments"]
       ? [onIr("amdgpu-lower-kernel-arguments", loadKernelArguments)]
       : []),
+    ...fromLevel(1, onIr("codegenprepare", dropEmptyOffsets)),
+    ...fromLevel(2, onIr("load-store-vectorizer", mergeArgumentLoads)),
     await irPass("lower-switch"),
     onIr("unreachableblockelim", eraseUnreachableBlocks),
+    ...fromLevel(1, onIr("sink", sink)),
     onIr("amdgpu-unify-divergent-exit-nodes", unifyExits),
     onIr("fix-irreducible", fixIrreducible),
     onIr("unify-loop-exits", unifyLoopExits),
@@ -42,7 +51,7 @@ async function pipeline({ options }: Compilation): Promise<CodegenPass[]> {
     onIr("irtranslator", (fn, { machineFunctions, optLevel }) =>
       machineFunctions.set(fn, translate(fn, optLevel > 0)),
     ),
-    onMachine("postrapseudos", expandPseudos, "post-ra-pseudos"),
+    ...machinePasses.map((pass) => ({ ...pass, level: "machine" as const })),
   ];
 }
 
@@ -52,9 +61,7 @@ const backend: Backend = {
   verify: (fn, { report }, afterPass) => verifyMachineFunction(fn, report, afterPass),
   writeMir: ({ module, machineFunctions, options }) =>
     printMir(module, machineFunctions.values(), options["simplify-mir"]),
-  emit() {
-    throw new UnsupportedError("assembly output");
-  },
+  emit: async (compilation) => (await import("./emit/module.ts")).emitModule(compilation),
 };
 
 export default backend;

@@ -141,6 +141,7 @@ export class GpuFunctionInfo implements FunctionInfo {
     this.subtarget = subtargetOf(ir);
     this.mode = modeOf(ir, this.subtarget);
     Object.assign(this.values, {
+      maxKernArgAlign: isEntryPoint(convention) ? (this.subtarget.isHsa ? 8 : 4) : 1,
       ldsSize: number("amdgpu-lds-size"),
       gdsSize: number("amdgpu-gds-size"),
       isEntryFunction: isEntryPoint(convention),
@@ -243,4 +244,9 @@ export class GpuFunctionInfo implements FunctionInfo {
 
 export function infoOf(fn: MachineFunction): GpuFunctionInfo {
   return fn.info as GpuFunctionInfo;
+}
+
+/** The part of the exec register that has a bit for each of the function's lanes. */
+export function execFor(fn: MachineFunction): GpuRegister {
+  return register(infoOf(fn).subtarget.wavefrontSize === 64 ? "exec" : "exec_lo");
 }

@@ -61,8 +61,8 @@ export function translateAddress(translator: Translator, address: GetElementPtr)
     else if (index.kind === "int") pending = BigInt.asIntN(64, pending + stride * index.signedValue);
     else {
       if (pending !== 0n) addPending(() => type);
-      let offset = spread(translator.registerOf(index));
-      if (typeOf(offset) !== offsetType) offset = builder.resize("G_SEXT", offsetType, offset);
+      let offset = translator.registerOf(index);
+      if (typeOf(offset) !== offsetType) offset = builder.resize("G_SEXT", offsetType, spread(offset));
       const scaleFlags = (flags & MachineFlag.nuw) | (flags & MachineFlag.nusw ? MachineFlag.nsw : 0);
       if (stride !== 1n)
         offset = builder.op("G_MUL", offsetType, [offset, builder.constant(offsetType, stride)], scaleFlags);

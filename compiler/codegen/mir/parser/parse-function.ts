@@ -15,7 +15,7 @@ import { Cursor } from "./cursor.ts";
 import { defineBlocks, parseBlock } from "./parse-body.ts";
 import { declareRegister } from "./parse-operand.ts";
 import { Scope } from "./scope.ts";
-import type { YamlDocument, YamlNode } from "./yaml-reader.ts";
+import { YamlNode, type YamlDocument } from "./yaml-reader.ts";
 
 /** Faults that have no one place in the file. */
 export class MirError extends Error {
@@ -196,8 +196,7 @@ export function parseFunction(document: YamlDocument, fn: MachineFunction): void
   readFrame(root, scope);
   readBody(document, scope);
   checkRegisters(scope);
-  const info = root.field("machineFunctionInfo");
-  if (info) fn.info?.read(info);
+  fn.info?.read(root.field("machineFunctionInfo") ?? new YamlNode(document, null, 0));
   readProperties(root, fn);
   document.checkAllRead();
   // The function's own nodes end with it.

@@ -64,7 +64,7 @@ class PreloadedRegisters {
 
   addSystemInputs(): void {
     if (!infoOf(this.fn).subtarget.has("architected-sgprs")) this.add(workGroupIds);
-    if (isKernel(this.fn.ir.callingConvention)) this.add(["privateSegmentWaveByteOffset"]);
+    this.add(["privateSegmentWaveByteOffset"]);
   }
 }
 
@@ -107,7 +107,10 @@ function lowerKernelArguments({ fn, entry }: Translator, registers: ArgumentRegi
   }
   preloaded.add(["dispatchID", "flatScratchInit"]);
   const { args, size, align } = kernelLayout(fn.ir);
-  Object.assign(values, { explicitKernArgSize: size, maxKernArgAlign: align });
+  Object.assign(values, {
+    explicitKernArgSize: size,
+    maxKernArgAlign: Math.max(align, values.maxKernArgAlign),
+  });
   args.forEach((place, index) => {
     if (segment && place.argument.hasUses) loadKernelArgument(entry, segment, place, registers[index]);
   });
@@ -179,6 +182,9 @@ export function lowerArguments(translator: Translator, registers: ArgumentRegist
   for (const assignment of assignments)
     receive(entry, assignment, (register) => entry.block.addLiveIn(register));
   entry.next = undefined;
-  if (isEntryPoint(convention)) preloaded.addSystemInputs();
+  if (isEntryPoint(convention)) {
+    while (!assigner.isFree(sgpr(preloaded.count))) preloaded.count++;
+    preloaded.addSystemInputs();
+  }
   values.bytesInStackArgArea = assigner.stackSize;
 }

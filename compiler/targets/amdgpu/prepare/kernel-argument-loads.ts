@@ -57,7 +57,7 @@ export function loadKernelArguments(fn: IrFunction): void {
   if (!isKernel(fn.callingConvention)) return;
   const { args, size, align } = kernelLayout(fn);
   const loaded = args.filter((place) => place.argument.hasUses && !staysArgument(place));
-  if (loaded.length === 0) return;
+  if (args.length === 0) return;
   const builder = new Builder(
     [...fn.entry.instructions].find((instruction) => instruction.kind !== "alloca" || !instruction.isStatic)!,
   );

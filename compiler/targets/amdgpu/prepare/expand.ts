@@ -1,0 +1,91 @@
+// Expands in IR the operations that need loops or branches.
+import { expandUpdate, makeNonAtomic, widenExchange } from "../../../codegen/expand/atomics.ts";
+import { expandTransfer, isTransfer } from "../../../codegen/expand/memory-intrinsics.ts";
+import { expandDivision, isDivision } from "../../../codegen/expand/wide-division.ts";
+import { Builder } from "../../../ir/builder.ts";
+import { poison } from "../../../ir/constants.ts";
+import type { IrFunction } from "../../../ir/function.ts";
+import type { Instruction } from "../../../ir/instruction.ts";
+import { Branch, Phi } from "../../../ir/instructions/control.ts";
+import type { AtomicUpdate, CompareExchange } from "../../../ir/instructions/memory.ts";
+import { InsertValue } from "../../../ir/instructions/operations.ts";
+import { addressSpaceOf } from "../../../ir/types.ts";
+import { AddressSpace } from "../subtarget.ts";
+
+type Atomic = AtomicUpdate | CompareExchange;
+
+/** Up to `limit` bytes, a block copy stays to become straight-line code. */
+export function expandLargeTransfers(fn: IrFunction, limit: number): void {
+  for (const call of fn.instructions.filter(isTransfer)) {
+    const length = call.operand(2);
+    const staysWhole =
+      length.kind === "int" && (length.value <= limit || call.intrinsic?.endsWith(".inline"));
+    if (!staysWhole) expandTransfer(call);
+  }
+}
+
+export function expandWideDivisions(fn: IrFunction): void {
+  for (const division of fn.instructions.filter(isDivision))
+    if (division.type.kind === "integer" && division.type.bits > 64) expandDivision(division);
+}
+
+const isAtomic = (instruction: Instruction): instruction is Atomic =>
+  instruction.kind === "atomicrmw" || instruction.kind === "cmpxchg";
+const bitsOf = (atomic: Atomic): number => atomic.module.dataLayout.sizeInBits(atomic.value.type);
+
+function isNative(update: AtomicUpdate): boolean {
+  const { operation, syncScope, type } = update;
+  const isLocal = addressSpaceOf(update.pointer.type) === AddressSpace.local;
+  if (bitsOf(update) < 32) return false;
+  if (operation === "fadd") return isLocal && type.kind === "float" && type.bits === 32;
+  if (operation === "xchg" || operation === "add") return true;
+  // Those two, and compare-and-swap, are all that a PCIe bus carries.
+  const staysOnDevice =
+    isLocal ||
+    !/^(one-as)?$/.test(syncScope) ||
+    ["remote", "fine.grained"].some((kind) => update.getMetadata(`amdgpu.no.${kind}.memory`));
+  return staysOnDevice && /^(sub|and|x?or|u?min|u?max|uinc_wrap|udec_wrap)$/.test(operation);
+}
+
+/** No other lane can reach private memory. */
+function makePrivate(atomic: Atomic): void {
+  if (atomic.kind === "atomicrmw") return makeNonAtomic(atomic);
+  const builder = new Builder(atomic);
+  const old = builder.load(atomic.value.type, atomic.pointer, atomic.align);
+  const isEqual = builder.compare("eq", old, atomic.expected);
+  builder.store(builder.select(isEqual, atomic.value, old), atomic.pointer, atomic.align);
+  atomic.replaceAndErase(
+    builder.insert(
+      new InsertValue(builder.insert(new InsertValue(poison(atomic.type), old, [0])), isEqual, [1]),
+    ),
+  );
+}
+
+/** A flat atomic of 64 bits does not work on private memory, so that case gets a path of its own. */
+function guardAgainstPrivate(atomic: Atomic): void {
+  const { parent: before } = atomic;
+  const isPrivate = new Builder(atomic).intrinsic("llvm.amdgcn.is.private", [], [atomic.pointer]);
+  const after = before.splitAt(atomic.next!, "atomicrmw.phi");
+  const shared = before.splitAt(atomic, "atomicrmw.global");
+  const own = before.parent.addBlock("atomicrmw.private", shared);
+  const copy = atomic.clone().insertBefore(own.append(new Branch(after)));
+  before.terminator.erase();
+  before.append(new Branch(isPrivate, own, shared));
+  const result = after.prepend(new Phi(atomic.type));
+  atomic.replaceAllUsesWith(result);
+  result.addIncoming(atomic, shared);
+  result.addIncoming(copy, own);
+  makePrivate(copy);
+}
+
+export function expandAtomics(fn: IrFunction): void {
+  for (const atomic of fn.instructions.filter(isAtomic)) {
+    const space = addressSpaceOf(atomic.pointer.type);
+    if (space === AddressSpace.flat && bitsOf(atomic) === 64 && !atomic.getMetadata("noalias.addrspace"))
+      guardAgainstPrivate(atomic);
+    if (space === AddressSpace.private) makePrivate(atomic);
+    else if (atomic.kind === "cmpxchg") {
+      if (bitsOf(atomic) < 32) widenExchange(atomic);
+    } else if (!isNative(atomic)) expandUpdate(atomic);
+  }
+}
