@@ -18,8 +18,10 @@ function writeAll(descriptor: number, data: Uint8Array): void {
     try {
       written += writeSync(descriptor, data, written);
     } catch (error) {
-      if (isSystemError(error) && error.code === "EPIPE") process.exit(brokenPipeExitCode);
-      if (!isSystemError(error) || error.code !== "EAGAIN") throw error;
+      if (!isSystemError(error)) throw error;
+      if (error.code === "EPIPE") process.exit(brokenPipeExitCode);
+      if (error.code !== "EAGAIN")
+        throw Object.assign(error, { path: descriptor === 1 ? "standard output" : "standard error" });
     }
   }
 }

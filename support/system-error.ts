@@ -1,7 +1,9 @@
 // The C library's wording, which LLVM's tools print and tests check.
 const descriptions: Record<string, string> = {
   EACCES: "Permission denied",
+  EDQUOT: "Disk quota exceeded",
   EEXIST: "File exists",
+  EFBIG: "File too large",
   EISDIR: "Is a directory",
   ELOOP: "Too many levels of symbolic links",
   EMFILE: "Too many open files",
@@ -23,4 +25,9 @@ export function isSystemError(error: unknown): error is NodeJS.ErrnoException & 
 export function describeSystemError(error: unknown): string {
   if (!isSystemError(error)) throw error;
   return descriptions[error.code] ?? error.message;
+}
+
+/** The same, after the file or else the call that failed. */
+export function describeFailedCall(error: NodeJS.ErrnoException): string {
+  return `${error.path ?? error.syscall}: ${describeSystemError(error)}`;
 }

@@ -13,7 +13,9 @@ import { optionGroups, tslitOptions } from "./option-table.ts";
 
 export type CommandLine = ParsedCommandLine<typeof tslitOptions>;
 
-const syntax = { program: "tslit", usage: "[-h] [options] TEST_PATH [TEST_PATH ...]", options: tslitOptions };
+// Started by `lit.main`, we stand in for lit, whose usage line has this name whatever its script is called.
+const program = process.env.TSLIT_PROGRAM_NAME ? "lit" : "tslit";
+const syntax = { program, usage: "[-h] [options] TEST_PATH [TEST_PATH ...]", options: tslitOptions };
 
 export function renderHelp(): string {
   const groups = Object.entries(optionGroups).map(

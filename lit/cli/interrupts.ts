@@ -1,11 +1,14 @@
 import { constants } from "node:os";
+import { signalStatusBase } from "../process/signals.ts";
 import type { Reporter } from "../report/events.ts";
 
 const endingSignals = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
+/** `npx` and `timeout` deliver one signal twice, and that must not cost the reports. */
+const millisecondsAfterRepeat = 1000;
 
 /**
- * Turns Ctrl-C and its kin into an orderly stop. It listens only while tests run, and only once:
- * before that a signal must be able to end a stuck configuration, and a second one ends us at once.
+ * Turns Ctrl-C and its kin into an orderly stop, which a second one cuts short. It listens only while
+ * tests run: before that a signal must be able to end a stuck configuration.
  */
 export class Interrupts implements Reporter {
   private readonly controller = new AbortController();
@@ -15,8 +18,10 @@ export class Interrupts implements Reporter {
 
   onRunStart(): void {
     for (const name of endingSignals) {
-      process.once(name, () => {
-        this.exitCode ??= 128 + constants.signals[name];
+      process.on(name, () => {
+        if (this.signal.aborted)
+          setTimeout(() => process.exit(this.exitCode), millisecondsAfterRepeat).unref();
+        this.exitCode ??= signalStatusBase + constants.signals[name];
         this.controller.abort();
       });
     }

@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { UsageError } from "../../support/options.ts";
 import { packagePath } from "../../support/package-path.ts";
-import { describeSystemError, isSystemError } from "../../support/system-error.ts";
+import { describeFailedCall, isSystemError } from "../../support/system-error.ts";
 import type { ToolContext } from "../../support/tool.ts";
 import { ConfigurationError } from "../config/session.ts";
 import { litVersion } from "../report/format.ts";
@@ -39,12 +39,12 @@ async function run(commandLine: CommandLine, context: ToolContext, rerun?: Rerun
   if (values.watch && !rerun) return (await import("../watch/watch.ts")).watchTests(context, options.paths);
 
   const interrupts = new Interrupts();
-  const { reporters, stdout } = await reportingOf(commandLine, context);
+  const { reporters, ...streams } = await reportingOf(commandLine, context);
   const { passed, warningCount } = values.merge
     ? await (await import("../run/merge.ts")).mergeResults({ ...options, reporters })
     : await runTests({
         ...options,
-        stdout,
+        ...streams,
         reporters: [interrupts, ...reporters, ...(rerun?.reporters ?? [])],
         signal: interrupts.signal,
       });
@@ -59,7 +59,7 @@ async function run(commandLine: CommandLine, context: ToolContext, rerun?: Rerun
 function explain(error: unknown): string {
   if (error instanceof UsageError) return error.message;
   if (error instanceof RunError) return `error: ${error.message}\n`;
-  if (isSystemError(error)) return `error: ${error.path ?? error.syscall}: ${describeSystemError(error)}\n`;
+  if (isSystemError(error)) return `error: ${describeFailedCall(error)}\n`;
   throw error;
 }
 

@@ -106,7 +106,7 @@ function sharesConsole(name: ReporterName): boolean {
 export async function reportingOf(
   commandLine: CommandLine,
   context: ToolContext,
-): Promise<{ reporters: Reporter[]; stdout: Output }> {
+): Promise<{ reporters: Reporter[]; stdout: Output; isStdoutTaken: boolean }> {
   const { cwd, env } = context;
   const requests = requestsOf(commandLine, env);
   checkDestinations(requests, cwd);
@@ -115,6 +115,9 @@ export async function reportingOf(
   const [stdout, stderr] = [isTaken ? context.stderr : context.stdout, context.stderr].map((output) =>
     hasGitHub ? withoutCommands(output) : output,
   );
+
+  // The report goes straight to the descriptor, so this moves only what a `tslit.config.ts` prints.
+  if (isTaken) process.stdout.write = process.stderr.write.bind(process.stderr);
 
   const reporters: Reporter[] = [];
   const { values } = commandLine;
@@ -139,5 +142,5 @@ export async function reportingOf(
     reporters.push(
       fileReporter("markdown", { path: resolve(cwd, env.GITHUB_STEP_SUMMARY), append: true }, context),
     );
-  return { reporters, stdout };
+  return { reporters, stdout, isStdoutTaken: isTaken };
 }

@@ -1,11 +1,13 @@
 import { createHash } from "node:crypto";
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, utimesSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, rmSync, statSync, utimesSync } from "node:fs";
 import { isBuiltin } from "node:module";
 import { dirname, join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import type { BuildFailure, Plugin, PluginBuild } from "esbuild";
 import { writeFileAtomically } from "../../support/atomic-write.ts";
+import { makeFolder } from "../../support/make-folder.ts";
 import { packagePath } from "../../support/package-path.ts";
+import { isUtf16 } from "../script/scan.ts";
 import { withSources } from "./compiled-sources.ts";
 import { privateFolder } from "./private-folder.ts";
 import type { Session } from "./session.ts";
@@ -32,7 +34,7 @@ export async function compileConfig(path: string, session: Session): Promise<str
     return reusable;
   }
 
-  mkdirSync(folder, { recursive: true });
+  makeFolder(folder);
   removeUnused(folder);
   const { code, importsUserCode } = await bundle(path, folder, session);
   const compiled = importsUserCode ? moduleFor(code) : reusable;
@@ -94,6 +96,8 @@ async function bundle(
     const [first] = (error as Partial<BuildFailure>).errors ?? [];
     if (!first) throw error;
     const { location, text } = first;
+    if (isUtf16(readFileSync(path, "latin1")))
+      return session.fail("save this file as UTF-8, not UTF-16", path);
     const place =
       location && `${resolve(dirname(path), location.file)}:${location.line}:${location.column + 1}`;
     return session.fail(text, place ?? path);

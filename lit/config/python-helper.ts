@@ -3,7 +3,8 @@ import type { Socket } from "node:net";
 import { toBytes } from "../../support/bytes.ts";
 import { packagePath } from "../../support/package-path.ts";
 import { describeSystemError } from "../../support/system-error.ts";
-import { PythonConnection, type Notice } from "../python/connection.ts";
+import { killIfOrphaned } from "../process/watchdog.ts";
+import { PythonConnection, type Notice, type PythonLoader } from "../python/connection.ts";
 import { toolNames } from "../tools/host.ts";
 import { bundledCompilers } from "../tools/settings.ts";
 import { baseConfig, defaultEnvironment } from "./defaults.ts";
@@ -42,7 +43,7 @@ function optionsForPython(session: Session): object {
 }
 
 /** The Python process that evaluates a run's configurations, one request at a time. */
-export class PythonHelper {
+export class PythonHelper implements PythonLoader {
   private readonly session: Session;
   private readonly child: ChildProcess;
   private readonly connection: PythonConnection;
@@ -52,12 +53,12 @@ export class PythonHelper {
 
   constructor(session: Session) {
     this.session = session;
-    const { cwd, env } = session.options;
+    const { cwd, env, isStdoutTaken } = session.options;
     const python = findPython(session);
     this.child = spawn(python, [packagePath("python/helper.py")], {
       cwd,
       env,
-      stdio: ["ignore", "inherit", "inherit", "pipe"],
+      stdio: ["ignore", isStdoutTaken ? 2 : 1, 2, "pipe"],
     });
     this.child.on("error", (error) => {
       const reason = describeSystemError(error);
@@ -74,14 +75,16 @@ export class PythonHelper {
     this.connection.send(optionsForPython(session));
   }
 
-  /** Calls a method of `Loader` in python/tslit/loader.py on a file or a folder. */
   async request<Reply>(method: string, path: string, parameters: object = {}): Promise<Reply> {
     if (this.failure) return this.session.fail(this.failure, path);
     this.child.ref();
     this.subject = path;
+    // An idle Python notices our end by itself, but not one that is stuck in a configuration.
+    const stopGuarding = killIfOrphaned(this.child.pid, "process");
     try {
       return await this.connection.request<Reply>({ method, path, ...parameters });
     } finally {
+      stopGuarding();
       this.subject = undefined;
       this.child.unref();
     }

@@ -1,3 +1,4 @@
+import type { PythonLoader } from "../python/connection.ts";
 import { baseConfig, withBundledCompilers } from "./defaults.ts";
 import { PythonHelper } from "./python-helper.ts";
 import type { Finder, Folder, LoadedSuite, Scope } from "./scope.ts";
@@ -26,7 +27,7 @@ export class PythonSuites {
   private readonly localNames: readonly string[];
   private readonly session: Session;
   private readonly base: TestConfig;
-  private helper: PythonHelper | undefined;
+  private helper: PythonLoader | undefined;
 
   constructor(session: Session) {
     const prefix = session.options.configPrefix ?? "lit";
@@ -39,7 +40,7 @@ export class PythonSuites {
   }
 
   async load(path: string): Promise<LoadedSuite> {
-    const helper = (this.helper ??= new PythonHelper(this.session));
+    const helper = (this.helper ??= this.session.options.pythonLoader ?? new PythonHelper(this.session));
     const reply = await helper.request<ConfigReply & { suite: Suite }>("load_suite", path);
     return {
       suite: reply.suite,
@@ -50,7 +51,7 @@ export class PythonSuites {
 
   /** Only for a run with tests that Python found. */
   startJobs(settings: PythonJobSettings): Promise<string> {
-    return (this.helper as PythonHelper).request("start_jobs", "", settings);
+    return (this.helper as PythonLoader).request("start_jobs", "", settings);
   }
 
   close(): void {
@@ -60,7 +61,7 @@ export class PythonSuites {
   private adopt(
     reply: ConfigReply,
     suite: Suite,
-    helper: PythonHelper,
+    helper: PythonLoader,
     inherited: readonly Substitution[],
   ): Scope {
     const { id } = reply;
@@ -87,7 +88,7 @@ export class PythonSuites {
   }
 }
 
-function finderOf(helper: PythonHelper, scope: number, suite: Suite, config: TestConfig): Finder {
+function finderOf(helper: PythonLoader, scope: number, suite: Suite, config: TestConfig): Finder {
   return async (what, pathInSuite) => {
     const path = pathUnder(suite.sourceRoot, pathInSuite);
     const found = await helper.request<Omit<Test, "suite" | "config">[]>("find_tests", path, {

@@ -1,5 +1,6 @@
 import type { Output } from "../../support/tool.ts";
 import type { Test } from "./suite.ts";
+import type { PythonLoader } from "../python/connection.ts";
 import type { Reporter } from "../report/events.ts";
 import type { SelectionOptions } from "../run/options.ts";
 
@@ -7,6 +8,8 @@ import type { SelectionOptions } from "../run/options.ts";
 export interface ConfigOptions extends Pick<SelectionOptions, "order" | "shard"> {
   readonly stdout: Output;
   readonly stderr: Output;
+  /** The process's standard output holds a report, so Python and its children get standard error for theirs. */
+  readonly isStdoutTaken?: boolean;
   readonly cwd?: string;
   readonly env?: Readonly<Record<string, string | undefined>>;
   /** Starts each message. */
@@ -39,6 +42,8 @@ export interface ConfigOptions extends Pick<SelectionOptions, "order" | "shard">
   readonly valgrind?: readonly string[];
   /** A folder that takes the place of the suites' own for `%t`. */
   readonly tempRoot?: string;
+  /** Set when Python has started us, and so evaluates the configurations itself. */
+  readonly pythonLoader?: PythonLoader;
 }
 
 /** What configurations set for the whole run. */

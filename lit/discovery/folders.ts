@@ -19,6 +19,11 @@ export function isFolder(path: string): boolean {
   return existsSync(path) && statSync(path).isDirectory();
 }
 
+/** Whether a name that `listFolder` gave has lost bytes that were not UTF-8, so that it opens nothing. */
+export function isGarbled(path: string): boolean {
+  return path.includes("\ufffd") && !existsSync(path);
+}
+
 /** Reads a folder, examining only the entries that are links. */
 export function listFolder(path: string, realPath: string): Listing {
   const entries = readdirSync(path, { withFileTypes: true });

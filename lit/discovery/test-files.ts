@@ -1,10 +1,12 @@
 import { closeSync, openSync, readSync, statSync } from "node:fs";
 import { isSystemError } from "../../support/system-error.ts";
 import { pathUnder, type TestConfig } from "../config/suite.ts";
-import { isUtf16 } from "../script/scan.ts";
 
-const keyword = "RUN:";
-const wideKeyword = "R\0U\0N\0:";
+/** In UTF-16 and UTF-32 too. Such a test cannot run, and must say so. */
+const keyword = /R\0{0,3}U\0{0,3}N\0{0,3}:/;
+const longestKeyword = 13;
+/** Programs and archives have these early on. Text has none, in any encoding. */
+const binaryMark = "\0".repeat(6);
 const chunk = Buffer.allocUnsafeSlow(64 * 1024);
 
 /** Whether a file that was met in a folder is a test. */
@@ -28,13 +30,12 @@ function hasRunLine(path: string): boolean {
   }
 }
 
-/** Gives up at a NUL byte, so that a program which holds the keyword is no test. */
+/** Gives up at binary data, so that a program which holds the keyword is no test. */
 function findKeyword(descriptor: number): boolean {
-  for (let position = 0; ; position += chunk.length - keyword.length) {
+  for (let position = 0; ; position += chunk.length - longestKeyword) {
     const text = chunk.toString("latin1", 0, readSync(descriptor, chunk, 0, chunk.length, position));
-    if (position === 0 && isUtf16(text)) return text.includes(wideKeyword);
-    const found = text.indexOf(keyword);
-    const binary = text.indexOf("\0");
+    const found = text.search(keyword);
+    const binary = text.indexOf(binaryMark);
     if (found >= 0 || binary >= 0) return found >= 0 && (binary < 0 || found < binary);
     if (text.length < chunk.length) return false;
   }

@@ -5,7 +5,7 @@ import type { Folder, LoadedSuite, Scope } from "../config/scope.ts";
 import type { Session } from "../config/session.ts";
 import { pathUnder, type Suite, type Test, type TestConfig } from "../config/suite.ts";
 import { repr } from "../script/python/repr.ts";
-import { folderAt, isFolder, listFolder, type Listing } from "./folders.ts";
+import { folderAt, isFolder, isGarbled, listFolder, type Listing } from "./folders.ts";
 import type { Suites } from "./suites.ts";
 import { isTestFile } from "./test-files.ts";
 
@@ -52,11 +52,8 @@ export class Walk {
     try {
       return listFolder(path, realPath);
     } catch (error) {
-      this.session.report(
-        "error",
-        `cannot search this folder for tests: ${describeSystemError(error)}`,
-        path,
-      );
+      const reason = isGarbled(path) ? "its name is not UTF-8" : describeSystemError(error);
+      this.session.report("error", `cannot search this folder for tests: ${reason}`, path);
       return undefined;
     }
   }
@@ -109,6 +106,8 @@ export class Walk {
 
   private addFiles(suite: Suite, config: TestConfig, pathInSuite: string, { path, files }: Listing): void {
     for (const name of files) {
+      if (isGarbled(pathUnder(path, name)))
+        this.session.report("warning", "cannot open this file: its name is not UTF-8", pathUnder(path, name));
       const test = { suite, config, pathInSuite: pathUnder(pathInSuite, name) };
       if (isTestFile(path, name, config) || (!config.suffixes && this.session.options.isAlsoTest?.(test)))
         this.tests.push(test);

@@ -8,26 +8,33 @@ function send(pid: number, signal: NodeJS.Signals): void {
   }
 }
 
-/** Each live process, with its parent and its session. */
-function processTable(): { pid: number; parent: number; session: number }[] {
+/** Empty for a process that has gone, or is another user's. */
+function readProcessFile(pid: number | string, name: string): string {
+  try {
+    return readFileSync(`/proc/${pid}/${name}`, "utf8");
+  } catch {
+    return "";
+  }
+}
+
+function processTable(): { pid: number; parent: number; session: number; start: number }[] {
   return readdirSync("/proc")
     .filter((name) => /^\d+$/.test(name))
     .flatMap((name) => {
-      try {
-        const status = readFileSync(`/proc/${name}/stat`, "latin1");
-        const [, parent, , session] = status.slice(status.lastIndexOf(")") + 2).split(" ");
-        return [{ pid: Number(name), parent: Number(parent), session: Number(session) }];
-      } catch {
-        return [];
-      }
+      const status = readProcessFile(name, "stat");
+      const fields = status
+        .slice(status.lastIndexOf(")") + 2)
+        .split(" ")
+        .map(Number);
+      return status ? [{ pid: Number(name), parent: fields[1], session: fields[3], start: fields[19] }] : [];
     });
 }
 
-/** Kills a process, its descendants, and the session that it leads, if any. */
-export function killProcessTree(root: number): void {
+/** Kills processes, their descendants, and any sessions that they lead. */
+export function killProcessTree(...roots: number[]): void {
   const doomed = new Set<number>();
   // A stopped process starts no other, so the search ends with the whole tree.
-  for (let found = [root]; found.length > 0;) {
+  for (let found = roots; found.length > 0;) {
     for (const pid of found) {
       doomed.add(pid);
       send(pid, "SIGSTOP");
@@ -37,4 +44,14 @@ export function killProcessTree(root: number): void {
       .map(({ pid }) => pid);
   }
   for (const pid of doomed) send(pid, "SIGKILL");
+}
+
+/** Kills the daemons, which have no tie left to us, that were started with this `NAME=value` of ours. */
+export function killProcessesWith(variable: string): void {
+  const table = processTable();
+  const ourStart = table.find(({ pid }) => pid === process.pid)?.start ?? Infinity;
+  const marked = table.filter(
+    ({ pid, start }) => start >= ourStart && readProcessFile(pid, "environ").split("\0").includes(variable),
+  );
+  killProcessTree(...marked.map(({ pid }) => pid));
 }

@@ -16,6 +16,13 @@ export interface Call {
 
 export type Answer = { value: unknown } | { error: string };
 
+/** What evaluates configuration files: `Loader` in python/tslit/loader.py. */
+export interface PythonLoader {
+  /** Calls one of its methods on a file or a folder. */
+  request<Reply>(method: string, path: string, parameters?: object): Promise<Reply>;
+  close(): void;
+}
+
 export interface PythonListener {
   onNotice?(notice: Notice): void;
   onCall(call: Call): Promise<Answer>;

@@ -71,6 +71,10 @@ export function joinStep({
   return parseDirectives(Buffer.from(source.join("\n")).toString("latin1"), { requireRun: false }).steps[0];
 }
 
+export function defaultEnvironment(_: object, { config }: { config: TestConfig }): TestConfig["environment"] {
+  return config.environment;
+}
+
 export function evaluate({ text, features }: { text: string; features: string[] }): boolean {
   return evaluateExpression(parseExpression(text), features);
 }

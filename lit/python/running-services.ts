@@ -1,6 +1,6 @@
 // What `lit.TestRunner` and `lit.util` ask of the shell.
-import { mkdirSync } from "node:fs";
 import { basename, dirname } from "node:path";
+import { makeFolder } from "../../support/make-folder.ts";
 import { toolSettingsFor } from "../config/configured-tools.ts";
 import { testName, type Test, type TestConfig } from "../config/suite.ts";
 import { killProcessTree } from "../process/kill.ts";
@@ -60,7 +60,7 @@ export async function runScript(
 ): Promise<object> {
   const { commands, external, cwd, timeout, transcribes } = request;
   const test = completed(request.test, context);
-  if (external) mkdirSync(dirname(request.tempBase), { recursive: true });
+  if (external) makeFolder(dirname(request.tempBase));
   const result = await runInShell(commands.map(splitLabel), {
     cwd,
     env: { ...test.config.environment, LIT_CURRENT_TESTCASE: testName(test) },

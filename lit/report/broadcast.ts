@@ -1,6 +1,14 @@
+import { describeFailedCall, isSystemError } from "../../support/system-error.ts";
 import { RunError } from "../run/run-error.ts";
 import type { TestResult } from "../run/result.ts";
 import type { Reporter, RunStart, RunSummary } from "./events.ts";
+
+function describeProblem(error: unknown): string {
+  if (error instanceof RunError) return error.message;
+  if (isSystemError(error)) return describeFailedCall(error);
+  const [message, place] = String((error instanceof Error && error.stack) || error).split(/\n(?=\s+at )/);
+  return `a reporter failed: ${message}${place ? `\n${place}` : ""}`;
+}
 
 /** Many reporters as one. When one fails, the others go on, and the failure is thrown at the end. */
 export class Broadcast implements Reporter {
@@ -45,8 +53,6 @@ export class Broadcast implements Reporter {
 
   private drop(reporter: Reporter, error: unknown): void {
     this.reporters.delete(reporter);
-    if (error instanceof RunError) return void this.problems.push(error.message);
-    const [message, place] = String((error instanceof Error && error.stack) || error).split(/\n(?=\s+at )/);
-    this.problems.push(`a reporter failed: ${message}${place ? `\n${place}` : ""}`);
+    this.problems.push(describeProblem(error));
   }
 }

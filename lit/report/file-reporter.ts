@@ -1,6 +1,7 @@
-import { appendFileSync, existsSync, mkdirSync } from "node:fs";
+import { appendFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { writeFileAtomically } from "../../support/atomic-write.ts";
+import { makeFolder } from "../../support/make-folder.ts";
 import { describeSystemError } from "../../support/system-error.ts";
 import type { ToolContext } from "../../support/tool.ts";
 import { isFailure } from "../run/result.ts";
@@ -19,7 +20,7 @@ export interface ReportOptions {
 
 function save(path: string, text: string, append = false): void {
   try {
-    if (!existsSync(dirname(path))) mkdirSync(dirname(path), { recursive: true });
+    makeFolder(dirname(path));
     (append ? appendFileSync : writeFileAtomically)(path, text);
   } catch (error) {
     throw new RunError(`cannot write the report '${path}': ${describeSystemError(error)}`);

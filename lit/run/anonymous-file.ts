@@ -1,6 +1,16 @@
 import { closeSync, fstatSync, openSync, readSync, unlinkSync, writeSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { describeSystemError } from "../../support/system-error.ts";
+import { temporaryFolderError } from "./run-error.ts";
+
+function explainingFailure<Result>(write: () => Result): Result {
+  try {
+    return write();
+  } catch (error) {
+    throw temporaryFolderError(describeSystemError(error));
+  }
+}
 
 /** A file with no name, to share with a child process. Our own reads and writes leave its position alone. */
 export class AnonymousFile {
@@ -8,7 +18,7 @@ export class AnonymousFile {
 
   constructor() {
     const path = join(tmpdir(), `tslit-${process.pid}-${Math.random().toString(36).slice(2)}`);
-    this.descriptor = openSync(path, "wx+", 0o600);
+    this.descriptor = explainingFailure(() => openSync(path, "wx+", 0o600));
     unlinkSync(path);
   }
 
@@ -22,7 +32,9 @@ export class AnonymousFile {
 
   writeAt(position: number, data: Buffer): void {
     for (let done = 0; done < data.length;)
-      done += writeSync(this.descriptor, data, done, data.length - done, position + done);
+      done += explainingFailure(() =>
+        writeSync(this.descriptor, data, done, data.length - done, position + done),
+      );
   }
 
   close(): void {

@@ -2,7 +2,7 @@ import { packagePath } from "../../support/package-path.ts";
 import type { Report } from "../worker/protocol.ts";
 import { JobBoard } from "./job-board.ts";
 import { JobQueue, type JobGroup } from "./job-queue.ts";
-import { RunError } from "./run-error.ts";
+import { RunError, temporaryFolderError } from "./run-error.ts";
 import { WorkerProcess, type WorkerExit } from "./worker-process.ts";
 
 /** A job whose worker ended under it. */
@@ -93,17 +93,17 @@ export class WorkerPool<Setup, Job, Result> {
     }).finally(() => batch.signal?.removeEventListener("abort", stop));
   }
 
-  /** Ends every worker, and the processes of any job that is still running. */
+  /** Ends every worker, and every process that a job started. */
   close(): Promise<void> {
     return (this.closed ??= this.shutDown());
   }
 
   private async shutDown(): Promise<void> {
     const workers = [...this.workers];
-    for (const { process, state } of workers) {
-      if (state === "idle") process.dismiss({ mayLeaveProcesses: true });
-      else if (state !== "retired") process.kill();
-    }
+    for (const { process, state } of workers) if (state !== "idle" && state !== "retired") process.kill();
+    await WorkerProcess.dismissAll(
+      workers.flatMap(({ process, state }) => (state === "idle" ? process : [])),
+    );
     await Promise.all(workers.map((worker) => worker.process.exited));
     process.off("exit", this.killWorkers);
     this.board.close();
@@ -216,6 +216,7 @@ export class WorkerPool<Setup, Job, Result> {
   }
 
   private mourn(running: Running<Setup, Job, Result>, worker: Worker<Result>, exit: WorkerExit): void {
+    if (exit.writeFailure) throw temporaryFolderError(exit.writeFailure);
     if (!worker.hasReported) {
       const cause = exit.signal ?? `exit code ${exit.exitCode}`;
       throw new RunError(`a worker process could not start (${cause})\n${exit.log}`.trimEnd());

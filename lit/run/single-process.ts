@@ -1,9 +1,6 @@
-import type { JobControl } from "../worker/serve.ts";
+import { noControl } from "../worker/serve.ts";
 import { createTestHandler } from "../worker/test-handler.ts";
 import type { TestPool } from "./test-run.ts";
-
-/** With no worker to replace, a job has nothing to ask for. */
-const noControl: JobControl = { restartClock() {}, retire() {}, mark() {} };
 
 /** Runs the tests in this process, one after the other, so that a debugger attached to it sees the tools. */
 export const singleProcessPool: TestPool = {

@@ -1,6 +1,7 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { killProcessesWith } from "../process/kill.ts";
 
 /** A folder for the temporary files of the programs under test, so that they do not pile up. */
 export class TemporaryFolder {
@@ -19,6 +20,7 @@ export class TemporaryFolder {
 
   readonly remove = (): void => {
     process.off("exit", this.remove);
+    killProcessesWith(`TMPDIR=${this.path}`);
     try {
       rmSync(this.path, { recursive: true, force: true });
     } catch {

@@ -1,7 +1,8 @@
 import { spawn, type ChildProcess } from "node:child_process";
 import type { Duplex } from "node:stream";
 import { killProcessTree } from "../process/kill.ts";
-import { descriptors, quietMilliseconds, type Mark, type Report } from "../worker/protocol.ts";
+import { killIfOrphaned } from "../process/watchdog.ts";
+import { descriptors, quietMilliseconds, wakeSignal, type Mark, type Report } from "../worker/protocol.ts";
 import { AnonymousFile } from "./anonymous-file.ts";
 import type { JobBoard } from "./job-board.ts";
 
@@ -13,6 +14,8 @@ export interface WorkerExit {
   readonly log: string;
   /** What its job last gave to `JobControl.mark`. */
   readonly mark: number;
+  /** Why it could not write a report, if that is what ended it. */
+  readonly writeFailure: string;
 }
 
 export interface WorkerListener<Result> {
@@ -37,7 +40,8 @@ export class WorkerProcess<Result> {
   private secondLook: NodeJS.Timeout | undefined;
   private mark = 0;
   private spawnError = "";
-  private mayLeaveProcesses = false;
+  private writeFailure = "";
+  private isLeftToCaller = false;
 
   constructor(entry: string, { tickets, payloads }: JobBoard, listener: WorkerListener<Result>) {
     this.listener = listener;
@@ -51,26 +55,40 @@ export class WorkerProcess<Result> {
     this.channel = this.child.stdio?.[descriptors.channel] as Duplex | undefined;
     // A broken channel means a dead worker, which its exit reports.
     this.channel?.on("error", () => {});
-    this.channel?.on("data", () => {
+    this.channel?.on("data", (chunk: Buffer) => {
+      this.writeFailure += chunk.toString().replaceAll(wakeSignal, "");
       this.readReports();
       clearTimeout(this.secondLook);
       this.secondLook = setTimeout(() => this.readReports(), quietMilliseconds + timerSlack);
     });
     this.child.on("error", (error) => (this.spawnError = `${error.message}\n`));
-    this.child.on("exit", () => this.mayLeaveProcesses || this.kill());
+    const stopGuarding = killIfOrphaned(this.child.pid, "group");
+    this.child.on("exit", () => {
+      if (!this.isLeftToCaller) this.kill();
+      stopGuarding();
+    });
     this.exited = new Promise((resolve) => {
       this.child.on("close", (exitCode, signal) => resolve(this.conclude(exitCode, signal)));
     });
   }
 
   wake(): void {
-    this.channel?.write("!");
+    this.channel?.write(wakeSignal);
   }
 
   /** Lets a waiting worker exit by itself, so that it writes its coverage or profile. */
-  dismiss({ mayLeaveProcesses = false } = {}): void {
-    this.mayLeaveProcesses = mayLeaveProcesses;
+  dismiss(): void {
     this.channel?.end();
+  }
+
+  /** Looking for the processes that workers have left takes time, so it is done once for all of them. */
+  static async dismissAll(workers: readonly WorkerProcess<unknown>[]): Promise<void> {
+    for (const worker of workers) {
+      worker.isLeftToCaller = true;
+      worker.dismiss();
+    }
+    await Promise.all(workers.map(({ exited }) => exited));
+    killProcessTree(...workers.flatMap(({ child }) => child.pid ?? []));
   }
 
   /** Ends the worker and everything that it started. */
@@ -96,6 +114,7 @@ export class WorkerProcess<Result> {
     const log = this.spawnError + this.log.readFrom(-logTailBytes).toString();
     this.log.close();
     this.reports.close();
-    this.listener.onExit({ pid: this.child.pid ?? 0, exitCode, signal, log, mark: this.mark });
+    const { mark, writeFailure } = this;
+    this.listener.onExit({ pid: this.child.pid ?? 0, exitCode, signal, log, mark, writeFailure });
   }
 }

@@ -61,7 +61,7 @@ function redirectedOutput(stages: Stage[]): CommandResult["redirected"] {
 
 function recordResults(stages: Stage[], timedOut: boolean, results: CommandResult[]): void {
   for (const { plan, outcome, captures, inner } of stages) {
-    const { exitCode } = outcome;
+    const { exitCode, hiddenSignal } = outcome;
     const [stdout, stderr] = [captures.stdout.take(), captures.stderr.take()];
     const { subshell } = plan.command;
     results.push(...inner);
@@ -70,6 +70,7 @@ function recordResults(stages: Stage[], timedOut: boolean, results: CommandResul
     results.push({
       words,
       exitCode,
+      hiddenSignal,
       stdout,
       stderr,
       redirected: exitCode === 0 ? [] : redirectedOutput(stages),

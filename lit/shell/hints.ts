@@ -1,4 +1,4 @@
-import { signals } from "../process/signals.ts";
+import { describeSignal, signals } from "../process/signals.ts";
 import type { LineResult } from "./script.ts";
 
 /** Advice on a failed script, whose last line is the one that failed. */
@@ -18,5 +18,8 @@ export function hintsFor(lines: readonly LineResult[]): string[] {
       "A command was still writing after its reader had ended. To allow that, write '(COMMAND || true) | ...'.",
     );
   }
+  const hiddenSignal = lines.at(-1)?.commands.find((command) => command.hiddenSignal)?.hiddenSignal;
+  if (hiddenSignal)
+    hints.push(`The command crashed (${describeSignal(hiddenSignal)}), which only 'not --crash' accepts.`);
   return hints;
 }

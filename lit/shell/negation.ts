@@ -13,7 +13,8 @@ const startFailures = new Map([
 export function negateAsLit(outcome: Outcome, negations: readonly Negation[]): Outcome {
   if (negations.length === 0 || outcome.isInconclusive) return outcome;
   const isLoneNot = negations.length === 1 && negations[0] === "not";
-  const failed = isLoneNot ? outcome.exitCode > 0 : outcome.exitCode !== 0;
+  if (isLoneNot && outcome.exitCode < 0) return { exitCode: 1, hiddenSignal: -outcome.exitCode };
+  const failed = outcome.exitCode !== 0;
   return { exitCode: failed === (negations.length % 2 === 1) ? 0 : 1 };
 }
 

@@ -46,6 +46,8 @@ export interface CommandResult {
   readonly words: readonly string[];
   /** Negative for a signal. */
   readonly exitCode: number;
+  /** See `Outcome`. */
+  readonly hiddenSignal?: number;
   /** What was neither piped nor redirected. */
   readonly stdout: Buffer;
   readonly stderr: Buffer;

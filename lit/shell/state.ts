@@ -21,6 +21,8 @@ export interface Outcome {
   readonly exitCode: number;
   /** The command gave no answer, so no negation turns this into a success. */
   readonly isInconclusive?: boolean;
+  /** The signal behind a failure of `not`, which its exit code hides. */
+  readonly hiddenSignal?: number;
   /** Nothing more of the script runs. */
   readonly isFatal?: boolean;
 }

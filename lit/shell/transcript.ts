@@ -8,6 +8,8 @@ export interface TranscriptOptions {
 
 const frameWidth = 26;
 const redirectedOutputLimit = 1024;
+/** Framing the millions of lines of a command that prints without end would outlast any time limit. */
+const mostLines = 200_000;
 const resetColor = "\x1b[0m";
 const lineBreak = /\r\n|[\n\r\v\f\x1c-\x1e\x85\u2028\u2029]/;
 
@@ -26,9 +28,10 @@ function colorAfter(line: string, colorBefore: string): string {
 
 function frame(title: string, content: string, limit = Infinity): string {
   if (isBlank(content)) return "";
-  const isCut = content.length > limit;
-  const lines = (isCut ? `${content.slice(0, limit)}\n...\n` : content).split(lineBreak);
-  if (lines.at(-1) === "") lines.pop();
+  const lines = content.slice(0, limit).split(lineBreak, mostLines);
+  const isCut = content.length > limit || lines.length === mostLines;
+  if (isCut) lines.push("...");
+  else if (lines.at(-1) === "") lines.pop();
 
   let text = `# .---${title.padEnd(frameWidth, "-")}\n`;
   let color = "";

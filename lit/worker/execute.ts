@@ -1,5 +1,4 @@
-import { existsSync, mkdirSync } from "node:fs";
-import { basename, dirname } from "node:path";
+import { basename } from "node:path";
 import { quote } from "../../support/quote.ts";
 import { toolSettingsFor } from "../config/configured-tools.ts";
 import { sourcePath, testName, type Test } from "../config/suite.ts";
@@ -18,6 +17,7 @@ import {
 import { annotateCauses, annotateFailedLine } from "./annotations.ts";
 import { renderLog } from "./log.ts";
 import type { JobControl } from "./serve.ts";
+import { claimTemporaryFiles } from "./temporary-files.ts";
 import type { ExecutionSettings, FatalCall, TestJob } from "./test-job.ts";
 import { ToolCrashes } from "./tool-crashes.ts";
 
@@ -152,10 +152,19 @@ export async function runPrepared(
   control: JobControl,
   fatalCalls: readonly FatalCall[] = [],
 ): Promise<Verdict> {
-  const { timeout } = settings;
   const script = settings.perTestCoverage ? withProfiles(prepared, test) : prepared;
-  const tempFolder = dirname(script.tempBase);
-  if (!existsSync(tempFolder)) mkdirSync(tempFolder, { recursive: true });
+  const release = await claimTemporaryFiles(test, script, settings.timeout, control);
+  return runAttempts(test, script, settings, control, fatalCalls).finally(release);
+}
+
+async function runAttempts(
+  test: Test,
+  script: Runnable,
+  settings: ExecutionSettings,
+  control: JobControl,
+  fatalCalls: readonly FatalCall[],
+): Promise<Verdict> {
+  const { timeout } = settings;
   const crashes = new ToolCrashes(fatalCalls, control);
   let lastCheck: ToolCall | undefined;
   const options: ScriptOptions = {

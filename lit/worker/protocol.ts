@@ -9,7 +9,7 @@
 
 /** The descriptors that a worker inherits. */
 export const descriptors = {
-  /** A byte on it means "look for tickets" one way, and "look for reports" the other. */
+  /** Carries `wakeSignal`. Any other text says why the worker could not write a report. */
   channel: 3,
   /** Its first ticket, which workers read in place, stands for the setup. */
   tickets: 4,
@@ -17,6 +17,9 @@ export const descriptors = {
   /** A line of JSON per `Report` or `Mark`. */
   reports: 6,
 } as const;
+
+/** Means "look for tickets" to a worker, and "look for reports" to the pool. */
+export const wakeSignal = "!";
 
 /** For this long after waking the pool, a busy worker does not do so again. */
 export const quietMilliseconds = 8;

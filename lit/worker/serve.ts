@@ -1,9 +1,11 @@
 import { readSync, writeFileSync, writeSync } from "node:fs";
+import { describeSystemError } from "../../support/system-error.ts";
 import {
   descriptors,
   quietMilliseconds,
   readTicket,
   ticketSize,
+  wakeSignal,
   type Mark,
   type Report,
   type Ticket,
@@ -18,6 +20,9 @@ export interface JobControl {
   /** Notes how far the job has come, in case the worker dies. The job must leave it at 0. */
   mark(progress: number): void;
 }
+
+/** With no worker to replace, a job has nothing to ask for. */
+export const noControl: JobControl = { restartClock() {}, retire() {}, mark() {} };
 
 export type JobHandler<Job, Result> = (job: Job, control: JobControl) => Promise<Result>;
 
@@ -36,7 +41,13 @@ function readPayload({ offset, length }: Ticket): unknown {
 }
 
 function append(entry: Report<unknown> | Mark): void {
-  writeFileSync(descriptors.reports, `${JSON.stringify(entry)}\n`);
+  try {
+    writeFileSync(descriptors.reports, `${JSON.stringify(entry)}\n`);
+  } catch (error) {
+    // A full disk must not pass for a crash of the test. During a tool's call, `process.exit` is the tool's.
+    writeSync(descriptors.channel, describeSystemError(error));
+    process.kill(process.pid, "SIGKILL");
+  }
 }
 
 let quietUntil = 0;
@@ -46,7 +57,7 @@ function send(report: Report<unknown>): void {
   const now = process.uptime() * 1000;
   if (now < quietUntil && typeof report.next === "number") return;
   quietUntil = now + quietMilliseconds;
-  writeSync(descriptors.channel, "!");
+  writeSync(descriptors.channel, wakeSignal);
 }
 
 /** Blocks until there may be tickets. False when the pool has closed. */

@@ -1,5 +1,6 @@
-import { describeSystemError, isSystemError } from "../../support/system-error.ts";
+import { describeFailedCall, isSystemError } from "../../support/system-error.ts";
 import type { Verdict } from "../run/result.ts";
+import { ScriptError } from "../script/script-error.ts";
 import { executeTest } from "./execute.ts";
 import type { JobHandler } from "./serve.ts";
 import type { TestJob, TestJobResult, TestSetup } from "./test-job.ts";
@@ -9,7 +10,8 @@ import { tuneEngine } from "./tune-engine.ts";
 const testsBeforeTuning = 10;
 
 function describe(error: unknown): string {
-  if (isSystemError(error)) return `${error.path ?? error.syscall}: ${describeSystemError(error)}`;
+  if (isSystemError(error)) return describeFailedCall(error);
+  if (error instanceof ScriptError) return error.message;
   return (error instanceof Error && error.stack) || String(error);
 }
 

@@ -136,4 +136,6 @@ class LitConfig:
         sys.exit(2)
 
     def _report(self, kind: str, message: Any, location: str | None = None) -> None:
-        host.report(kind, str(message), location or caller_location())
+        location = location or caller_location()
+        if not host.report(kind, str(message), location) and self.diagnostic_level_enabled(kind):
+            print(f"{self.progname}: {location}: {kind}: {message}", file=sys.stderr)

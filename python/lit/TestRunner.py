@@ -58,6 +58,8 @@ def _parseKeywords(
     additional_parsers: Sequence[IntegratedTestKeywordParser] = (),
     require_script: bool = True,
 ) -> dict[str, Any]:
+    if not all(isinstance(parser, IntegratedTestKeywordParser) for parser in additional_parsers):
+        raise ValueError("Additional parser must be an instance of IntegratedTestKeywordParser")
     keywords = [parser.keyword for parser in additional_parsers]
     parsers = dict(zip(keywords, additional_parsers))
     read = host.call("parse", path=sourcepath, keywords=keywords, requireRun=require_script)
@@ -122,6 +124,8 @@ def applySubstitutions(
     conditions: Iterable[str] = (),
     recursion_limit: int | None = None,
 ) -> list[str]:
+    if recursion_limit is not None and not (isinstance(recursion_limit, int) and recursion_limit >= 0):
+        raise AssertionError(f"recursion_limit must be None or a non-negative integer: {recursion_limit!r}")
     commands: list[str] = host.call(
         "substitute",
         steps=[step_of(directive) for directive in script],

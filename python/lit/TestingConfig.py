@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import codecs
 import os
 import sys
+from collections.abc import Iterable
 from typing import Any
 
+from tslit import host
 from tslit.errors import describe_exception
 
 
@@ -30,29 +33,43 @@ _COLLECTIONS = {"suffixes": set, "excludes": set, "environment": dict, "substitu
 
 
 class TestingConfig:
-    def __init__(self, environment: dict[str, str]) -> None:
-        self.parent: TestingConfig | None = None
-        self.name = "<unnamed>"
-        self.test_format: Any = None
-        self.test_source_root: str | None = None
-        self.test_exec_root: str | None = None
-        self.suffixes: set[str] = set()
-        self.excludes: set[str] = set()
-        self.standalone_tests = False
-        self.unsupported = False
-        self.environment = dict(environment)
-        self.available_features: set[str] = set()
-        self.limit_to_features: set[str] = set()
-        self.substitutions: list[tuple[Any, Any]] = []
+    def __init__(
+        self,
+        parent: TestingConfig | None = None,
+        name: str = "<unnamed>",
+        suffixes: Iterable[str] = (),
+        test_format: Any = None,
+        environment: Any = (),
+        substitutions: Iterable[tuple[Any, Any]] = (),
+        unsupported: bool = False,
+        test_exec_root: str | None = None,
+        test_source_root: str | None = None,
+        excludes: Iterable[str] = (),
+        available_features: Iterable[str] = (),
+        pipefail: bool = True,
+        limit_to_features: Iterable[str] = (),
+        is_early: bool = False,
+        parallelism_group: Any = None,
+        standalone_tests: bool = False,
+    ) -> None:
+        self.parent, self.name, self.test_format = parent, name, test_format
+        self.test_source_root, self.test_exec_root = test_source_root, test_exec_root
+        self.suffixes, self.excludes = set(suffixes), set(excludes)
+        self.standalone_tests, self.unsupported, self.is_early = standalone_tests, unsupported, is_early
+        self.environment: dict[str, str] = dict(environment)
+        self.available_features, self.limit_to_features = set(available_features), set(limit_to_features)
+        self.substitutions = list(substitutions)
         self.recursiveExpansionLimit = None
-        self.pipefail = True
-        self.parallelism_group: Any = None
+        self.pipefail, self.parallelism_group = pipefail, parallelism_group
         # The paths that `lit.llvm` has looked up for tools that tslit has too, with the names of those.
         self.tool_aliases: dict[str, str] = {}
 
     @staticmethod
     def fromdefaults(litConfig: Any) -> TestingConfig:
-        config = TestingConfig(litConfig.default_environment)
+        config = TestingConfig(environment=litConfig.default_environment)
+        if not config.environment:  # tslit has not started this Python.
+            config.environment = host.call("defaultEnvironment")
+            config.environment["PATH"] = os.pathsep.join([*litConfig.path, config.environment["PATH"]])
         if litConfig.useValgrind:
             config.available_features |= (
                 {"valgrind", "vg_leak"} if litConfig.valgrindLeakCheck else {"valgrind"}
@@ -91,6 +108,8 @@ class TestingConfig:
                 source = file.read()
         except OSError as error:
             litConfig.fatal(f"unable to load config file: {path!r}: {error.strerror}")
+        if source.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+            litConfig.fatal_at(path, "save this file as UTF-8, not UTF-16")
         try:
             self._execute(source, path, litConfig)
             self.finish(litConfig)

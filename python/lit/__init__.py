@@ -8,7 +8,17 @@ from types import ModuleType
 __versioninfo__ = (22, 1, 8)
 __version__ = "22.1.8"
 
-_SUBMODULES = {"BooleanExpression", "LitConfig", "Test", "TestRunner", "TestingConfig", "formats", "util"}
+_SUBMODULES = {
+    "BooleanExpression",
+    "LitConfig",
+    "Test",
+    "ShUtil",
+    "TestRunner",
+    "TestingConfig",
+    "discovery",
+    "formats",
+    "util",
+}
 
 
 def __getattr__(name: str) -> ModuleType:

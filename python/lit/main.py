@@ -8,19 +8,20 @@ import sys
 from collections.abc import Mapping
 from typing import Any, NoReturn
 
+from tslit import node
+
 BUILTIN_PARAMS_VARIABLE = "TSLIT_BUILTIN_PARAMS"
-_COMMAND = os.path.normpath(os.path.join(os.path.realpath(__file__), "../../../dist/tslit.js"))
 
 
 def main(builtin_params: Mapping[str, Any] | None = None) -> NoReturn:
     """`builtin_params` are defaults for `--param`, and need not be strings: `config_map` is a dictionary."""
-    node = os.environ.get("TSLIT_NODE") or "node"
+    command = node.command_of("tslit")
     environment = {"TSLIT_PYTHON": sys.executable, **os.environ}
     environment["TSLIT_PROGRAM_NAME"] = os.path.basename(sys.argv[0])
     environment[BUILTIN_PARAMS_VARIABLE] = json.dumps(builtin_params or {}, default=str)
     sys.stdout.flush()
     try:
-        os.execvpe(node, [node, _COMMAND, *sys.argv[1:]], environment)
+        os.execvpe(command[0], [*command, *sys.argv[1:]], environment)
     except OSError as error:
-        print(f"tslit: cannot start '{node}': {error.strerror} (TSLIT_NODE names another)", file=sys.stderr)
+        print(node.describe_start_failure(command, error), file=sys.stderr)
         sys.exit(2)

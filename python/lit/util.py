@@ -112,12 +112,7 @@ def killProcessAndChildrenIsSupported() -> tuple[bool, str]:
 
 
 def killProcessAndChildren(pid: int) -> None:
-    if host.is_connected():
-        host.call("kill", pid=pid)
-    else:
-        import signal
-
-        os.kill(pid, signal.SIGKILL)
+    host.call("kill", pid=pid)
 
 
 def to_string(value: Any) -> str:

@@ -17,6 +17,10 @@ class Channel:
     def fileno(self) -> int:
         return self._reader.fileno()
 
+    def close(self) -> None:
+        self._reader.close()
+        self._writer.close()
+
     def receive(self) -> dict[str, Any] | None:
         """None when tslit has closed its end."""
         line = self._reader.readline()

@@ -16,23 +16,15 @@ import tempfile
 from typing import Any, NoReturn
 
 from lit.LitConfig import LitConfig
-from lit.Test import UNRESOLVED, UNSUPPORTED, Result, ResultCode, Test
+from lit.Test import Test
 from tslit import host
 from tslit.channel import Channel
-from tslit.errors import describe_exception
+from tslit.execution import execute, unresolved
 from tslit.export import export_result
 
 # The path of a socket is limited to about a hundred bytes.
 _LONGEST_SOCKET_FOLDER = 70
 _ENDING_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
-
-
-def _as_result(returned: Any) -> Result:
-    if isinstance(returned, tuple):
-        returned = Result(*returned)
-    if isinstance(returned, Result) and isinstance(returned.code, ResultCode):
-        return returned
-    raise TypeError(f"a format's execute() must return a lit.Test.Result, not {returned!r}")
 
 
 class JobServer:
@@ -96,15 +88,9 @@ class JobServer:
 
     def _run(self, job: dict[str, Any]) -> dict[str, Any]:
         try:
-            test = self._prepare(job)
-            result = _as_result(test.config.test_format.execute(test, self._lit_config))
-            test.setResult(result)
-            if result.code is UNSUPPORTED:
-                result.details["missingFeatures"] = test.getMissingRequiredFeatures()
-            return export_result(result)
+            return export_result(execute(self._prepare(job), self._lit_config))
         except BaseException as error:
-            trace = describe_exception(error)[1]
-            return export_result(Result(UNRESOLVED, f"Exception during script execution:\n{trace}\n"))
+            return export_result(unresolved(error))
 
     def _prepare(self, job: dict[str, Any]) -> Test:
         test: Test = self._tests[job["id"]]

@@ -16,8 +16,9 @@ from tslit.export import ExportError, export_config, export_suite, group_name, i
 class Loader:
     """Its public methods are the requests of lit/config/python-suites.ts. Objects go by number."""
 
-    def __init__(self, lit_config: LitConfig) -> None:
+    def __init__(self, lit_config: LitConfig, keeps_every_test: bool = False) -> None:
         self._lit_config = lit_config
+        self._keeps_every_test = keeps_every_test
         self._scopes: list[tuple[TestSuite, TestingConfig]] = []
         self.tests: list[Test] = []
 
@@ -73,7 +74,7 @@ class Loader:
 
     def _runs_in_python(self, config: TestingConfig) -> bool:
         has_updaters = self._lit_config.update_tests and self._lit_config.test_updaters
-        return bool(has_updaters) or not is_plain_shell_format(config.test_format)
+        return self._keeps_every_test or bool(has_updaters) or not is_plain_shell_format(config.test_format)
 
     def _keep(
         self, suite: TestSuite, config: TestingConfig, path: str, parent: TestingConfig | None = None

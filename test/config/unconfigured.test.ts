@@ -13,7 +13,7 @@ t.test("every file with a RUN line is a test", async (t) => {
     ...Object.fromEntries([...tests, ...others].map((name) => [`suite/${name}`, "RUN: true"])),
     "suite/late": `${"x".repeat(65_534)}RUN: true`,
     "suite/notes.txt": "no directive",
-    "suite/program": "\x7fELF\0RUN: ",
+    "suite/program": "\x7fELF\x02\x01\x01\0\0\0\0\0\0\0\0\0RUN: ",
   });
   symlinkSync("..", join(root, "suite/deep/up"));
   symlinkSync("self", join(root, "suite/self"));

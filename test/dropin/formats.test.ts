@@ -225,10 +225,10 @@ await t.test(
 test = lit.Test.Test(lit.Test.TestSuite("probe", ".", ".", config), ["probe"], config)
 out, _, code, _ = lit.TestRunner.executeScriptInternal(test, lit.LitConfig.LitConfig(progname="probe", path=[], params={}), "t", ["echo a | count 1 && /bin/echo b > made"], os.getcwd())
 print("probe gave", code)
-import lit.ShUtil`;
+import lit.run`;
     const suite = suiteWithFormat("Format = lit.formats.ShTest", {}, probe);
     const { exitCode, stdout, stderr } = await tslit(suite);
     t.strictSame([exitCode, stdout, readFileSync(join(suite, "made"), "utf8")], [2, "probe gave 0\n", "b\n"]);
-    t.match(stderr, /lit\.cfg\.py:13: fatal: [^]*tslit does not provide lit\.ShUtil/);
+    t.match(stderr, /lit\.cfg\.py:13: fatal: [^]*tslit does not provide lit\.run/);
   },
 );
