@@ -52,10 +52,12 @@ function routeThroughHub(
   isChosen: (target: BasicBlock) => boolean,
   name: string,
 ): void {
-  const stubs = [...sources].flatMap((source) =>
-    source.successors.flatMap((target, index) => (isChosen(target) ? splitEdge(source, index) : [])),
-  );
-  const targetOf = new Map(stubs.map((stub) => [stub, stub.successors[0]]));
+  // A phi tells edges apart by their blocks, so each needs one of its own.
+  const stubs = [...sources].flatMap((source) => {
+    const count = source.successors.filter(isChosen).length;
+    return count > 1 ? [splitEdge(source, 0), source] : count === 1 ? source : [];
+  });
+  const targetOf = new Map(stubs.map((stub) => [stub, stub.successors.find(isChosen)!]));
   const targets = [...new Set(targetOf.values())];
   const { parent: fn, context } = stubs[0];
   const guards = targets.slice(1).map(() => fn.addBlock(name));
@@ -63,7 +65,7 @@ function routeThroughHub(
   const choice = hub.append(new Phi(context.i32));
   for (const [stub, target] of targetOf) {
     choice.addIncoming(constantInt(context.i32, targets.indexOf(target)), stub);
-    stub.terminator.setSuccessor(0, hub);
+    stub.terminator.replaceUsesOf(target, hub);
   }
   targets.forEach((target, index) => {
     for (const phi of target.phis) {
@@ -114,8 +116,9 @@ export function unifyLoopExits(fn: IrFunction): void {
       .innerToOuter()
       .find((candidate) => new Set(candidate.exitBlocks()).size > 1);
     if (!loop) return;
+    const exits = new Set(loop.exitBlocks());
     // With every outside use in a phi of an exit, the hub's phis are all the repair that is needed.
     formClosedLoops(fn);
-    routeThroughHub(loop.blocks, (target) => !loop.blocks.has(target), "loop.exit.guard");
+    routeThroughHub(loop.blocks, (target) => exits.has(target), "loop.exit.guard");
   }
 }
