@@ -71,10 +71,10 @@ class BlockEmitter {
     const terminators: Unit<Node>[] = [];
     // The map grows while it is walked, until it holds every instruction that is needed.
     for (const [node, unit] of this.units) {
-      const inputs = this.selections
-        .get(node)!
-        .uses.flatMap((input) => (input instanceof Node ? [this.units.get(this.sourceOf(input).node)!] : []));
-      for (const input of new Set(inputs)) unit.inputs.push(input);
+      for (const input of this.selections.get(node)!.uses) {
+        const producer = input instanceof Node && this.units.get(this.sourceOf(input).node)!;
+        if (producer && !unit.inputs.includes(producer)) unit.inputs.push(producer);
+      }
       const { effect, access } = node.details;
       if (effect?.kind === "terminator") terminators[effect.rank] = unit;
       else if (effect) anchored.push({ unit, effect, offset: access?.offset ?? 0 });

@@ -271,6 +271,13 @@ export class Graph {
     }
   }
 
+  /** Whether any node passes the test. */
+  has(test: (node: Node) => boolean): boolean {
+    for (const nodes of [this.nodes.values(), this.roots])
+      for (const node of nodes) if (test(node)) return true;
+    return false;
+  }
+
   /** Erases the nodes that no root needs. The rest are listed with each after its operands, and else by age. */
   sorted(): Node[] {
     for (const node of this.nodes.values()) if (node.users.size === 0) this.eraseIfUnused(node);

@@ -128,7 +128,7 @@ function legalize<Target extends Legality>(
   };
   apply(rules.combines, "built");
   retype();
-  if (graph.sorted().some(({ type }) => type.isVector)) {
+  if (graph.has(({ type }) => type.isVector)) {
     apply(rules.unrolling, "typed");
     retype();
   }

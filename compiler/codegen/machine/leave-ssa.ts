@@ -34,10 +34,16 @@ export function eliminatePhis(fn: MachineFunction): void {
 interface Web {
   register: Register;
   members: Register[];
-  readonly definitions: MachineInstruction[];
+  readonly definitions: Map<MachineBlock, MachineInstruction[]>;
   /** By block, spans of positions: the value is needed after each instruction from the first until before the last. */
   readonly spans: Map<MachineBlock, [from: number, to: number][]>;
   size: number;
+}
+
+function append<Item>(lists: Map<MachineBlock, Item[]>, block: MachineBlock, items: readonly Item[]): void {
+  const list = lists.get(block) ?? [];
+  for (const item of items) list.push(item);
+  lists.set(block, list);
 }
 
 class Coalescer {
@@ -46,7 +52,13 @@ class Coalescer {
 
   constructor(instructions: readonly MachineInstruction[], copies: readonly MachineInstruction[]) {
     for (const { register } of copies.flatMap((instruction) => instruction.registerOperands))
-      this.webs.set(register, { register, members: [register], definitions: [], spans: new Map(), size: 0 });
+      this.webs.set(register, {
+        register,
+        members: [register],
+        definitions: new Map(),
+        spans: new Map(),
+        size: 0,
+      });
     const lastDefinitions = new Map<Web, Map<MachineBlock, number>>();
     const liveIn: [Web, MachineBlock][] = [];
     instructions.forEach((instruction, position) => {
@@ -60,7 +72,7 @@ class Coalescer {
         if (!lastDefinitions.has(web)) lastDefinitions.set(web, new Map());
         const defined = lastDefinitions.get(web)!.get(block);
         if (isDef) {
-          web.definitions.push(instruction);
+          append(web.definitions, block, [instruction]);
           lastDefinitions.get(web)!.set(block, position);
         } else {
           this.addSpan(web, block, defined ?? -1, end);
@@ -89,22 +101,29 @@ class Coalescer {
 
   /** Whether one web is given a value, other than the other's, while the other's is still needed. */
   private overwrites(writer: Web, holder: Web): boolean {
-    return writer.definitions.some((definition) => {
+    const isClash = (definition: MachineInstruction): boolean | undefined => {
       if (definition.opcode === "COPY" && this.webs.get(definition.register(1)) === holder) return false;
       const position = this.positions.get(definition)!;
       return holder.spans.get(definition.parent)?.some(([from, to]) => from <= position && position < to);
-    });
+    };
+    const fewer = writer.definitions.size < holder.spans.size ? writer.definitions : holder.spans;
+    return [...fewer.keys()].some((block) => writer.definitions.get(block)?.some(isClash));
   }
 
   join(instruction: MachineInstruction): void {
     const [target, source] = [0, 1].map((index) => this.webs.get(instruction.register(index))!);
     if (target === source || this.overwrites(target, source) || this.overwrites(source, target)) return;
-    const [kept, merged] = source.size > target.size ? [source, target] : [target, source];
-    for (const member of merged.members) this.webs.set(member, kept);
-    kept.members.push(...merged.members);
-    kept.definitions.push(...merged.definitions);
-    for (const [block, spans] of merged.spans)
-      kept.spans.set(block, [...(kept.spans.get(block) ?? []), ...spans]);
+    // The name is that of the register with more values, and the work is that of moving the smaller web.
+    const { register } = source.size > target.size ? source : target;
+    const [kept, merged] =
+      source.members.length > target.members.length ? [source, target] : [target, source];
+    for (const member of merged.members) {
+      this.webs.set(member, kept);
+      kept.members.push(member);
+    }
+    for (const [block, definitions] of merged.definitions) append(kept.definitions, block, definitions);
+    for (const [block, spans] of merged.spans) append(kept.spans, block, spans);
+    kept.register = register;
     kept.size += merged.size - 1;
   }
 

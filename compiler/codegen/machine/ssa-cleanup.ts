@@ -56,6 +56,8 @@ export class RegisterUses {
 }
 
 export function removeDeadInstructions(fn: MachineFunction): void {
+  // Selection leaves nothing dead within a block.
+  if (fn.blocks.size === 1) return;
   const uses = new RegisterUses(fn);
   for (const block of postOrderFrom(fn.entry, successorsOf)) {
     for (const instruction of block.instructions.reversed()) {
@@ -82,8 +84,15 @@ function operandKey(operand: Operand): string {
       : operand.kind;
 }
 
+/** Within a block, only what makes the same bits under two types is still there twice. */
+function hasRepeatedOpcode({ instructions }: MachineFunction): boolean {
+  const constants = instructions.filter(({ operands }) => operands.length === 2).map(({ opcode }) => opcode);
+  return new Set(constants).size < constants.length;
+}
+
 /** Reuses the result of an equal instruction that dominates. */
 export function reuseCommonValues(fn: MachineFunction): void {
+  if (fn.blocks.size === 1 && !hasRepeatedOpcode(fn)) return;
   const uses = new RegisterUses(fn);
   const dominators = new DominatorTree([fn.entry], successorsOf);
   const available = new Map<string, MachineInstruction>();
@@ -119,6 +128,7 @@ function blocksReading(register: Register, reader: MachineInstruction): MachineB
 
 /** Moves an instruction into the one arm of a branch that needs it. */
 export function sinkInstructions(fn: MachineFunction): void {
+  if (fn.blocks.size === 1) return;
   const uses = new RegisterUses(fn);
   const dominators = new DominatorTree([fn.entry], successorsOf);
   for (const block of postOrderFrom(fn.entry, successorsOf).reverse()) {

@@ -40,6 +40,8 @@ export interface Placeholder {
 export interface Template extends OpcodeDescription {
   /** Text and placeholders, in turn. */
   readonly pieces: readonly (string | Placeholder)[];
+  /** The placeholders that are not results. */
+  readonly inputs: readonly Placeholder[];
 }
 
 const templates = new Map<string, Template>();
@@ -59,7 +61,15 @@ export function templateOf(opcode: string): Template {
     0,
     ...pieces.map((piece) => (typeof piece !== "string" && piece.form === "d" ? piece.index + 1 : 0)),
   );
-  template = { traits: Number(traits), defCount, operands: [], implicitDefs: [], implicitUses: [], pieces };
+  template = {
+    traits: Number(traits),
+    defCount,
+    operands: [],
+    implicitDefs: [],
+    implicitUses: [],
+    pieces,
+    inputs: pieces.filter((piece) => typeof piece !== "string").filter(({ form }) => form !== "d"),
+  };
   if (templates.size >= maxTemplates) templates.clear();
   templates.set(opcode, template);
   return template;

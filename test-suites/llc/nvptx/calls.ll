@@ -74,7 +74,7 @@ define i32 @variadic(ptr %text, i32 %a) {
 ; CHECK-NEXT:    ld.param.b32 %r1, [variadic_param_1];
 ; CHECK-NEXT:    st.b32 [%SP], %r1;
 ; CHECK-NEXT:    add.u64 %rd2, %SP, 0;
-; CHECK-NEXT:    st.b64 [%SP+8], 0d4000000000000000;
+; CHECK-NEXT:    st.b64 [%SP+8], 4611686018427387904;
 ; CHECK-NEXT:    { // callseq 2, 0
 ; CHECK-NEXT:    .param .b64 param0;
 ; CHECK-NEXT:    .param .b64 param1;

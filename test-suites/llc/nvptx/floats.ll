@@ -104,11 +104,11 @@ define bfloat @brain(bfloat %a, bfloat %b) {
 ; OLD-NEXT:    .reg .b32 %r<12>;
 ; OLD-EMPTY:
 ; OLD-NEXT:  // %bb.0:
-; OLD-NEXT:    ld.param.b16 %r1, [brain_param_0];
-; OLD-NEXT:    ld.param.b16 %r2, [brain_param_1];
-; OLD-NEXT:    shl.b32 %r3, %r2, 16;
-; OLD-NEXT:    shl.b32 %r4, %r1, 16;
-; OLD-NEXT:    add.f32 %r5, %r4, %r3;
+; OLD-NEXT:    ld.param.b16 %r1, [brain_param_1];
+; OLD-NEXT:    shl.b32 %r2, %r1, 16;
+; OLD-NEXT:    ld.param.b16 %r3, [brain_param_0];
+; OLD-NEXT:    shl.b32 %r4, %r3, 16;
+; OLD-NEXT:    add.f32 %r5, %r4, %r2;
 ; OLD-NEXT:    bfe.u32 %r6, %r5, 16, 1;
 ; OLD-NEXT:    add.s32 %r7, %r6, %r5;
 ; OLD-NEXT:    add.s32 %r8, %r7, 32767;

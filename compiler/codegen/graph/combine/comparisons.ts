@@ -14,7 +14,7 @@ import { uniformConstant } from "../fold.ts";
 import type { Graph } from "../graph.ts";
 import { areZero } from "../known-bits.ts";
 import type { Node } from "../node.ts";
-import { eitherWay, mayCreate, type Rule, type RuleTable } from "../rules.ts";
+import { eitherWay, type Rule, type RuleTable } from "../rules.ts";
 import { i1 } from "../value-type.ts";
 import { isNot } from "./arithmetic.ts";
 
@@ -167,13 +167,13 @@ const selectFloatExtreme: Rule = (node, context) => {
     return (
       one === whenTrue &&
       other === whenFalse &&
-      mayCreate(op, type, context) &&
+      context.target.hasOperation(op, type) &&
       context.graph.binary(op, condition.operands[0], condition.operands[1], node.flags)
     );
   });
 };
 
-/** A NaN and -0 both lose to +0, so this select of packs is exactly one `maxnum`. */
+/** A NaN and -0 both lose to +0, so this select of 16-bit floats is exactly one `maxnum`. */
 const clampBelow: Rule = ({ type, flags, operands: [condition, whenTrue, whenFalse] }, { graph, target }) => {
   const [left, right] = condition.operands;
   const isClamp =
@@ -184,7 +184,7 @@ const clampBelow: Rule = ({ type, flags, operands: [condition, whenTrue, whenFal
     uniformConstant(right) === 0n;
   return (
     isClamp &&
-    type.isVector &&
+    type.element.bits === 16 &&
     target.hasOperation("maxnum", type) &&
     graph.binary("maxnum", left, right, flags)
   );

@@ -24,6 +24,12 @@ export function reload(graph: Graph, load: Node, type: ValueType, access: Access
   return loaded;
 }
 
+/** LLVM puts a load that only changes type where its user is. */
+function placedHere(graph: Graph, load: Node): Node {
+  if (load.users.size === 0) load.order = graph.order;
+  return load;
+}
+
 /** Loads only the bits from `value` that fit the width, where `value` is a load or a load shifted right. */
 function narrowed(
   { graph }: RuleContext,
@@ -67,8 +73,7 @@ const extendLoad: Rule = ({ op, type, operands: [load] }, { graph, target }) => 
     return undefined;
   const extension = op === "anyext" ? access.extension : (op as Access["extension"]);
   const extended = reload(graph, load, type, { ...access, extension });
-  // LLVM puts such a load where its user is.
-  if (op === "anyext" && extended.users.size === 0) extended.order = graph.order;
+  if (op === "anyext") placedHere(graph, extended);
   if (!load.hasOneUse) graph.replace(load, graph.cast("trunc", extended, load.type));
   return extended;
 };
@@ -145,7 +150,7 @@ const bitcastLoad: Rule = ({ type, operands: [load] }, context) => {
     !isAsCheap(type, load.access, context)
   )
     return undefined;
-  return reload(context.graph, load, type, { ...load.access, type });
+  return placedHere(context.graph, reload(context.graph, load, type, { ...load.access, type }));
 };
 
 /** One lane of a vector that is loaded for nothing else. */

@@ -41,6 +41,7 @@ export function legalizeTypes(original: Graph, target: Legality): Graph {
   const isIllegalVector = (type: ValueType): boolean => type.isVector && !isLegalType(type, target);
   const isIllegalInteger = (type: ValueType): boolean => type.isInteger && !isLegalType(type, target);
   for (let graph = original; ;) {
+    if (!graph.has(({ type }) => !isLegalType(type, target))) return graph;
     const nodes = graph.sorted();
     if (nodes.some(({ type }) => isIllegalVector(type)))
       graph = runRound(graph, nodes, target, isIllegalVector, splitVector);

@@ -1,5 +1,5 @@
 // The intrinsics that are one instruction each, from templates.tsv, which scripts/generate-ptx-templates.ts writes.
-// Its rows are sorted, and have these columns:
+// Its rows have these columns:
 //   the name without `llvm.nvvm.`; the immediate arguments that choose this row, as `index=value`;
 //   the processors (`80+`, a list, or `unsynchronised`); the first version of PTX;
 //   masks of the arguments that may be immediates alone, and together; the text, with $r0 and $a0 or $a0_1.
@@ -10,18 +10,20 @@ import type { CallInstruction } from "../../../ir/instructions/calls.ts";
 import { UnsupportedError } from "../../../passes/pass.ts";
 import { Space, versionText, type Subtarget } from "../subtarget.ts";
 
-let table: string | undefined;
-const rowsByName = new Map<string, string[][]>();
+let linesByName: Map<string, string[]> | undefined;
 
 function rowsOf(name: string): string[][] {
-  table ??= `\n${readFileSync(packagePath("compiler/targets/nvptx/intrinsics/templates.tsv"), "latin1")}`;
-  let rows = rowsByName.get(name);
-  if (rows) return rows;
-  rowsByName.set(name, (rows = []));
-  const key = `\n${name}\t`;
-  for (let at = table.indexOf(key); at >= 0 && table.startsWith(key, at);)
-    rows.push(table.slice(at + 1, (at = table.indexOf("\n", at + 1))).split("\t"));
-  return rows;
+  if (!linesByName) {
+    linesByName = new Map();
+    for (const line of readFileSync(
+      packagePath("compiler/targets/nvptx/intrinsics/templates.tsv"),
+      "latin1",
+    ).split("\n")) {
+      const key = line.slice(0, line.indexOf("\t"));
+      if (!linesByName.get(key)?.push(line)) linesByName.set(key, [line]);
+    }
+  }
+  return linesByName.get(name)?.map((line) => line.split("\t")) ?? [];
 }
 
 function requireSubtarget(

@@ -104,12 +104,13 @@ const lowerArithmetic: Rule<Nvptx> = (node, context) => {
     operands: [left, right],
   } = node;
   if (!canUseFma(node, context)) return inWiderFloat(graph, node);
+  const lane = graph.float(bf16, op === "fadd" ? 1 : op === "fsub" ? -1 : -0);
+  const bits = type.isVector ? graph.constant(i32, lane.constant! * 0x1_0001n) : lane;
+  // Unlike the IR's own constants, this one takes its turn among the operands.
+  bits.order ||= graph.order;
+  const neutral = graph.bitcast(bits, type);
   const factors =
-    op === "fadd"
-      ? [left, graph.float(type, 1), right]
-      : op === "fsub"
-        ? [right, graph.float(type, -1), left]
-        : [left, right, graph.float(type, -0)];
+    op === "fadd" ? [left, neutral, right] : op === "fsub" ? [right, neutral, left] : [left, right, neutral];
   return graph.node("fma", type, factors, { flags: node.flags });
 };
 

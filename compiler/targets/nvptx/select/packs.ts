@@ -144,7 +144,8 @@ const loadLanes: Rule<Nvptx> = ({ index, operands: [pack] }, { graph, target, ph
   return results[firstOf(pack) + index];
 };
 
-const isRoundedPair = ({ operands }: Node): boolean => operands.every(({ op }) => op === "fptrunc");
+const isNarrowedPair = ({ operands }: Node): boolean =>
+  operands.every((lane) => lane.op === "fptrunc" || (lane.op === "trunc" && lane.operands[0].type === i32));
 
 /** A store of packs that were only just put together stores the lanes instead. */
 const storeLanes: Rule<Nvptx> = (
@@ -155,7 +156,7 @@ const storeLanes: Rule<Nvptx> = (
     pack.op === "build" &&
     isPair(pack) &&
     pack.hasOneUse &&
-    !isRoundedPair(pack) &&
+    !isNarrowedPair(pack) &&
     !(isConstantNode(pack) && pack.type.bits === 32);
   if (phase !== "lowered" || !packs.every(isFresh) || access.align < access.type.bytes) return undefined;
   const lanes = packs.flatMap((pack) => pack.operands);

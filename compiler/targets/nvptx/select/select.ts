@@ -48,14 +48,11 @@ function address(node: Node): [Node | Operand, Operand] {
   return [base.op === "symbol" ? named(base.text) : base, immediate(offset)];
 }
 
-function bind({ form, index }: Placeholder, operands: readonly Node[]): (Node | Operand)[] {
-  if (form === "d") return [];
-  const operand = operands[index];
-  if (operand.op === "operand") return [operand.details.machine!];
-  if (form === "a") return address(operand);
+function bind(form: Placeholder["form"], operand: Node): Node | Operand {
+  if (operand.op === "operand") return operand.details.machine!;
   const value = throughBitcasts(operand);
-  if (form === "i" && value.op === "constant") return [named(literalText(value.type, value.constant!))];
-  return [form === "s" && operand.op === "symbol" ? named(operand.text) : operand];
+  if (form === "i" && value.op === "constant") return named(literalText(value.type, value.constant!));
+  return form === "s" && operand.op === "symbol" ? named(operand.text) : operand;
 }
 
 function memoryMnemonic(node: Node, count: number, { subtarget }: Nvptx): string {
@@ -109,7 +106,7 @@ const selectAddressCast: Pattern = (
   ];
 };
 
-const patterns: Readonly<Record<string, Pattern | readonly Pattern[] | undefined>> = {
+const patterns: Readonly<Record<string, Pattern | readonly Pattern[]>> = {
   ...arithmeticPatterns,
   machine: ({ text }) => text,
   bitcast: ({ operands }) => operands[0],
@@ -144,6 +141,8 @@ function traitsOf({ op, details: { traits, access, effect } }: Node): number {
   return access.invariant ? 0 : Trait.load;
 }
 
+const patternsByOp = new Map(Object.entries(patterns).map(([op, listed]) => [op, [listed].flat()]));
+
 export function selectNode(node: Node, context: RuleContext<Nvptx>): Selected | Node {
   if (node.op === "jump")
     return {
@@ -151,16 +150,22 @@ export function selectNode(node: Node, context: RuleContext<Nvptx>): Selected | 
       uses: [...node.operands, node.details.machine!],
     };
   let choice: Choice | Node | undefined | false;
-  for (const pattern of [patterns[node.op] ?? []].flat()) choice ||= pattern(node, context);
+  for (const pattern of patternsByOp.get(node.op) ?? []) choice ||= pattern(node, context);
   if (!choice) throw unsupportedNode(node);
   if (choice instanceof Node) return choice;
-  const [text, operands] = typeof choice === "string" ? [choice, node.operands] : choice;
-  const opcode = opcodeOf(text, traitsOf(node));
-  const slots = templateOf(opcode).pieces.filter((piece) => typeof piece !== "string");
-  const uses = slots.flatMap((slot) => bind(slot, operands));
+  const opcode = opcodeOf(typeof choice === "string" ? choice : choice[0], traitsOf(node));
+  const operands = typeof choice === "string" ? node.operands : choice[1];
+  const { inputs } = templateOf(opcode);
+  const uses: (Node | Operand)[] = [];
+  for (const { form, index } of inputs) {
+    if (form === "a") uses.push(...address(operands[index]));
+    else uses.push(bind(form, operands[index]));
+  }
   // An operand that a given text does not mention is still read.
-  const mentioned = new Set(slots.flatMap(({ form, index }) => (form === "d" ? [] : [index])));
-  const unmentioned =
-    node.op === "machine" ? [...operands.keys()].filter((index) => !mentioned.has(index)) : [];
-  return { opcode, uses: [...uses, ...unmentioned.flatMap((index) => bind({ form: "", index }, operands))] };
+  if (node.op === "machine") {
+    const mentioned = new Set(inputs.map(({ index }) => index));
+    for (const [index, operand] of operands.entries())
+      if (!mentioned.has(index)) uses.push(bind("", operand));
+  }
+  return { opcode, uses };
 }

@@ -60,13 +60,12 @@ function translateUnreachable(
   builder: BlockBuilder,
   { options, subtarget }: Nvptx,
 ): Node[] {
+  if (previous?.kind === "call" && previous.intrinsic === "llvm.trap") return [];
+  const traps = options["trap-unreachable"];
   const followsNoReturn = previous?.kind === "call" && previous.hasAttribute("noreturn");
-  const traps = options["trap-unreachable"] && !(followsNoReturn && options["no-trap-after-noreturn"]);
-  const hasTrapped = previous?.kind === "call" && previous.intrinsic === "llvm.trap";
-  if (traps && !(hasTrapped && options["no-trap-after-noreturn"]))
-    statement(builder.graph, subtarget.ptx < 83 ? "trap; exit;" : "trap;", builder.write());
-  if (!traps && !hasTrapped)
+  if (!traps || (followsNoReturn && options["no-trap-after-noreturn"]))
     statement(builder.graph, "// begin inline asm\n\texit;\n\t// end inline asm", builder.write());
+  if (traps) statement(builder.graph, subtarget.ptx < 83 ? "trap; exit;" : "trap;", builder.write());
   return [];
 }
 
