@@ -41,7 +41,8 @@ function decodeLine(text: ByteString, keyword: string, line: number): string {
   return isUtf8(bytes) ? bytes.toString() : refuse("is not valid UTF-8");
 }
 
-/** Whether a file starts with the byte-order mark of UTF-16, in which no keyword can be seen. */
+/** Whether a file is in UTF-16 or UTF-32, in which no keyword can be seen. */
 export function isUtf16(source: ByteString): boolean {
-  return source.startsWith("\xff\xfe") || source.startsWith("\xfe\xff");
+  // Without a byte-order mark, NUL bytes stand between the first characters.
+  return /^(?:\xff\xfe|(?:\0\0)?\xfe\xff|\0{0,3}(?:[^\0]\0{1,3}){4})/.test(source);
 }

@@ -43,3 +43,8 @@ export function alignLines(left: readonly string[], right: readonly string[]): P
   for (let chain = best.at(-1); chain; chain = chain.rest) pairs.push(chain.last);
   return pairs.reverse();
 }
+
+/** The lines that are equal to those at the same place on the other side. */
+export function pairInOrder(left: readonly string[], right: readonly string[]): Pair[] {
+  return left.flatMap((line, index): Pair[] => (line === right[index] ? [[index, index]] : []));
+}

@@ -1,11 +1,12 @@
 // Runs a test's commands with a FileCheck that only records what it is given.
 import { createHash } from "node:crypto";
-import { mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, extname, resolve } from "node:path";
 import { fileCheckOptions, settingsFrom } from "../../filecheck/options.ts";
 import type { Settings } from "../../filecheck/settings.ts";
 import { encodeText, toBytes, toByteString, type ByteString } from "../../support/bytes.ts";
 import { parseLlvmArguments } from "../../support/llvm-arguments.ts";
+import { makeFolder } from "../../support/make-folder.ts";
 import { UsageError } from "../../support/options.ts";
 import { describeSystemError } from "../../support/system-error.ts";
 import { InconclusiveError, type Tool, type ToolContext } from "../../support/tool.ts";
@@ -86,7 +87,7 @@ export class TestShell {
     const command = withPath(from.producerText ?? "", source, copy);
     if (command === (from.producerText ?? ""))
       throw new UpdateError("the RUN line must be one pipeline from %s into FileCheck", lineNumber);
-    mkdirSync(dirname(copy), { recursive: true });
+    makeFolder(dirname(copy));
     writeFileSync(copy, toBytes(content));
     const mayFail = from.producers.some(({ isNegated }) => isNegated);
     return this.outputOf(command, { mayFail }).finally(() => rmSync(copy));
@@ -164,7 +165,7 @@ export class TestShell {
     const isBash = config.format?.external;
     // Most commands need no temporary file, and then work in a tree that cannot be written.
     const needsFolder = isBash || lines.some(({ command }) => command.includes(basename(dirname(tempBase))));
-    mkdirSync(needsFolder ? dirname(tempBase) : cwd, { recursive: true });
+    makeFolder(needsFolder ? dirname(tempBase) : cwd);
     const adapt = (command: string): string =>
       withPrograms(
         this.standInRoot ? withPath(command, source, this.standInRoot + source) : command,

@@ -7,19 +7,16 @@ import type { Runnable } from "../script/prepare.ts";
 import { partMarker } from "../tools/split-file.ts";
 import { readRunLine } from "./run-lines.ts";
 
+function withoutOptions(words: readonly string[]): string[] {
+  return words.filter((word) => !word.startsWith("-"));
+}
+
 /** Where `split-file` has put the test's own parts. */
 function splitFolder(testPath: string, { lines, cwd }: Runnable): string | undefined {
   const stages = lines.flatMap((line) => readRunLine(line, testPath, cwd).stages);
-  const operands = stages.flatMap(({ tool, words }) =>
-    tool === "split-file"
-      ? [
-          words
-            .slice(1)
-            .filter((word) => !word.startsWith("-"))
-            .map((word) => resolve(cwd, word)),
-        ]
-      : [],
-  );
+  const operands = stages
+    .filter(({ tool }) => tool === "split-file")
+    .map(({ words }) => withoutOptions(words.slice(1)).map((word) => resolve(cwd, word)));
   return operands.find(([input]) => input === testPath)?.[1];
 }
 
@@ -59,7 +56,7 @@ export function refreshExpectedFile(
   testPath: string,
   script: Runnable,
 ): string | undefined {
-  const [command, ...names] = words.filter((word) => !word.startsWith("-"));
+  const [command, ...names] = withoutOptions(words);
   if (command !== "diff" || names.length !== 2) return undefined;
   const test = new SplitTest(testPath, script);
   const sides = names.map((name) => {

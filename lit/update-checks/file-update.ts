@@ -15,7 +15,7 @@ import { selectLines } from "./select-lines.ts";
 import { withStandIn } from "./stand-in.ts";
 import { TestFile } from "./test-file.ts";
 import { UpdateError } from "./update-error.ts";
-import { findFailure } from "./verify.ts";
+import { findFailure, findObeyedCheck } from "./verify.ts";
 
 export interface Draft {
   readonly content: ByteString;
@@ -38,6 +38,7 @@ export class FileUpdate {
   private readonly mode: Mode;
   private runs: readonly CheckRun[] = [];
   private generating: readonly CheckRun[] = [];
+  private isTestRead = false;
   private readonly warnings: string[];
 
   private constructor(test: Test, file: TestFile, request: UpdateRequest, mode?: Mode, standInRoot?: string) {
@@ -67,7 +68,8 @@ export class FileUpdate {
 
   /** Whether the tools may print something else when they run again, on the changed file. */
   get mayChangeOutput(): boolean {
-    return this.runs.some((run) => this.mode.mayChange?.(run, this.file));
+    const { mode, file, isTestRead } = this;
+    return this.runs.some((run) => mode.mayVary?.(run) || (isTestRead && mode.mayFollowFile?.(run, file)));
   }
 
   /** What an update would write if the file had this content. The commands run again, on a stand-in. */
@@ -93,7 +95,7 @@ export class FileUpdate {
       const isFresh = !this.mode.verifiesOnCopy || content === this.file.content;
       runs.push(isFresh ? run : { ...run, input: toBytes(await this.shell.outputOn(content, run)) });
     }
-    return findFailure(content, this.file.path, runs);
+    return findObeyedCheck(content, this.checkLines(true)) ?? findFailure(content, this.file.path, runs);
   }
 
   /** The usual checks if they pass, and otherwise repaired ones. */
@@ -119,6 +121,7 @@ export class FileUpdate {
   private async runCommands(): Promise<void> {
     const lines = this.readLines((await this.mode.substitutions?.(this.shell, this.file.lines)) ?? []);
     const { running, generating } = selectLines(lines, this.mode, this.format, this.shell.paths.tempBase);
+    this.isTestRead = running.some(({ readsTest }) => readsTest) || this.file.content.includes("%(line");
     // A compiler that fails has printed too little, even where the suite would overlook that.
     this.runs = await this.shell.capture(running, this.test.config.pipefail || this.mode.tool !== undefined);
     for (const { command, lineNumber = 0 } of lines.map(({ line }) => line)) {

@@ -45,8 +45,10 @@ export interface Mode {
   /** Applied after the configuration's. */
   substitutions?(shell: TestShell, lines: readonly ByteString[]): Promise<Substitution[]>;
   comment(path: string, lines: readonly ByteString[]): string;
-  /** Whether the output may differ on the next run or once the file has changed, so that the tools run again. */
-  mayChange?(run: CheckRun, file: TestFile): boolean;
+  /** Whether the output may differ from run to run, so that the tools run again. */
+  mayVary?(run: CheckRun): boolean;
+  /** The same, for when the tools read the test and its lines have moved. */
+  mayFollowFile?(run: CheckRun, file: TestFile): boolean;
   /** Set if the output always follows the file's lines. New checks are then verified on a copy that has them. */
   readonly verifiesOnCopy?: boolean;
   /** The file's new lines. Throws an `UpdateError`. */

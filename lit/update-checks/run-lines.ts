@@ -24,6 +24,8 @@ export interface RunLine {
   /** The text of those commands, if the line is just that pipeline. */
   readonly producerText?: string;
   readonly writesFiles: boolean;
+  /** Whether a command other than FileCheck is given the test. */
+  readonly readsTest: boolean;
 }
 
 function stageOf({ words }: Command): Stage {
@@ -67,6 +69,12 @@ function writesFile({ redirects }: Command): boolean {
   return redirects.some(({ operator, target }) => /^&?>>?$/.test(operator) && target.text !== "/dev/null");
 }
 
+function mentions({ words, redirects }: Command, path: string): boolean {
+  return [...words, ...redirects.map(({ target }) => target)].some(({ text }) =>
+    text.includes(basename(path)),
+  );
+}
+
 export function readRunLine(line: ScriptLine, testPath: string, cwd: string): RunLine {
   const commands = pipelinesOf(parse(line.command));
   const pipelines = commands.map((pipeline) => pipeline.map(stageOf));
@@ -83,5 +91,8 @@ export function readRunLine(line: ScriptLine, testPath: string, cwd: string): Ru
     producers,
     producerText: isPlain ? /^(.*\S)\s*\|\s*\S*FileCheck/is.exec(line.command)?.[1] : undefined,
     writesFiles: commands.flat().some(writesFile),
+    readsTest: commands
+      .flat()
+      .some((command) => !isFileCheck(stageOf(command)) && mentions(command, testPath)),
   };
 }

@@ -1,6 +1,6 @@
 // Gives new checks the variable names of the old ones, so that a diff shows only what changed.
 // The choices are those of LLVM's scripts, ties included, because both must write the same bytes.
-import { alignLines } from "./align-lines.ts";
+import { alignLines, pairInOrder } from "./align-lines.ts";
 
 /** A check with its variables taken out. */
 export interface Shape {
@@ -10,6 +10,9 @@ export interface Shape {
 }
 
 export const hole = "\0";
+
+/** A chain of lines that look alike settles one line in each round. After this many, lines pair up in order. */
+const mostRounds = 250;
 
 /** Pairs of an old and a new line that can all be made equal, and the renaming that does it. */
 class Agreement {
@@ -48,7 +51,7 @@ class Renaming {
   }
 
   /** Settles the names of as many lines as can be, then of those in between, which now look less alike. */
-  match(oldStart: number, oldEnd: number, newStart: number, newEnd: number): void {
+  match(oldStart: number, oldEnd: number, newStart: number, newEnd: number, round = 1): void {
     if (oldStart === oldEnd || newStart === newEnd) return;
     const look = ({ text }: Shape, names: (string | undefined)[]): string =>
       `${text.trim()}\n${names.join()}`;
@@ -64,15 +67,16 @@ class Renaming {
         shape.names.map((name) => this.settled.get(name)),
       ),
     );
-    const best = largest(
-      this.group(alignLines(oldLooks, newLooks).map(([a, b]) => [oldStart + a, newStart + b])),
-    );
+    const isLast = round === mostRounds;
+    const pairs = (isLast ? pairInOrder : alignLines)(oldLooks, newLooks);
+    const best = largest(this.group(pairs.map(([a, b]) => [oldStart + a, newStart + b])));
     if (!best) return;
 
     for (const [name, oldName] of best.renames) this.settle(name, oldName);
+    if (isLast) return;
     let [oldFrom, newFrom] = [oldStart, newStart];
     for (const [oldLine, newLine] of [...best.pairs, [oldEnd, newEnd]]) {
-      this.match(oldFrom, oldLine, newFrom, newLine);
+      this.match(oldFrom, oldLine, newFrom, newLine, round + 1);
       [oldFrom, newFrom] = [oldLine + 1, newLine + 1];
     }
   }
@@ -127,12 +131,18 @@ class Renaming {
   }
 }
 
-/** Maps the names in `after` to those to write. A `reserved` name stays what it is, and goes to no other. */
+function isSame(first: Shape, second: Shape): boolean {
+  return first.text.trim() === second.text.trim() && first.names.join() === second.names.join();
+}
+
+/** Maps the names in `after` that change to those to write. A `reserved` name stays what it is, and goes to no other. */
 export function stableNames(
   before: readonly Shape[],
   after: readonly Shape[],
   reserved: Iterable<string>,
 ): ReadonlyMap<string, string> {
+  if (before.length === after.length && before.every((shape, index) => isSame(shape, after[index])))
+    return new Map();
   const renaming = new Renaming(before, after, reserved);
   renaming.match(0, before.length, 0, after.length);
   renaming.finish();

@@ -22,7 +22,17 @@ export function escapeRegex(text: string): string {
   return text.replace(/[\\^$.|?*+()[\]{}]/g, "\\$&");
 }
 
-/** Hides what would open a regular expression or a variable in a FileCheck pattern. */
-export function escapeBrackets(text: string): string {
-  return text.replace(/\{\{+|\[\[+/g, (run) => `{{${escapeRegex(run)}}}`);
+/** What the runner or the updater would obey, even in the middle of a check. */
+export const obeyedKeyword = "(?:RUN|XFAIL|REQUIRES|UNSUPPORTED|ALLOW_RETRIES|DEFINE|UTC_ARGS):";
+
+const specialText = new RegExp(`\\{\\{+|\\[\\[+|(?<=${obeyedKeyword.slice(0, -1)}):`, "g");
+
+/** Hides keywords, and what would open a regular expression or a variable in a FileCheck pattern. */
+export function escapeSpecialText(text: string): string {
+  return text.replace(specialText, (run) => `{{${escapeRegex(run)}}}`);
+}
+
+/** Spreading very many lines into `push` would overflow the stack. */
+export function appendAll(output: string[], lines: readonly string[]): void {
+  for (const line of lines) output.push(line);
 }

@@ -1,3 +1,5 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import t from "tap";
 import { addOne, checksIn, optNote, runVerify, workspace } from "./helpers.ts";
 
@@ -131,4 +133,31 @@ t.test("--include-generated-funcs holds for the whole file, wherever it stands",
   });
   t.equal((await update("a.ll")).exitCode, 0);
   t.match(read("a.ll"), `${addOne}; CHECK-LABEL: `);
+});
+
+t.test("no check reads as a directive of the runner or of another prefix", async (t) => {
+  const body = `define i8 @f(i8 %dry.run, i8 %a) {
+  call void asm "RUN\\3A false", ""()
+  %xfail = add i8 %dry.run, %a
+  ret i8 %xfail
+}
+`;
+  const { update, tslit, read } = workspace({
+    "a.ll": `${runVerify} --check-prefix=A\n${runVerify.replace("verify", "instsimplify")}\n${body}`,
+  });
+  t.equal((await update("a.ll")).exitCode, 0);
+  t.match(read("a.ll"), "[[XFAIL_1:%.*]] = add i8 [[DRY_RUN_1]], [[A_1]]");
+  t.equal((await tslit("a.ll")).exitCode, 0);
+  t.equal((await update("--check", "a.ll")).exitCode, 0);
+});
+
+t.test("a long chain of lines that look alike keeps its names", async (t) => {
+  const chain = Array.from({ length: 800 }, (_, n) => `  %v${n + 1} = add i8 %v${n}, 1\n`).join("");
+  const { update, read, folder } = workspace({
+    "a.ll": `${runVerify}\ndefine i8 @f(i8 %v0) {\n${chain}  ret i8 %v0\n}\n`,
+  });
+  await update("a.ll");
+  const renamed = read("a.ll").replace(/%v(?=[1-9])/g, "%w");
+  writeFileSync(join(folder, "a.ll"), renamed);
+  t.equal((await update("--check", "a.ll")).exitCode, 0);
 });

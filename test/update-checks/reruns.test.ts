@@ -23,6 +23,7 @@ t.test("checks suit the file that holds them, however its lines show in the outp
 t.test("output that never settles is refused", async (t) => {
   const files = {
     "varies.test": "# RUN: sh -c 'echo took 0.$$' | FileCheck %s\n",
+    "block.test": "/*\nRUN: sed -n '1{/NOTE/q1};$p' %s | tr a-z A-Z | FileCheck %s\n*/\ncode\n",
     "hash.test": "# RUN: cksum < %s | FileCheck %s\n",
   };
   const { update, read } = workspace(files);
@@ -30,6 +31,7 @@ t.test("output that never settles is refused", async (t) => {
   t.equal(exitCode, 1);
   t.match(stderr, "varies.test: error: the output differs from run to run");
   t.match(stderr, "hash.test: error: the output changes whenever the checks do");
+  t.match(stderr, "block.test: error: on a copy with the new checks, 'sed ");
   for (const [name, text] of Object.entries(files)) t.equal(read(name), text);
 });
 

@@ -88,7 +88,7 @@ t.test("a command that two RUN lines share runs once", async (t) => {
   const run = (prefix: string) => `# RUN: sh %S/tool.sh %S/calls | FileCheck %s --check-prefix=${prefix}\n`;
   const { update, read } = workspace({
     "a.test": run("A") + run("B"),
-    "tool.sh": "echo call >> $1; echo hello",
+    "tool.sh": "echo call >> $1; echo hello 1",
   });
   await update("a.test");
   t.equal(read("calls"), "call\n");

@@ -4,10 +4,12 @@ import type { Mode } from "../mode.ts";
 import { UpdateError } from "../update-error.ts";
 import type { Capture, Language } from "./language.ts";
 import { generateLineByLine } from "./line-by-line.ts";
-import { looksUnsteady, mayFollowFile } from "./unsteady-output.ts";
+import { looksUnsteady, showsFile } from "./unsteady-output.ts";
 
 /** An unindented line that opens a block. */
 const defaultLabel = "^\\w.*[{:]$";
+
+const lineComment = /^(?:\/\/|[#;%!]|--)/;
 
 const classes: Record<string, string> = { d: "0-9", w: "A-Za-z0-9_", s: " \t" };
 
@@ -78,6 +80,9 @@ export const genericMode: Mode = {
   generator: "update-checks --mode=generic",
   options: [],
   comment: commentOfRunLine,
-  mayChange: (run, file) => looksUnsteady(run.output) || mayFollowFile(run, file),
+  mayVary: looksUnsteady,
+  // An unusual mark may be a part of a block comment, outside which the checks would be code.
+  mayFollowFile: (run, file) =>
+    showsFile(run, file) || !lineComment.test(commentOfRunLine(file.path, file.lines)),
   generate: (job) => generateLineByLine(job, languageOf(job.config.updateChecks)),
 };

@@ -4,6 +4,7 @@ import type { CheckRun } from "../capture.ts";
 import type { Job, SourceLine } from "../mode.ts";
 import { noteIndex, noteOpening } from "../note.ts";
 import { choosePrefixes, conflictError } from "../shared-prefixes.ts";
+import { appendAll } from "../text.ts";
 import type { Language } from "./language.ts";
 import { SectionKeys, sectionsOf } from "./sections.ts";
 
@@ -22,31 +23,22 @@ function mergedKeys(lists: readonly (readonly string[])[]): string[] {
 
 function checksBySection(job: Job, language: Language): Map<string, string[]> {
   const sections = new Map(job.runs.map((run) => [run, sectionsOf(run, language, job)]));
-  const lead = (prefix: string): string => `${job.comment} ${prefix}`.trimStart();
+  const withPrefix = (prefix: string, checks: readonly string[]): string[] =>
+    checks.map((check) => `${job.comment} ${prefix}${check}`.trimStart());
   const unused = new Set(job.checks.prefixes);
   const checks = new Map<string, string[]>();
   for (const key of mergedKeys([...sections.values()].map((own) => [...own.keys()]))) {
-    const texts = new Map(job.runs.map((run) => [run, sections.get(run)?.get(key)?.join("\n") || undefined]));
-    const { chosen, conflict } = choosePrefixes(job.runs, (run: CheckRun) => texts.get(run));
-    if (conflict) throw conflictError(/ (.*) /.exec(key)?.[1] ?? "the output", conflict);
+    const sectionOf = (run: CheckRun): string[] => sections.get(run)?.get(key) ?? [];
+    const texts = new Map(job.runs.map((run) => [run, sectionOf(run).join("\n") || undefined]));
+    const { chosen, conflict } = choosePrefixes(job.runs, (run) => texts.get(run));
+    if (conflict) throw conflictError(SectionKeys.labelIn(key) ?? "the output", conflict);
     for (const { prefix } of chosen) unused.delete(prefix);
-    checks.set(
-      key,
-      chosen.flatMap(
-        ({ prefix, run }) =>
-          sections
-            .get(run)
-            ?.get(key)
-            ?.map((check) => lead(prefix) + check) ?? [],
-      ),
-    );
+    const written = chosen.flatMap(({ prefix, run }) => withPrefix(prefix, sectionOf(run)));
+    checks.set(key, written);
   }
   // FileCheck rejects a prefix that has no check. This one can match nothing.
-  if (!job.format["no-generate-body-for-unused-prefixes"])
-    checks.set(
-      "unused",
-      [...unused].map((prefix) => `${lead(prefix)}-NOT: {{.^}}`),
-    );
+  const placeholders = [...unused].flatMap((prefix) => withPrefix(prefix, ["-NOT: {{.^}}"]));
+  if (!job.format["no-generate-body-for-unused-prefixes"]) checks.set("unused", placeholders);
   return checks;
 }
 
@@ -54,23 +46,35 @@ function checksBySection(job: Job, language: Language): Map<string, string[]> {
 function placesIn(lines: readonly SourceLine[], language: Language): Map<string, number> {
   const keys = new SectionKeys();
   const places = new Map<string, number>();
-  const afterComments = (start: number): number => {
-    const found = lines.findIndex(
-      ({ text }, index) => index >= start && /^\s*[\w#!"%@]/.test(text) && !/RUN:|NOTE:/.test(text),
-    );
-    return found < 0 ? lines.length : found;
-  };
+  const firstCode = lines.findIndex(({ text }) => /^\s*[\w#!"%@]/.test(text) && !/RUN:|NOTE:/.test(text));
   const above = (index: number): number => {
     while (index > 0 && language.attachedComment?.test(lines[index - 1].text)) index--;
     return index;
   };
-  if (language.isDivider) places.set(keys.first, above(afterComments(0)));
+  if (language.isDivider) places.set(keys.first, above(firstCode < 0 ? lines.length : firstCode));
   for (const [index, { text }] of lines.entries()) {
     const name = language.sourceLabelOf(text);
     if (name !== undefined) places.set(keys.forLabel(name), above(index));
     else if (language.isDivider?.(text)) places.set(keys.forDivider(), index + 1);
   }
   return places;
+}
+
+/** The checks that go above each line. They stay in the order of the output, so some follow the section before. */
+function checksByPlace(
+  sections: ReadonlyMap<string, readonly string[]>,
+  places: ReadonlyMap<string, number>,
+  end: number,
+): Map<number, string[]> {
+  const byPlace = new Map<number, string[]>();
+  let place = [...sections.keys()].map((key) => places.get(key)).find((found) => found !== undefined) ?? end;
+  for (const [key, checks] of sections) {
+    place = Math.max(place, places.get(key) ?? place);
+    const group = byPlace.get(place) ?? [];
+    byPlace.set(place, group);
+    appendAll(group, checks);
+  }
+  return byPlace;
 }
 
 export function generateLineByLine(job: Job, language: Language): string[] {
@@ -80,25 +84,14 @@ export function generateLineByLine(job: Job, language: Language): string[] {
   // Checks in a part for `split-file` would become input.
   const firstPart = kept.findIndex(({ text }) => partMarker.test(text));
   const end = firstPart < 0 ? kept.length : firstPart;
-  const places = placesIn(kept.slice(0, end), language);
-  const sections = [...checksBySection(job, language)];
+  const checks = checksByPlace(checksBySection(job, language), placesIn(kept.slice(0, end), language), end);
 
-  // Checks must stay in the order of the output. A section with no place of its own follows the one before.
-  const inserted = new Map<number, string[][]>();
-  let place = sections.map(([key]) => places.get(key)).find((found) => found !== undefined) ?? end;
-  for (const [key, checks] of sections) {
-    place = Math.max(place, places.get(key) ?? place);
-    if (!inserted.has(place)) inserted.set(place, []);
-    inserted.get(place)?.push(checks);
-  }
-
-  const lines = [
-    ...kept.map(({ text, format }) => (format.disable ? text : job.checks.withoutTrailingCheck(text))),
-    undefined,
-  ].flatMap((text, index) => {
-    const gap =
-      index === kept.length && inserted.has(index) && kept[index - 1].text.trim() !== "" ? [""] : [];
-    return [...gap, ...(inserted.get(index)?.flat() ?? []), ...(text === undefined ? [] : [text])];
-  });
+  const lines = kept.flatMap(({ text, format }, index) => [
+    ...(checks.get(index) ?? []),
+    format.disable ? text : job.checks.withoutTrailingCheck(text),
+  ]);
+  const last = checks.get(kept.length);
+  if (last && lines.at(-1)?.trim() !== "") lines.push("");
+  appendAll(lines, last ?? []);
   return lines.toSpliced(noteIndex(lines), 0, job.note);
 }

@@ -1,7 +1,6 @@
 import type { Mode } from "../mode.ts";
 import type { Capture, Language } from "./language.ts";
 import { generateLineByLine } from "./line-by-line.ts";
-import { looksUnsteady } from "./unsteady-output.ts";
 
 /** An operation that defines a function or its like, such as `func.func private @name(`. */
 const definition = /^\s*(?:\w+\.)*(?:func|mlir\.func|named_sequence|graph)\s[^@%=]*@("[^"]*"|[\w$.-]+)/;
@@ -12,20 +11,18 @@ const names = /"(?:\\.|[^"\\])*"|([%^])([\w$.-]+)/g;
 /** The values that an operation defines, and its name without the dialect's. */
 const results = /^(\s*%[^=("]*)= "?(?:[\w$]+\.)*(\w+)/;
 
+function stemOf(sigil: string, name: string, definingOperation: string | undefined): string {
+  if (sigil === "^") return "BB";
+  if (definingOperation) return `${definingOperation.toUpperCase().replace(/^\d/, "_$&")}_`;
+  return /^arg\d+$/.test(name) ? "ARG" : "VAL_";
+}
+
 function capturesIn(line: string): Capture[] {
   const [, defined = "", operation = ""] = results.exec(line) ?? [];
   return [...line.matchAll(names)].flatMap(({ 1: sigil, 2: text, index }) => {
     if (!sigil) return [];
     const isResult = index < defined.length;
-    const isArgument = /^arg\d+$/.test(text);
-    const stem =
-      sigil === "^"
-        ? "BB"
-        : isResult
-          ? `${operation.toUpperCase().replace(/^\d/, "_$&")}_`
-          : isArgument
-            ? "ARG"
-            : "VAL_";
+    const stem = stemOf(sigil, text, isResult ? operation : undefined);
     const pattern = /^[a-z0-9_]+$/.test(text) ? "[a-z0-9_]+" : "[A-Za-z0-9_$.-]+";
     return { start: index + 1, text, sigil, stem, pattern, isDefinition: isResult };
   });
@@ -50,7 +47,7 @@ export const mlirMode: Mode = {
   options: [],
   comment: () => "//",
   // Locations and expected diagnostics count lines.
-  mayChange: ({ output, from }) =>
-    /:\d+:\d|RUN:/.test(output) || looksUnsteady(output) || from.line.command.includes("-verify-diagnostics"),
+  mayFollowFile: ({ output, from }) =>
+    /:\d+:\d|RUN:/.test(output) || from.line.command.includes("-verify-diagnostics"),
   generate: (job) => generateLineByLine(job, mlir),
 };

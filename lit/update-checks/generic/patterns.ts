@@ -4,12 +4,10 @@ import { dirname } from "node:path";
 import { encodeText } from "../../../support/bytes.ts";
 import { anySuffix } from "../check-lines.ts";
 import type { Job } from "../mode.ts";
-import { escapeRegex } from "../text.ts";
+import { escapeRegex, obeyedKeyword } from "../text.ts";
 import type { Capture, Language } from "./language.ts";
 
-/** Words that the runner or the updater would obey if they stood in a check. */
-const keywords =
-  "(?:RUN|XFAIL|REQUIRES|UNSUPPORTED|ALLOW_RETRIES|DEFINE|UTC_ARGS):|END\\.|NOTE: (?=Assertions|These)";
+const keywords = `${obeyedKeyword}|END\\.|NOTE: (?=Assertions|These)`;
 
 /** A part of a pattern. Only a literal one can be changed by what follows it. */
 export interface Piece {

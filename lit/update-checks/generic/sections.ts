@@ -15,6 +15,10 @@ export class SectionKeys {
   private dividers = 0;
   private readonly seen = new Map<string, number>();
 
+  static labelIn(key: string): string | undefined {
+    return / (.*) /.exec(key)?.[1];
+  }
+
   get first(): string {
     return `${this.dividers}`;
   }

@@ -1,6 +1,6 @@
 import type { CheckRun } from "../capture.ts";
 import type { Job, Mode } from "../mode.ts";
-import { escapeBrackets, escapeRegex, splitLines } from "../text.ts";
+import { escapeSpecialText, escapeRegex, splitLines } from "../text.ts";
 import { FunctionChecks } from "./function-checks.ts";
 import type { OutputFunction } from "./function-table.ts";
 import { layOutIr } from "./ir-layout.ts";
@@ -31,7 +31,7 @@ function escapeBraces(line: string): string {
 }
 
 function generate(job: Job): string[] {
-  const escape = job.isRepair ? escapeBrackets : escapeBraces;
+  const escape = job.isRepair ? escapeSpecialText : escapeBraces;
   const functions = new FunctionChecks(job, {
     terminator: ";",
     read: (run) => read(run, job),

@@ -5,12 +5,13 @@ import { quote } from "../../../support/quote.ts";
 import { PythonPattern } from "../../script/python/pattern.ts";
 import type { TestShell } from "../capture.ts";
 import type { Job, Mode, SourceLine } from "../mode.ts";
+import { appendAll } from "../text.ts";
 import { sourceFunctions, type SourceFunction } from "./clang-functions.ts";
 import { FunctionChecks } from "./function-checks.ts";
 import type { GlobalChecks } from "./global-checks.ts";
 import { irStyle, type IrFunction } from "./ir-style.ts";
 import { generateIr } from "./opt-mode.ts";
-import { appendAll, isGlobalsSpacer, rewrite } from "./source-lines.ts";
+import { isGlobalsSpacer, rewrite } from "./source-lines.ts";
 
 /** For files outside clang's own suite, whose configuration has replaced these already. */
 async function substitutions(shell: TestShell, lines: readonly string[]): Promise<Substitution[]> {
@@ -88,6 +89,6 @@ export const ccMode: Mode = {
   substitutions,
   comment: () => "//",
   // Line numbers reach the IR through debug information, sanitizers, OpenMP and `__LINE__`.
-  mayChange: () => true,
+  mayFollowFile: () => true,
   generate,
 };

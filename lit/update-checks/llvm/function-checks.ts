@@ -1,6 +1,7 @@
 import type { CheckRun } from "../capture.ts";
 import type { Format } from "../format-options.ts";
 import type { Job } from "../mode.ts";
+import { appendAll } from "../text.ts";
 import { conflictError, describeConflict, type Conflict } from "../shared-prefixes.ts";
 import { UpdateError } from "../update-error.ts";
 import { FunctionTable, type Merge, type OutputFunction } from "./function-table.ts";
@@ -106,7 +107,7 @@ export class FunctionChecks<Printed extends OutputFunction = OutputFunction> {
         if (done.size > 0) lines.push(this.job.comment);
         const checks = this.checksFor(name, format, [[prefix]]);
         if (checks.length > 0) done.add(`${prefix} ${name}`);
-        for (const line of checks) lines.push(line);
+        appendAll(lines, checks);
       }
     }
     return lines;
@@ -155,7 +156,7 @@ export class FunctionChecks<Printed extends OutputFunction = OutputFunction> {
     const checks = this.globals.within(prefixes, (visible) =>
       style.write(printed, { prefix, lead, format, scope: new Scope(this.namer, visible) }),
     );
-    for (const line of checks) lines.push(line);
+    appendAll(lines, checks);
     if (style.terminator && printed.body !== "") lines.push(style.terminator);
   }
 

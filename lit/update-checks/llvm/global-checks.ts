@@ -1,10 +1,9 @@
 // The checks of what a module holds besides functions: globals, attribute groups and metadata.
 import type { Format } from "../format-options.ts";
 import type { Job } from "../mode.ts";
-import { escapeBrackets } from "../text.ts";
+import { appendAll, escapeSpecialText } from "../text.ts";
 import type { FunctionChecks } from "./function-checks.ts";
 import { prepareIrLine, type IrFunction } from "./ir-style.ts";
-import { appendAll } from "./source-lines.ts";
 import {
   attributeGroups,
   globalKinds,
@@ -147,7 +146,7 @@ export class GlobalChecks {
     return (format["check-globals"] === "all" ? definitions : reachable(definitions, kind, seen))
       .filter(({ text }) => wanted.length === 0 || isNamedBy(wanted, "@!", text))
       .map((definition) => {
-        const literal = this.job.isRepair ? escapeBrackets(definition.text) : definition.text;
+        const literal = this.job.isRepair ? escapeSpecialText(definition.text) : definition.text;
         const line = prepareIrLine(withHexadecimals(literal, format), this.job.isRepair);
         const [text] = format["preserve-names"] ? [line] : scope.generalize([line], moduleVocabulary);
         return { ...definition, text: withoutMachineDetails(text) };

@@ -1,7 +1,8 @@
 // Puts checks at the top of each function of an IR file.
 import type { Job, SourceLine } from "../mode.ts";
+import { appendAll } from "../text.ts";
 import type { FunctionChecks } from "./function-checks.ts";
-import { appendAll, definedFunction, isSpacer, rewrite } from "./source-lines.ts";
+import { definedFunction, isSpacer, rewrite } from "./source-lines.ts";
 
 export interface IrLayout {
   /** What becomes of a line in a function that is kept. */

@@ -3,7 +3,7 @@ import type { CheckRun } from "../capture.ts";
 import { leavesGaps } from "../filters.ts";
 import type { Format } from "../format-options.ts";
 import type { Job } from "../mode.ts";
-import { escapeBrackets, escapeRegex, splitLines } from "../text.ts";
+import { escapeSpecialText, escapeRegex, splitLines } from "../text.ts";
 import type { Site, Style } from "./function-checks.ts";
 import type { OutputFunction } from "./function-table.ts";
 import { checkedPart, filterBody, tidyIr } from "./scrub.ts";
@@ -47,7 +47,7 @@ function escapeAsPython(text: string): string {
 
 function read({ output }: CheckRun, { format, isRepair }: Job): IrFunction[] {
   const hasSignature = format["function-signature"];
-  return [...(isRepair ? escapeBrackets(output) : output).matchAll(definitions)].map(({ groups = {} }) => {
+  return [...(isRepair ? escapeSpecialText(output) : output).matchAll(definitions)].map(({ groups = {} }) => {
     const tidy = tidyIr(filterBody(groups.body, format));
     const plainBody = format["scrub-attributes"] ? tidy.replace(/(?: |#\d+)+$/gm, "") : tidy;
     return {

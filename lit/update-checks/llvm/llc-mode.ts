@@ -1,7 +1,7 @@
 import type { CheckRun } from "../capture.ts";
 import { leavesGaps } from "../filters.ts";
 import type { Job, Mode } from "../mode.ts";
-import { escapeBrackets, splitLines } from "../text.ts";
+import { escapeSpecialText, splitLines } from "../text.ts";
 import { UpdateError } from "../update-error.ts";
 import { dialectOf, selectionDags, type Dialect } from "./assembly-dialects.ts";
 import { FunctionChecks, type Site, type Style } from "./function-checks.ts";
@@ -31,7 +31,7 @@ function dialectFor({ from, lineNumber }: CheckRun, { source, format }: Job): Di
 
 function read(run: CheckRun, job: Job): AssemblyFunction[] {
   const { opening, closing, afterName = ":", scrub = (body: string) => body } = dialectFor(run, job);
-  const output = job.isRepair ? escapeBrackets(run.output) : run.output;
+  const output = job.isRepair ? escapeSpecialText(run.output) : run.output;
   const matches = output.matchAll(new RegExp(`${opening}(?<body>[^]*?)${closing}`, "gm"));
   return [...matches].map(({ groups: { name, body } = {} }) => {
     const tidy = tidyAssembly(filterBody(body, job.format));

@@ -3,7 +3,7 @@ import type { CheckRun } from "../capture.ts";
 import type { Job, Mode } from "../mode.ts";
 import { generatorOf } from "../note.ts";
 import { choosePrefixes, conflictError, describeConflict } from "../shared-prefixes.ts";
-import { escapeBrackets, splitLines } from "../text.ts";
+import { escapeSpecialText, splitLines } from "../text.ts";
 import { isSpacer, rewrite, trimmedSource, unusedPrefixLines } from "./source-lines.ts";
 
 const diagnostic = /:\d+: (?:warning|error): .*/;
@@ -35,7 +35,7 @@ async function checksFor(
   const checks: string[] = [];
   for (const { prefix, run } of chosen) {
     const outcome = outcomes.get(run) ?? "";
-    const lines = splitLines(job.isRepair ? escapeBrackets(outcome) : outcome);
+    const lines = splitLines(job.isRepair ? escapeSpecialText(outcome) : outcome);
     const lead = `${job.comment} ${prefix}`;
     if (lines.length > 0 || !job.isRepair) used.add(prefix);
     if (diagnostic.test(outcome)) checks.push(`${lead}: :[[@LINE-${checks.length + 1}]]${lines[0]}`);

@@ -1,11 +1,11 @@
 import type { CheckRun } from "../capture.ts";
 import type { Job, Mode, SourceLine } from "../mode.ts";
-import { escapeBrackets, indentOf, splitLines, stripEnd } from "../text.ts";
+import { appendAll, escapeSpecialText, indentOf, splitLines, stripEnd } from "../text.ts";
 import { FunctionChecks, type Site } from "./function-checks.ts";
 import type { OutputFunction } from "./function-table.ts";
 import { llcMode } from "./llc-mode.ts";
 import { withRegisterVariables } from "./mir-registers.ts";
-import { appendAll, commentByExtension, trimmedSource, unusedPrefixLines } from "./source-lines.ts";
+import { commentByExtension, trimmedSource, unusedPrefixLines } from "./source-lines.ts";
 
 interface MachineFunction extends OutputFunction {
   readonly fixedStack: string;
@@ -22,7 +22,7 @@ function withoutAddresses(body: string): string {
 function read({ output }: CheckRun, { isRepair }: Job): MachineFunction[] {
   return [...output.matchAll(documents)].map(({ groups: { name, header, body } = {} }) => ({
     name,
-    body: withRegisterVariables(splitLines(withoutAddresses(isRepair ? escapeBrackets(body) : body))).join(
+    body: withRegisterVariables(splitLines(withoutAddresses(isRepair ? escapeSpecialText(body) : body))).join(
       "\n",
     ),
     fixedStack: /^ *fixedStack: *(?:\[\])? *\n([^]*?)^ *stack:/m.exec(header)?.[1] ?? "",

@@ -64,7 +64,3 @@ export function unusedPrefixLines({ format, checks, comment }: Job, used: Readon
     ...unused.map((prefix) => `${comment} ${prefix}: {{.*}}`),
   ];
 }
-
-export function appendAll(output: string[], lines: readonly string[]): void {
-  for (const line of lines) output.push(line);
-}

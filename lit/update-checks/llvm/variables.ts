@@ -1,5 +1,6 @@
 import type { Job } from "../mode.ts";
 import { hole, shapeOf, stableNames } from "../stable-names.ts";
+import { escapeRegex, obeyedKeyword } from "../text.ts";
 import type { Value, ValueKind, Vocabulary } from "./value-kinds.ts";
 
 export interface Variable {
@@ -26,12 +27,19 @@ export class Namer {
   readonly isRepair: boolean;
   private readonly clashPrefix: string;
   private readonly globalMark: string;
+  private readonly directive: RegExp;
   private readonly counts = new Map<ValueKind, Map<string, number>>();
 
-  constructor({ isRepair, format, runs }: Job) {
+  constructor({ isRepair, format, runs, checks }: Job) {
+    this.directive = new RegExp(`${obeyedKeyword}|^\\$?(?:${checks.prefixes.map(escapeRegex).join("|")}):`);
     this.isRepair = isRepair;
     this.clashPrefix = format["prefix-filecheck-ir-name"] ?? "";
     this.globalMark = isRepair && runs.some(({ settings }) => settings.enableVarScope) ? "$" : "";
+  }
+
+  /** Whether a repair avoids the name, since its definition would read as a directive. */
+  avoids(name: string): boolean {
+    return this.isRepair && this.directive.test(`${name}:`);
   }
 
   /** LLVM's scripts can give two values one name, or an invalid one. A repair does neither. */
@@ -40,7 +48,7 @@ export class Namer {
     if (!this.isRepair) return usual;
     const stem = (isLocal(value.kind) ? "" : this.globalMark) + usual.replace(/\W|^(?=\d)/g, "_");
     let name = stem;
-    for (let number = 1; isTaken(name); number++) name = `${stem}_${number}`;
+    for (let number = 1; isTaken(name) || this.avoids(name); number++) name = `${stem}_${number}`;
     return name;
   }
 
@@ -105,8 +113,9 @@ export class Scope {
     return cut.map(({ texts, values }, line) => {
       let text = texts[0];
       for (const [index, variable] of variables[line].entries()) {
-        text +=
-          spell(variable, renames?.get(variable.name) ?? variable.name, values[index]) + texts[index + 1];
+        const oldName = renames?.get(variable.name);
+        const name = oldName === undefined || this.namer.avoids(oldName) ? variable.name : oldName;
+        text += spell(variable, name, values[index]) + texts[index + 1];
       }
       return text;
     });
