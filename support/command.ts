@@ -1,28 +1,48 @@
-import { readFileSync, writeSync } from "node:fs";
+import { fstatSync, readFileSync, readSync, writeSync } from "node:fs";
 import { memoryInput } from "./memory-streams.ts";
 import { isSystemError } from "./system-error.ts";
 import { InconclusiveError, ToolAbort, type Input, type Output, type Tool } from "./tool.ts";
 
 const brokenPipeExitCode = 141;
+const chunkSize = 64 * 1024;
+
+/** Waits for a descriptor that some other process has made non-blocking. */
+function whenReady(transfer: () => number): number {
+  for (;;) {
+    try {
+      return transfer();
+    } catch (error) {
+      if (!isSystemError(error) || error.code !== "EAGAIN") throw error;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1);
+    }
+  }
+}
+
+function readAll(): Buffer {
+  if (fstatSync(0).isFile()) return readFileSync(0);
+  const chunks: Buffer[] = [];
+  const buffer = Buffer.allocUnsafe(chunkSize);
+  for (let length; (length = whenReady(() => readSync(0, buffer))) > 0;)
+    chunks.push(Buffer.from(buffer.subarray(0, length)));
+  return Buffer.concat(chunks);
+}
 
 // The descriptors are used directly: Node's stream objects cost several milliseconds to set up.
 function standardInput(): Input {
   return {
-    readAll: async () => readFileSync(0),
-    [Symbol.asyncIterator]: () => memoryInput(readFileSync(0))[Symbol.asyncIterator](),
+    readAll: async () => readAll(),
+    [Symbol.asyncIterator]: () => memoryInput(readAll())[Symbol.asyncIterator](),
   };
 }
 
 function writeAll(descriptor: number, data: Uint8Array): void {
-  for (let written = 0; written < data.length;) {
-    try {
-      written += writeSync(descriptor, data, written);
-    } catch (error) {
-      if (!isSystemError(error)) throw error;
-      if (error.code === "EPIPE") process.exit(brokenPipeExitCode);
-      if (error.code !== "EAGAIN")
-        throw Object.assign(error, { path: descriptor === 1 ? "standard output" : "standard error" });
-    }
+  try {
+    for (let written = 0; written < data.length;)
+      written += whenReady(() => writeSync(descriptor, data, written));
+  } catch (error) {
+    if (!isSystemError(error)) throw error;
+    if (error.code === "EPIPE") process.exit(brokenPipeExitCode);
+    throw Object.assign(error, { path: descriptor === 1 ? "standard output" : "standard error" });
   }
 }
 
@@ -30,7 +50,8 @@ function standardOutput(descriptor: number, stream: "stdout" | "stderr"): Output
   return {
     write: (data) => writeAll(descriptor, typeof data === "string" ? Buffer.from(data) : data),
     get columns() {
-      return process[stream].isTTY ? process[stream].columns || 80 : undefined;
+      const isTerminal = fstatSync(descriptor).isCharacterDevice() && process[stream].isTTY;
+      return isTerminal ? process[stream].columns || 80 : undefined;
     },
   };
 }

@@ -1,5 +1,6 @@
 // The C library's wording, which LLVM's tools print and tests check.
 const descriptions: Record<string, string> = {
+  E2BIG: "Argument list too long",
   EACCES: "Permission denied",
   EDQUOT: "Disk quota exceeded",
   EEXIST: "File exists",
@@ -9,6 +10,7 @@ const descriptions: Record<string, string> = {
   EMFILE: "Too many open files",
   ENAMETOOLONG: "File name too long",
   ENOENT: "No such file or directory",
+  ENOEXEC: "Exec format error",
   ENOSPC: "No space left on device",
   ENOTDIR: "Not a directory",
   ENOTEMPTY: "Directory not empty",

@@ -1,5 +1,6 @@
 import { spawn, type ChildProcess } from "node:child_process";
 import { closeSync, constants, openSync } from "node:fs";
+import { describeSystemError, isSystemError } from "../../support/system-error.ts";
 import { StartError, type Child, type ChildRequest, type ChildStream, type Limits } from "./child.ts";
 import { killProcessTree } from "./kill.ts";
 import { launch } from "./launcher.ts";
@@ -55,7 +56,9 @@ function startDirectly(request: ChildRequest): Child {
     child.on("exit", (code, signal) => resolve(code ?? -signals[signal ?? "SIGKILL"]));
   });
   return {
-    exit: exit.catch((error: Error) => Promise.reject(new StartError(error.message))),
+    exit: exit.catch((error: Error) =>
+      Promise.reject(new StartError(isSystemError(error) ? describeSystemError(error) : error.message)),
+    ),
     kill: () => child?.pid !== undefined && killProcessTree(child.pid),
   };
 }

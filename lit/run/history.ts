@@ -1,6 +1,7 @@
-import { existsSync, mkdirSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { writeFileAtomically } from "../../support/atomic-write.ts";
+import { makeFolder } from "../../support/make-folder.ts";
 import { isSystemError } from "../../support/system-error.ts";
 import type { Suite, Test } from "../config/suite.ts";
 import { isFailure, type TestResult } from "./result.ts";
@@ -53,7 +54,7 @@ export class History {
     for (const [root, times] of this.timesByRoot) {
       if (!this.changedRoots.has(root)) continue;
       try {
-        mkdirSync(root, { recursive: true });
+        makeFolder(root);
         writeFileAtomically(join(root, fileName), renderTimes(times));
       } catch (error) {
         if (!isSystemError(error)) throw error;

@@ -216,3 +216,11 @@ config.test_format = Loud()`;
   t.match(JSON.parse(stdout).tests, [{ code: "PASS" }, { code: "PASS" }]);
   t.match(stderr, "from a configuration\nfrom a format\nfrom a child\n");
 });
+
+await t.test("a command waits for input from a pipe that does not block", needsPython, async (t) => {
+  const cwd = folderWith({ checks: "CHECK: late\n" });
+  const unblocking = "import os, sys; os.set_blocking(0, False); os.execv(sys.argv[1], sys.argv[1:])";
+  const line = `(sleep 1; echo late) | python3 -c '${unblocking}' "$0" "$1" checks`;
+  const result = await run("sh", ["-c", line, process.execPath, commandPath("ts-filecheck")], { cwd });
+  t.strictSame([result.exitCode, result.stderr], [0, ""]);
+});
