@@ -1,22 +1,9 @@
 // The corpus's NVPTX tests as a suite, and single modules of growing size.
 import { execa } from "execa";
 import { kernelIr, kernelNames } from "../../test/gpu/kernels.ts";
-import { corpusPath, llvmTool, ourCommand } from "../setup.ts";
+import { llvmTool, ourCommand } from "../setup.ts";
 import type { Benchmark, Race } from "../speed.ts";
-import { lit, runPassing, tslitWithBundledTools, verdicts } from "../suite-run.ts";
-
-async function suiteRace(): Promise<Race> {
-  const results = await verdicts(tslitWithBundledTools, [corpusPath("tests/nvptx")]);
-  const passing = [...results]
-    .filter(([, code]) => code === "PASS")
-    .map(([test]) => corpusPath(`tests/${test}`));
-  return {
-    name: `the ${passing.length} passing tests of nvptx/`,
-    peerName: "lit with llc",
-    ours: () => runPassing(tslitWithBundledTools, passing),
-    peer: () => runPassing(lit, passing),
-  };
-}
+import { passingTestsRace } from "../suite-race.ts";
 
 /** Copies of the test kernels that stand alone, each under a name of its own. */
 async function manyKernels(copies: number): Promise<string> {
@@ -63,7 +50,7 @@ function moduleRace(name: string, input: string): Race {
 }
 
 const benchmark: Benchmark = async function* () {
-  yield await suiteRace();
+  yield await passingTestsRace("nvptx", "lit with llc");
   for (const scale of [1, 4]) {
     yield moduleRace("many kernels", await manyKernels(10 * scale));
     yield moduleRace("one block", oneBlock(1000 * scale));

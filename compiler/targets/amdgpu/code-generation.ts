@@ -38,7 +38,7 @@ function restricted(
     ...pass,
     run(fn) {
       const { subtarget } = infoOf(fn);
-      if (!isKnown(subtarget) || subtarget.usesFlatScratch)
+      if (!isKnown(subtarget))
         throw new UnsupportedError(
           `code for the processor '${subtarget.processor}' with these features (there is gfx90a)`,
         );
@@ -50,7 +50,10 @@ function restricted(
 }
 
 const isGfx90a = (subtarget: Subtarget): boolean =>
-  subtarget.processor === "gfx90a" && subtarget.wavefrontSize === 64 && !subtarget.has("tgsplit");
+  subtarget.processor === "gfx90a" &&
+  subtarget.wavefrontSize === 64 &&
+  !subtarget.has("tgsplit") &&
+  !subtarget.usesFlatScratch;
 
 /** A copy to a vector register must wait until the block has all its lanes back. */
 function leavePhis(fn: MachineFunction): void {
@@ -95,7 +98,7 @@ export const machinePasses: readonly MachinePass[] = [
     { name: "sgpr-regalloc", run: allocateScalars },
   ]),
   ...restricted(
-    (subtarget) => subtarget.wavefrontSize === 64,
+    (subtarget) => subtarget.wavefrontSize === 64 && !subtarget.usesFlatScratch,
     [
       { name: "si-lower-sgpr-spills", run: lowerScalarSpills },
       { name: "vgpr-regalloc", run: allocateVectors },

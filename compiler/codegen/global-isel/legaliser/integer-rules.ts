@@ -1,4 +1,3 @@
-import { unsupported } from "../../mir/unsupported.ts";
 import { each, laneWise, type Rule, type Rules } from "./legaliser.ts";
 import {
   absolute,
@@ -80,11 +79,22 @@ const saturating = (opcode: string): Rule =>
     );
   });
 
-const funnel = (opcode: string): Rule =>
-  laneWise((w, [high, low, amount], bits, instruction) => {
-    if (bits & (bits - 1)) throw unsupported(`${opcode} of ${bits} bits`, instruction);
-    const by = w.op("AND", w.loose(amount)[0], bits - 1);
-    const rest = w.op("XOR", by, bits - 1);
+type Divide = (w: Words, left: Wide, right: Wide) => { quotient: Wide; remainder: Wide };
+
+function amountModuloWidth(w: Words, amount: Bits, divide: Divide): Word {
+  const { bits } = amount;
+  if ((bits & (bits - 1)) === 0) return w.op("AND", w.loose(amount)[0], bits - 1);
+  const reduce = (word: Word): Word => divide(w, [word], [w.word(bits)]).remainder[0];
+  return w
+    .extend(amount, false)
+    .map(reduce)
+    .reduceRight((high, low) => reduce(w.op("ADD", w.op("MUL", high, 2 ** 32 % bits), low)));
+}
+
+const funnel = (opcode: string, divide: Divide): Rule =>
+  laneWise((w, [high, low, amount], bits) => {
+    const by = amountModuloWidth(w, amount, divide);
+    const rest = w.op("SUB", w.word(bits - 1), by);
     // Two steps, since one shift by the whole width would be undefined.
     const [upper, lower] =
       opcode === "G_FSHL"
@@ -108,11 +118,9 @@ const resize = (signed: boolean): Rule =>
     w.truncate(bits <= value.bits ? w.loose(value) : w.extend(value, signed, wordCount(bits)), bits),
   );
 
-/** Division of signed numbers, given that of unsigned ones. */
-export function divisionRules(
-  divide: (w: Words, left: Wide, right: Wide) => { quotient: Wide; remainder: Wide },
-): Rules {
-  return each("G_UDIV G_UREM G_SDIV G_SREM", (opcode) =>
+/** What needs a division, given that of unsigned numbers. */
+export function divisionRules(divide: Divide): Rules {
+  const divisions = each("G_UDIV G_UREM G_SDIV G_SREM", (opcode) =>
     laneWise((w, operands, bits) => {
       const signed = isSigned(opcode);
       const [left, right] = operands.map((operand) => w.extend(operand, signed));
@@ -125,6 +133,7 @@ export function divisionRules(
       return w.truncate(signed ? choose(w, isNegative(w, sign), negate(w, size), size) : size, bits);
     }),
   );
+  return { ...divisions, ...each("G_FSHL G_FSHR", (opcode) => funnel(opcode, divide)) };
 }
 
 export const integerRules: Rules = {
@@ -149,7 +158,6 @@ export const integerRules: Rules = {
       shiftBits(w, opcode.slice(2) as Shift, value, w.extend(amount, false)[0]),
     ),
   ),
-  ...each("G_FSHL G_FSHR", funnel),
   ...each("G_SMIN G_SMAX G_UMIN G_UMAX", extremum),
   ...each("G_UADDSAT G_SADDSAT G_USUBSAT G_SSUBSAT", saturating),
   ...each("G_UADDO G_SADDO G_USUBO G_SSUBO G_UMULO G_SMULO", (opcode) =>

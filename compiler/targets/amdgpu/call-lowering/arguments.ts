@@ -184,6 +184,8 @@ export function lowerArguments(translator: Translator, registers: ArgumentRegist
   entry.next = undefined;
   if (isEntryPoint(convention)) {
     while (!assigner.isFree(sgpr(preloaded.count))) preloaded.count++;
+    values.numWaveDispatchSGPRs = preloaded.count;
+    while (!assigner.isFree(vgpr(values.numWaveDispatchVGPRs))) values.numWaveDispatchVGPRs++;
     preloaded.addSystemInputs();
   }
   values.bytesInStackArgArea = assigner.stackSize;

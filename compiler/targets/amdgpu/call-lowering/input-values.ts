@@ -1,8 +1,8 @@
 // Reads the inputs that a function was given, wherever in it they are needed.
-import { GenericBuilder, type Result } from "../../../codegen/global-isel/generic-builder.ts";
+import { GenericBuilder, resultType, type Result } from "../../../codegen/global-isel/generic-builder.ts";
 import type { MachineFunction } from "../../../codegen/mir/function.ts";
 import { objectOffsetFlags } from "../../../codegen/global-isel/translator/addresses.ts";
-import { s32, s64 } from "../../../codegen/mir/low-level-type.ts";
+import { s32, s64, type LowLevelType } from "../../../codegen/mir/low-level-type.ts";
 import type { VirtualRegister } from "../../../codegen/mir/registers.ts";
 import { alignTo } from "../../../ir/data-layout.ts";
 import { infoOf } from "../function-info.ts";
@@ -17,9 +17,9 @@ export function declareLiveIn(fn: MachineFunction, register: GpuRegister): Virtu
   return copy;
 }
 
-export function liveInValue(fn: MachineFunction, register: GpuRegister): VirtualRegister {
+function liveInValue(fn: MachineFunction, register: GpuRegister, type: LowLevelType): VirtualRegister {
   let copy = fn.liveIns.get(register);
-  if (!copy) (copy = declareLiveIn(fn, register)).type = register.count === 1 ? s32 : undefined;
+  if (!copy) (copy = declareLiveIn(fn, register)).type = type;
   if (!copy.definition?.block) {
     new GenericBuilder(fn.entry).moveTo(fn.entry, fn.entry.instructions.first).copy(copy, register);
     fn.entry.addLiveIn(register);
@@ -33,7 +33,7 @@ export function readPlace(
   { register, mask }: InputPlace,
 ): VirtualRegister {
   if (!register) return builder.undefined(result);
-  let value = liveInValue(builder.fn, register);
+  let value = liveInValue(builder.fn, register, resultType(result));
   if (mask === undefined) return builder.copyOf(result, value);
   value.type ??= s32;
   const shift = Math.log2(mask & -mask);

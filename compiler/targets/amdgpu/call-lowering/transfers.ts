@@ -12,6 +12,7 @@ import {
   type MemoryOperand,
 } from "../../../codegen/mir/operands.ts";
 import { typeOf, type PhysicalRegister, type VirtualRegister } from "../../../codegen/mir/registers.ts";
+import type { Value } from "../../../ir/value.ts";
 import { infoOf } from "../function-info.ts";
 import { physical } from "../registers.ts";
 import { AddressSpace } from "../subtarget.ts";
@@ -75,6 +76,7 @@ export function outgoingSlots(builder: GenericBuilder): (size: number, offset: n
   const { stackPtrOffsetReg, subtarget } = infoOf(builder.fn);
   let top: VirtualRegister | undefined;
   return (_, offset) => {
+    builder.fn.frame.maxAlignment = Math.max(builder.fn.frame.maxAlignment, 4);
     top ??= builder.op(subtarget.usesFlatScratch ? "COPY" : "G_AMDGPU_WAVE_ADDRESS", privatePointer, [
       stackPtrOffsetReg,
     ]);
@@ -145,6 +147,13 @@ function sendInRegister(
   builder.copy(register, value);
 }
 
+function knownAlignment(pointer: Value | undefined): number {
+  if (pointer?.kind === "alloca" || pointer?.kind === "variable") return pointer.align || 1;
+  const address =
+    pointer?.kind === "expression" && pointer.opcode === "inttoptr" ? pointer.operand(0) : undefined;
+  return address?.kind === "int" ? alignmentAt(2 ** 32, Number(address.value)) : 1;
+}
+
 function sendCopy(
   builder: GenericBuilder,
   { piece, locations }: Assignment,
@@ -167,7 +176,7 @@ function sendCopy(
       type,
       base: piece.value && { kind: "value", value: piece.value },
       offset: 0,
-      baseAlign: Math.max(align, piece.value?.kind === "alloca" ? piece.value.align : 1),
+      baseAlign: Math.max(align, knownAlignment(piece.value)),
       addressSpace,
     },
   ];

@@ -105,6 +105,7 @@ export function lowerScalarSpills(fn: MachineFunction): void {
     object.isDead = infoOf(fn).values.hasSpilledSGPRs = true;
     spill.remove();
   }
+  fn.isSSA = false;
   const start = fn.entry.instructions.first;
   for (const register of registersToPreserve(fn, written)) {
     builder.moveTo(fn.entry, start);

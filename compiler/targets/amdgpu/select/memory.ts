@@ -53,7 +53,8 @@ function emitAccess(
     space === AddressSpace.local
       ? `DS_${spelling.local}_gfx9`
       : `${space === AddressSpace.flat ? "FLAT" : "GLOBAL"}_${spelling.memory}`;
-  if (!findOpcode(opcode) || (isAtomic && space === AddressSpace.private)) throw cannotSelect(access);
+  const lacksBuffer = isAtomic || infoOf(selector.fn).subtarget.usesFlatScratch;
+  if (!findOpcode(opcode) || (lacksBuffer && space === AddressSpace.private)) throw cannotSelect(access);
   let selected: MachineInstruction;
   if (space === AddressSpace.private) selected = emitPrivate(selector, spelling.memory, defs, data, address);
   else {
