@@ -3,9 +3,18 @@ import { chmodSync, rmSync } from "node:fs";
 import { basename } from "node:path";
 import { build, type BuildOptions, type Plugin } from "esbuild";
 import glob from "fast-glob";
+import { mergeChunks } from "./merge-chunks.ts";
 
 // Node starts CommonJS sooner than ES modules, and FileCheck is started once per check in a bash script.
 const commonJsCommand = "bin/ts-filecheck.ts";
+
+/** What each process loads in a usual run. The build keeps that in a few files. */
+const usualRuns = [
+  ["bin/tslit.ts", "lit/discovery/index.ts"],
+  ["lit/worker/test-worker.entry.ts", "filecheck/tool.ts"],
+  ["bin/ts-opt.ts"],
+  ["bin/ts-llc.ts"],
+];
 
 const shared: BuildOptions = {
   outdir: "dist",
@@ -35,9 +44,17 @@ const modules = await glob(["index.ts", "bin/*.ts", "{filecheck,lit,compiler}/**
   ignore: [commonJsCommand],
 });
 
+const moduleBuild: BuildOptions = {
+  ...shared,
+  entryPoints: entryPoints(modules),
+  format: "esm",
+  splitting: true,
+};
+const fewChunks = await mergeChunks(moduleBuild, modules, usualRuns);
+
 rmSync("dist", { recursive: true, force: true });
 await Promise.all([
-  build({ ...shared, entryPoints: entryPoints(modules), format: "esm", splitting: true }),
+  build({ ...moduleBuild, plugins: [fewChunks] }),
   build({
     ...shared,
     entryPoints: entryPoints(glob.sync(commonJsCommand)),

@@ -1,9 +1,9 @@
-import { copyFileSync, readFileSync, writeFileSync } from "node:fs";
+import { copyFileSync, cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { execa } from "execa";
 import { corpusPath, llvmBin, scratchFolder } from "../setup.ts";
 import type { Benchmark, Race } from "../speed.ts";
-import { corpusTests, lit, runPassing, tslit } from "../suite-run.ts";
+import { corpusTests, lit, runPassing, tslit, tslitWithBundledTools, verdicts } from "../suite-run.ts";
 
 function suiteOf(tests: string[], extension: string): string {
   const folder = scratchFolder();
@@ -28,6 +28,15 @@ export function smallTestSuite(count: number): string {
 
 function againstLit(name: string, args: string[]): Race {
   return { name, peerName: "lit", ours: () => runPassing(tslit, args), peer: () => runPassing(lit, args) };
+}
+
+function* oneSmallTest(): Iterable<Race> {
+  const name = "One such test, from command line to verdict";
+  const race = againstLit(`${name}, with a \`lit.cfg.py\``, [join(smallTestSuite(1), "0.test")]);
+  yield race;
+  const alone = join(scratchFolder(), "0.test");
+  writeFileSync(alone, smallTest(0));
+  yield { ...race, name: `${name}, with no configuration`, ours: () => runPassing(tslit, [alone]) };
 }
 
 /** The corpus's tests whose only RUN line is `opt … | FileCheck …`, each with its `opt` command. */
@@ -66,10 +75,37 @@ function* withExternalCompiler(): Iterable<Race> {
   };
 }
 
+function bundledAgainstLit(name: string, args: string[]): Race {
+  return {
+    ...againstLit(name, args),
+    peerName: "lit with `opt`",
+    ours: () => runPassing(tslitWithBundledTools, args),
+  };
+}
+
+/** Copies of the corpus's `opt` folder, less the tests that fail under either runner. */
+async function* withBundledCompiler(wanted: number): AsyncIterable<Race> {
+  const suite = suiteOf([], "");
+  const folder = join(suite, "opt");
+  cpSync(corpusPath("tests/opt"), folder, { recursive: true });
+  const [ours, peers] = [await verdicts(tslitWithBundledTools, [suite]), await verdicts(lit, [suite])];
+  const passing = [...ours.keys()]
+    .filter((test) => ours.get(test) === "PASS" && peers.get(test) === "PASS")
+    .sort();
+  for (const test of ours.keys()) if (!passing.includes(test)) rmSync(join(suite, test));
+  const copies = Math.round(wanted / passing.length);
+  for (let copy = 1; copy < copies; copy++) cpSync(folder, `${folder}${copy}`, { recursive: true });
+  yield bundledAgainstLit(`${copies * passing.length} of the corpus's \`opt\` tests with the bundled tools`, [
+    suite,
+  ]);
+  yield bundledAgainstLit("One such test, from command line to verdict", [join(suite, passing[0])]);
+}
+
 const benchmark: Benchmark = async function* () {
   yield againstLit("2,000 tests of `echo`, `FileCheck` and `not`", [smallTestSuite(2000)]);
-  yield againstLit("One such test, from command line to verdict", [smallTestSuite(1)]);
+  yield* oneSmallTest();
   yield* withExternalCompiler();
+  yield* withBundledCompiler(2000);
 };
 
 export default benchmark;
