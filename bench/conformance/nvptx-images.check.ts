@@ -22,8 +22,17 @@ function kernelFor(name: string, index: number): string {
   return `define ptx_kernel void @k${index}(${args}, ptr %out) {\n${body}\nret void\n}\n`;
 }
 
+/** In independent mode, a kernel's first two parameters are a texture and a sampler. */
+function annotations(kernels: number): string {
+  const numbers = [...Array(kernels).keys()];
+  const nodes = numbers.map(
+    (index) => `!${index} = !{ptr @k${index}, !"rdoimage", i32 0, !"sampler", i32 1}\n`,
+  );
+  return `!nvvm.annotations = !{${numbers.map((index) => `!${index}`).join(", ")}}\n${nodes.join("")}`;
+}
+
 /** Each kernel's text. */
-const kernelsIn = (ptx: string): string[] => ptx.match(/^\.visible \.entry[^]*?^\}/gm) ?? [];
+const kernelsIn = (ptx: string): string[] => ptx.match(/^(?:\.visible )?\.entry[^]*?^\}/gm) ?? [];
 const instructionIn = (kernel: string): string | undefined =>
   /^\t(tex|tld4|su|txq|istypep).*/m
     .exec(kernel)?.[0]
@@ -48,7 +57,7 @@ const check: Check = async function* () {
   let accepted = 0;
   for (const isIndependent of [false, true]) {
     const chosen = names.filter((name) => needsSampler(name) === isIndependent);
-    const module = chosen.map(kernelFor).join("");
+    const module = chosen.map(kernelFor).join("") + (isIndependent ? annotations(chosen.length) : "");
     const args = [`-mtriple=nvptx64-nvidia-${isIndependent ? "nvcl" : "cuda"}`, "-mcpu=sm_80"];
     const [ours, reference] = [await ourPtx(module, args), await referencePtx(module, args)];
     const [ourLines, referenceLines] = [ours, reference].map((ptx) => kernelsIn(ptx).map(instructionIn));

@@ -10,6 +10,7 @@ import { Alloca, type VariadicArgument } from "../../ir/instructions/memory.ts";
 import type { Module } from "../../ir/module.ts";
 import type { FunctionType } from "../../ir/types.ts";
 import type { Value } from "../../ir/value.ts";
+import { copyProperties } from "./global-properties.ts";
 
 function withBuffer({ context, result, parameters }: FunctionType): FunctionType {
   return context.function(result, [...parameters, context.pointer()]);
@@ -18,28 +19,9 @@ function withBuffer({ context, result, parameters }: FunctionType): FunctionType
 /** The same function, with the buffer as one more parameter. */
 function retype(old: IrFunction): IrFunction {
   const fn = new IrFunction("", withBuffer(old.valueType), old.addressSpace);
-  const {
-    linkage,
-    dsoLocal,
-    visibility,
-    attributes,
-    returnAttributes,
-    parameterAttributes,
-    callingConvention,
-    attachments,
-    sourceOffset,
-  } = old;
-  Object.assign(fn, {
-    linkage,
-    dsoLocal,
-    visibility,
-    attributes,
-    returnAttributes,
-    parameterAttributes,
-    callingConvention,
-    attachments,
-    sourceOffset,
-  });
+  copyProperties(old, fn);
+  const { returnAttributes, parameterAttributes, callingConvention } = old;
+  Object.assign(fn, { returnAttributes, parameterAttributes, callingConvention });
   old.parent.add(fn, old).takeName(old);
   for (const block of old.blocks) block.insertInto(fn);
   old.args.forEach((argument, index) => {

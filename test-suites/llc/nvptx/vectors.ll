@@ -8,9 +8,9 @@ define <4 x i8> @shuffle(<4 x i8> %a, <4 x i8> %b) {
 ; CHECK-NEXT:    .reg .b32 %r<4>;
 ; CHECK-EMPTY:
 ; CHECK-NEXT:  // %bb.0:
-; CHECK-NEXT:    ld.param.b32 %r1, [shuffle_param_1];
-; CHECK-NEXT:    ld.param.b32 %r2, [shuffle_param_0];
-; CHECK-NEXT:    prmt.b32 %r3, %r2, %r1, 0x153U;
+; CHECK-NEXT:    ld.param.b32 %r1, [shuffle_param_0];
+; CHECK-NEXT:    ld.param.b32 %r2, [shuffle_param_1];
+; CHECK-NEXT:    prmt.b32 %r3, %r1, %r2, 0x153U;
 ; CHECK-NEXT:    st.param.b32 [func_retval0], %r3;
 ; CHECK-NEXT:    ret;
   %r = shufflevector <4 x i8> %a, <4 x i8> %b, <4 x i32> <i32 3, i32 5, i32 1, i32 0>

@@ -104,15 +104,14 @@ function isFusable(product: Node, sum: Node, { target }: RuleContext): boolean {
 }
 
 const fuse: Rule = (node, context) => {
-  const { graph, target } = context;
+  const { graph } = context;
   const {
     op,
     type,
     flags,
     operands: [left, right],
   } = node;
-  const registerType = type.isVector ? (target.packOf(type.element) ?? type.element) : type;
-  if (!target.hasOperation("fma", registerType) || !mayCreate("fma", type, context)) return undefined;
+  if (!mayCreate("fma", type, context)) return undefined;
   const fma = (a: Node, b: Node, c: Node): Node => graph.node("fma", type, [a, b, c], { flags });
   const negated = (value: Node): Node => (op === "fsub" ? graph.unary("fneg", value) : value);
   const [fromLeft, fromRight] = [isFusable(left, node, context), isFusable(right, node, context)];

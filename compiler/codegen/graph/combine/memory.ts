@@ -150,7 +150,8 @@ const bitcastLoad: Rule = ({ type, operands: [load] }, context) => {
     !isAsCheap(type, load.access, context)
   )
     return undefined;
-  return placedHere(context.graph, reload(context.graph, load, type, { ...load.access, type }));
+  const retyped = reload(context.graph, load, type, { ...load.access, type });
+  return load.type.float ? placedHere(context.graph, retyped) : retyped;
 };
 
 /** One lane of a vector that is loaded for nothing else. */

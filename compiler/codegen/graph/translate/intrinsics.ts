@@ -174,7 +174,9 @@ const table: Readonly<Record<string, Translation>> = {
   "smin smax umin umax ctpop bswap bitreverse": sameOperation(),
   "fabs sqrt fma copysign minnum maxnum minimum maximum floor ceil rint round sin cos tanh exp2 log2":
     sameOperation(),
-  "abs ctlz": sameOperation(undefined, 1),
+  abs: sameOperation(undefined, 1),
+  // The index says whether the value is known not to be zero.
+  ctlz: ({ graph, type, args }) => graph.node("ctlz", type, [args[0]], { index: Number(args[1].constant) }),
   trunc: sameOperation("ftrunc"),
   "nearbyint roundeven": sameOperation("rint"),
   minimumnum: sameOperation("minnum"),

@@ -1,5 +1,5 @@
 // The text that declares a function: linkage, result, name, parameters and directives.
-import type { Compilation } from "../../../codegen/backend.ts";
+import { FatalError, type Compilation } from "../../../codegen/backend.ts";
 import type { Argument, IrFunction } from "../../../ir/function.ts";
 import type { GlobalValue } from "../../../ir/globals.ts";
 import { UnsupportedError } from "../../../passes/pass.ts";
@@ -13,7 +13,7 @@ import {
 } from "../calls/parameters.ts";
 import { Space, spaceNames, subtargetOf, type Subtarget } from "../subtarget.ts";
 
-export function linkageDirective(global: GlobalValue): string {
+function linkageDirective(global: GlobalValue): string {
   if (global.linkage === "external") return global.isDeclaration ? ".extern " : ".visible ";
   if (global.linkage === "appending")
     throw new UnsupportedError(`the appending linkage of @${global.name}`, global);
@@ -66,14 +66,15 @@ function launchBounds({ attributes }: IrFunction, { sm }: Subtarget): string[] {
 export function functionHeader(fn: IrFunction, compilation: Compilation, declared?: string): string {
   const subtarget = subtargetOf(compilation);
   const { result, parameters } = signatureOf(fn, compilation.options);
-  if ([...parameters, result].some((parameter) => parameter?.size === 0))
-    throw new UnsupportedError("a parameter or result of no size", fn);
+  if (!declared && parameters.some(({ size }) => size === 0))
+    throw new FatalError("Empty parameter types are not supported");
+  if (result?.size === 0) throw new UnsupportedError("a result of no size", fn);
   const kernel = isKernel(fn);
   const list = parameters.map(
     (parameter, index) =>
       `\t${kernel ? declareKernelParameter(parameter, fn.args[index], subtarget) : declareParameter(parameter, parameterName(fn, index))}`,
   );
-  const head = `${linkageDirective(fn)}${kernel ? ".entry " : ".func "}${result ? ` (${declareParameter(result, "func_retval0")}) ` : ""}`;
+  const head = `${subtarget.isOpenCl && !fn.isDeclaration ? "" : linkageDirective(fn)}${kernel ? ".entry " : ".func "}${result ? ` (${declareParameter(result, "func_retval0")}) ` : ""}`;
   const neverReturns = !kernel && !result && fn.attributes.has("noreturn") && subtarget.has(30, 64);
   const signature = list.length === 0 ? "()" : `(\n${list.join(",\n")}\n)`;
   if (declared) return `${head}${declared}\n${signature}\n${neverReturns ? ".noreturn" : ""};`;

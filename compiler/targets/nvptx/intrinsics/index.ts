@@ -12,7 +12,7 @@ import { UnsupportedError } from "../../../passes/pass.ts";
 import { effectful, registerTypeName, statement, symbol } from "../instructions.ts";
 import type { Nvptx } from "../legality.ts";
 import { permute } from "../select/packs.ts";
-import { castAddress } from "../select/translate.ts";
+import { castAddress, requireStackInstructions } from "../select/translate.ts";
 import { Space } from "../subtarget.ts";
 import { imageHandleName, imageTemplate } from "./images.ts";
 import { templateFor } from "./templates.ts";
@@ -85,7 +85,8 @@ function translateShared(
   const { graph, layout } = builder;
   const local: ValueType = intType(layout.pointerBits(Space.local));
   const ordered = (): Details => ({ effect: builder.write(), traits: effectful });
-  if (name === "llvm.stacksave" || name === "llvm.stackrestore") subtarget.require(52, 73, name, call);
+  if (name === "llvm.stacksave" || name === "llvm.stackrestore")
+    requireStackInstructions(name.slice("llvm.".length), call, subtarget);
   switch (name) {
     case "llvm.trap":
       return emit(call, builder, subtarget.ptx < 83 ? "trap; exit;" : "trap;", [], ordered());

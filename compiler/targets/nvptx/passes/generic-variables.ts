@@ -1,3 +1,4 @@
+import { copyProperties } from "../../../codegen/expand/global-properties.ts";
 import { unfoldedExpression } from "../../../ir/constants.ts";
 import { GlobalVariable } from "../../../ir/globals.ts";
 import type { Module } from "../../../ir/module.ts";
@@ -11,34 +12,9 @@ export default function moveGenericVariables(module: Module): void {
       variable.addressSpace === Space.generic && !variable.name.startsWith("llvm.") && !imageKindOf(variable),
   )) {
     const moved = new GlobalVariable("", old.valueType, old.initializer, Space.global);
-    const {
-      linkage,
-      dsoLocal,
-      visibility,
-      threadLocal,
-      unnamedAddress,
-      section,
-      align,
-      attributes,
-      attachments,
-      isConstant,
-      externallyInitialized,
-      sourceOffset,
-    } = old;
-    Object.assign(moved, {
-      linkage,
-      dsoLocal,
-      visibility,
-      threadLocal,
-      unnamedAddress,
-      section,
-      align,
-      attributes,
-      attachments,
-      isConstant,
-      externallyInitialized,
-      sourceOffset,
-    });
+    copyProperties(old, moved);
+    moved.isConstant = old.isConstant;
+    moved.externallyInitialized = old.externallyInitialized;
     module.add(moved, old).takeName(old);
     for (const mention of old.mentions?.splice(0) ?? []) mention.track(moved);
     old.replaceAllUsesWith(unfoldedExpression("addrspacecast", old.type, [moved]));

@@ -34,6 +34,12 @@ export const nvptxPasses: readonly Pass[] = [
     load: () => import("./local-atomics.ts"),
   }),
   functionPass({
+    name: "nvvm-intr-range",
+    title: "NVVMIntrRangePass",
+    summary: "Gives reads of special registers the range that a kernel's launch bounds imply",
+    load: () => import("./register-ranges.ts"),
+  }),
+  functionPass({
     name: "nvptx-tag-invariant-loads",
     title: "NVPTXTagInvariantLoadsPass",
     summary: "Marks a kernel's loads of global memory that nothing writes",

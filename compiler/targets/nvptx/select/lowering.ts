@@ -43,7 +43,7 @@ export const unrolling: RuleTable<Nvptx> = {
 };
 
 /** Bits are counted in 32 or 64 bits, and the count is 32 bits. */
-const inWord: Rule<Nvptx> = ({ op, type, operands: [value] }, { graph }) => {
+const inWord: Rule<Nvptx> = ({ op, type, index: isNonZero, operands: [value] }, { graph }) => {
   if (type === i64)
     return graph.cast(
       "zext",
@@ -51,6 +51,12 @@ const inWord: Rule<Nvptx> = ({ op, type, operands: [value] }, { graph }) => {
       i64,
     );
   if (type !== i16) return undefined;
+  if (isNonZero)
+    return graph.cast(
+      "trunc",
+      graph.unary(op, graph.binary("shl", graph.cast("anyext", value, i32), 16)),
+      i16,
+    );
   const count = graph.unary(op, graph.cast("zext", value, i32));
   return graph.cast("trunc", op === "ctlz" ? graph.binary("add", count, -16) : count, i16);
 };

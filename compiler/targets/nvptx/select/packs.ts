@@ -119,7 +119,7 @@ const isPair = ({ type }: Node): boolean => type.lanes === 2 && (type.bits === 3
 /** A load of packs that are only taken apart loads the lanes instead. */
 const loadLanes: Rule<Nvptx> = ({ index, operands: [pack] }, { graph, target, phase }) => {
   const load = pack.op === "result" ? pack.operands[0] : pack;
-  if (phase !== "lowered" || load.op !== "load" || !isPair(pack) || load.isRoot) return undefined;
+  if (phase !== "lowered" || load.op !== "load" || !isPair(pack)) return undefined;
   const packs = load === pack ? [pack] : [...load.users];
   const { element, lanes } = load.access.type;
   const isOnlyUnpacked = packs.every(({ users }) => [...users].every(({ op }) => op === "lane"));
@@ -136,6 +136,7 @@ const loadLanes: Rule<Nvptx> = ({ index, operands: [pack] }, { graph, target, ph
     [load.operands[0]],
     load.details,
   );
+  graph.roots.delete(load);
   const firstOf = (part: Node): number => (part === load ? 0 : 2 * part.index);
   for (const other of packs)
     if (other !== pack)
@@ -144,8 +145,11 @@ const loadLanes: Rule<Nvptx> = ({ index, operands: [pack] }, { graph, target, ph
   return results[firstOf(pack) + index];
 };
 
+const withoutBitcast = (lane: Node): Node => (lane.op === "bitcast" ? lane.operands[0] : lane);
 const isNarrowedPair = ({ operands }: Node): boolean =>
-  operands.every((lane) => lane.op === "fptrunc" || (lane.op === "trunc" && lane.operands[0].type === i32));
+  operands
+    .map(withoutBitcast)
+    .every((lane) => lane.op === "fptrunc" || (lane.op === "trunc" && lane.operands[0].type === i32));
 
 /** A store of packs that were only just put together stores the lanes instead. */
 const storeLanes: Rule<Nvptx> = (
@@ -168,7 +172,7 @@ const storeLanes: Rule<Nvptx> = (
 
 /** Two halves of words are joined with one `prmt`. */
 const joinTruncated: Rule<Nvptx> = ({ type, operands }, { graph, phase }) => {
-  const halves = operands.map((lane) => (lane.op === "bitcast" ? lane.operands[0] : lane));
+  const halves = operands.map(withoutBitcast);
   if (
     phase !== "lowered" ||
     type.bits !== 32 ||

@@ -4,13 +4,15 @@ import type { BlockBuilder } from "../../../codegen/graph/translate/block-builde
 import { intType } from "../../../codegen/graph/value-type.ts";
 import type { Instruction } from "../../../ir/instruction.ts";
 import type { Alloca } from "../../../ir/instructions/memory.ts";
+import { printType } from "../../../ir/printer/print-type.ts";
 import { UnsupportedError } from "../../../passes/pass.ts";
+import { InputError } from "../../../tools/failures.ts";
 import { translateCall, translateReturn } from "../calls/call-lowering.ts";
 import { translateAssembly } from "../calls/inline-assembly.ts";
 import { effectful, ptx, statement } from "../instructions.ts";
 import { translateNvptxIntrinsic } from "../intrinsics/index.ts";
 import type { Nvptx } from "../legality.ts";
-import { Space, spaceNames } from "../subtarget.ts";
+import { Space, spaceNames, type Subtarget } from "../subtarget.ts";
 import { fenceBefore, translateAtomic, translateFence } from "./atomics.ts";
 
 /** `cvta` works at the generic width. A `cvta` node's `index` is the other space, and its `text` is `.to` if it goes there. */
@@ -35,11 +37,26 @@ export function castAddress(builder: BlockBuilder, pointer: Node, from: number, 
   );
 }
 
+/** LLVM reports this as a fault in the input. */
+export function requireStackInstructions(
+  what: string,
+  { function: fn }: Instruction,
+  subtarget: Subtarget,
+): void {
+  if (subtarget.has(52, 73)) return;
+  const need = what.includes("alloca")
+    ? "introduced in PTX ISA version 7.3 and requires target sm_52"
+    : "requires PTX ISA version >= 7.3 and target >= sm_52";
+  throw new InputError(
+    `error: <unknown>:0:0: in function ${fn.name} ${printType(fn.valueType)}: Support for ${what} ${need}.\n\n`,
+  );
+}
+
 const stackAlign = 8;
 
 function translateDynamicAlloca(alloca: Alloca, builder: BlockBuilder, { subtarget }: Nvptx): Node[] {
   const { graph, layout } = builder;
-  subtarget.require(52, 73, "an alloca whose size is not constant", alloca);
+  requireStackInstructions("dynamic alloca", alloca, subtarget);
   const bytes = graph.binary(
     "mul",
     graph.resize(builder.nodeOf(alloca.count), builder.typeOf(alloca.type)),
