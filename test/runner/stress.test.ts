@@ -187,6 +187,14 @@ await t.test("odd paths and loops of links", needsPython, async (t) => {
   t.match(stdout, "Too many levels of symbolic links");
 });
 
+await t.test("bash finds our tools from a folder with a colon and a quote in its name", async (t) => {
+  const suite = folderWith({
+    "tslit.config.ts": `export default { shell: "bash" };`,
+    "it's 12:30/a.test": `RUN: for word in a; do echo $word; done | not count 2\nRUN: echo $? | count 1\n`,
+  });
+  t.strictSame((await tslit(suite)).verdicts, { "it's 12:30/a.test": "PASS" });
+});
+
 await t.test("a name that is not UTF-8 is pointed out", async (t) => {
   const suite = folderWith({ "a.test": passes });
   writeFileSync(Buffer.from(`${suite}/caf\xe9.test`, "latin1"), passes);

@@ -1,6 +1,7 @@
-import { writeFileSync } from "node:fs";
+import { closeSync, openSync, writeFileSync } from "node:fs";
 import { delimiter } from "node:path";
 import { findProgram } from "../../process/find-program.ts";
+import { descriptorPath } from "../../process/inspect.ts";
 import { quote } from "../../../support/quote.ts";
 import { toolNames } from "../../tools/host.ts";
 import { runSequence } from "../execute.ts";
@@ -52,13 +53,16 @@ export function runInBash(
 
     const program =
       findProgram("bash", env.PATH, cwd) ?? findProgram("bash", "/bin:/usr/bin", cwd) ?? "/bin/sh";
-    const state = {
-      cwd,
-      env: { ...env, PATH: `${folder}${delimiter}${env.PATH ?? "/usr/bin:/bin"}` },
-      folderStack: [],
-    };
     const results: CommandResult[] = [];
     const stopServing = await serveTools(folder, names, execution);
+    // PATH has no way to quote its separator.
+    const handle = folder.includes(delimiter) ? openSync(folder, "r") : undefined;
+    const first = handle === undefined ? folder : descriptorPath(process.pid, handle);
+    const state = {
+      cwd,
+      env: { ...env, PATH: `${first}${delimiter}${env.PATH ?? "/usr/bin:/bin"}` },
+      folderStack: [],
+    };
     try {
       await runSequence(
         sequenceOf([...(bash.wrapper ?? []), program, bash.scriptPath]),
@@ -68,6 +72,7 @@ export function runInBash(
         results,
       );
     } finally {
+      if (handle !== undefined) closeSync(handle);
       stopServing();
     }
     const [{ exitCode, stdout, stderr, timedOut }] = results;
