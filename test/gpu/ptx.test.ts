@@ -4,7 +4,8 @@ import { runTool } from "../../support/run-tool.ts";
 import { InconclusiveError } from "../../support/tool.ts";
 import { runPtx } from "./ptx/run.ts";
 
-const compile = (stdin: string) => runTool(llc, ["-mtriple=nvptx64", "-mcpu=sm_70"], { name: "llc", stdin });
+const compile = (stdin: string) =>
+  runTool(llc, ["-mtriple=nvptx64", "-mcpu=sm_70", "-O0"], { name: "llc", stdin });
 
 async function wordsAfter(body: string, words: number[], block = 1) {
   const { stdout } = await compile(`define ptx_kernel void @kernel(ptr %p) {\n${body}\nret void\n}`);
