@@ -1,7 +1,7 @@
 import { constants } from "node:buffer";
 import { withoutByteOrderMark, type ByteString } from "../support/bytes.ts";
 import { Source } from "../support/source.ts";
-import { canonicalText } from "./canonical-text.ts";
+import { canonicalText, describeUtf16, isUtf16 } from "./canonical-text.ts";
 import { verify, type Verdict } from "./match/verify.ts";
 import type { Settings } from "./settings.ts";
 import { SetupError, setupError, type Problem } from "./setup-error.ts";
@@ -78,6 +78,7 @@ export function prepare(checkFile: NamedFile, settings: Settings): Prepared | Fi
     rejectIncompleteDefinitions(settings.definitions);
     const prefixes = choosePrefixes(settings);
     const source = new Source(checkFile.name, readText(checkFile, settings));
+    if (isUtf16(source.text)) throw setupError(`FileCheck error: ${describeUtf16(source.name)}`);
     return { checks: new CheckFile(source, prefixes, settings, problems), settings, problems };
   } catch (error) {
     return endedBy(error, problems);

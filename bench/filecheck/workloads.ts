@@ -17,7 +17,7 @@ const operations = ["add nsw", "mul", "xor", "and", "sub nuw", "shl", "or disjoi
 const linesPerFunction = 40;
 
 /** Functions of IR, with checks in the style of `update_test_checks.py`. */
-export function capturingChecks(lineCount: number): Workload {
+function capturingChecks(lineCount: number): Workload {
   const random = new Random(1);
   let [checks, input] = ["", ""];
   for (let index = 0; index < lineCount / linesPerFunction; index++) {
@@ -47,10 +47,6 @@ function listing(count: number, stride: number, check: (line: number) => string)
   };
 }
 
-export function hugeInput(): Workload {
-  return listing(2700, 1000, (line) => `CHECK: s{{[0-9]+}}, ${line} ;`);
-}
-
 function failingRun(): Workload {
   const { checks, input } = capturingChecks(20_000);
   return {
@@ -68,6 +64,10 @@ function manyPrefixes(): Workload {
 }
 
 export const workloads: Readonly<Record<string, () => Workload>> = {
+  "40 lines": () => capturingChecks(40),
+  "160,000 lines with captures": () => capturingChecks(160_000),
+  "100 MB of input, with regexes": () => listing(2700, 1000, (line) => `CHECK: s{{[0-9]+}}, ${line} ;`),
+  "100 MB of input, with literals": () => listing(2700, 1000, (line) => `CHECK: , ${line} ;`),
   "100,000 literal lines": () => listing(100_000, 1, (line) => `CHECK: ${instruction(line)}`),
   "1,000 DAG lines in reverse order": () =>
     listing(1000, 1, (line) => `CHECK-DAG: [[R${line}:v[0-9]+]], s{{[0-9]+}}, ${999 - line} ;`),

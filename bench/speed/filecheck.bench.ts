@@ -1,13 +1,20 @@
-// Our FileCheck against LLVM's: as a command, and as the function that the runner calls.
-import { writeFileSync } from "node:fs";
+// Our FileCheck against LLVM's, on each kind of input: as a command, in the runner and as a function.
+import { copyFileSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { execa } from "execa";
+import type * as Library from "../../index.ts";
+import { packagePath } from "../../support/package-path.ts";
+import { quote } from "../../support/quote.ts";
 import { mutants } from "../filecheck/mutations.ts";
 import { realJobs } from "../filecheck/real-jobs.ts";
-import { runOurs, runReference, type Job } from "../filecheck/runs.ts";
-import { capturingChecks, hugeInput, workloads, type Workload } from "../filecheck/workloads.ts";
-import { llvmTool, ourCommand, scratchFolder } from "../setup.ts";
+import { runReference, type Job } from "../filecheck/runs.ts";
+import { workloads, type Workload } from "../filecheck/workloads.ts";
+import { corpusPath, llvmTool, ourCommand, scratchFolder } from "../setup.ts";
 import type { Benchmark, Race } from "../speed.ts";
+import { lit, runPassing, tslit } from "../suite-run.ts";
+
+// The built library is what users call. Loading the source adds a cost to each closure.
+const { fileCheckTool, runTool }: typeof Library = await import(packagePath("dist/index.js"));
 
 const scratch = scratchFolder();
 let fileCount = 0;
@@ -38,7 +45,6 @@ function jobCall(job: Job): Call {
 
 /** A shell starts the programs, since starting them from this large process would add to their time. */
 function fromShell(command: readonly string[], calls: readonly Call[]): () => Promise<string> {
-  const quote = (word: string): string => `'${word.replaceAll("'", "'\\''")}'`;
   const line = ({ args, exitCode }: Call): string =>
     `${[...command, ...args].map(quote).join(" ")} 2>/dev/null; [ $? = ${exitCode} ] || exit 1\n`;
   const script = scratchFile(calls.map(line).join(""));
@@ -54,8 +60,7 @@ const peakMemoryReporter = `process.on("exit", () => {
   require("fs").writeSync(1, "peak memory " + Math.round(kilobytes / 1024) + " MB");
 });`;
 
-function asCommand(name: string, workload: Workload): Race {
-  const calls = [workloadCall(workload)];
+function asCommand(name: string, calls: readonly Call[]): Race {
   const command = [
     process.execPath,
     "--require",
@@ -65,25 +70,57 @@ function asCommand(name: string, workload: Workload): Race {
   return race(`ts-filecheck: ${name}`, calls, fromShell(command, calls));
 }
 
+function againstBareNode(call: Call): Race {
+  const starts = 20;
+  const repeated = (each: Call): Call[] => Array.from({ length: starts }, () => each);
+  return {
+    name: `ts-filecheck: ${starts} starts on 40 lines`,
+    peerName: "Node on an empty file",
+    peer: fromShell([process.execPath], repeated({ args: [scratchFile("")], exitCode: 0 })),
+    ours: fromShell([process.execPath, ourCommand("ts-filecheck")], repeated(call)),
+  };
+}
+
+/** A test for each call. */
+function inRunner(name: string, calls: readonly Call[]): Race {
+  const suite = join(scratch, `suite${fileCount++}`);
+  mkdirSync(suite);
+  copyFileSync(corpusPath("tests/lit.cfg.py"), join(suite, "lit.cfg.py"));
+  for (const [index, { args, exitCode }] of calls.entries()) {
+    const words = [...(exitCode === 0 ? [] : ["not"]), "FileCheck", ...args].map(quote);
+    writeFileSync(join(suite, `${index}.test`), `RUN: ${words.join(" ").replaceAll("%", "%%")}\n`);
+  }
+  return {
+    name: `FileCheck in the runner: ${name}`,
+    peerName: "lit",
+    peer: () => runPassing(lit, [suite]),
+    ours: () => runPassing(tslit, [suite]),
+  };
+}
+
 function inProcess(name: string, calls: readonly Call[]): Race {
   return race(`FileCheck in process: ${name}`, calls, async () => {
     for (const { args, exitCode } of calls) {
-      const outcome = await runOurs({ name, args, input: "" });
+      const outcome = await runTool(fileCheckTool, args, { env: {} });
       if (outcome.exitCode !== exitCode)
-        throw new Error(`wrong verdict on ${args.join(" ")}\n${outcome.stderr}`);
+        throw new Error(`wrong verdict on ${args.join(" ")}\n${outcome.stderr.toString()}`);
     }
   });
 }
 
 const benchmark: Benchmark = async function* () {
-  yield asCommand("160,000 lines with captures", capturingChecks(160_000));
-  yield asCommand("40 lines", capturingChecks(40));
-  yield asCommand("100 MB of input", hugeInput());
-  for (const [name, workload] of Object.entries(workloads)) yield inProcess(name, [workloadCall(workload())]);
+  yield againstBareNode(workloadCall(workloads["40 lines"]()));
+  for (const [name, workload] of Object.entries(workloads)) {
+    const calls = [workloadCall(workload())];
+    for (const through of [asCommand, inRunner, inProcess]) yield through(name, calls);
+  }
 
   const jobs = await realJobs(10);
-  yield inProcess(`${jobs.length} of the corpus's checks`, jobs.map(jobCall));
-  yield inProcess("the same checks on damaged input", Array.from(mutants(jobs, jobs.length), jobCall));
+  const [real, damaged] = [jobs.map(jobCall), Array.from(mutants(jobs, jobs.length), jobCall)];
+  for (const through of [inRunner, inProcess]) {
+    yield through(`${jobs.length} of the corpus's checks`, real);
+    yield through("the same checks on damaged input", damaged);
+  }
 };
 
 export default benchmark;

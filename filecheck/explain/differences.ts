@@ -97,6 +97,9 @@ export class Diagnoser {
     const displaced = elsewhere === undefined ? undefined : this.displaced(step, line, elsewhere);
     // A line that other sections have many times, such as a return, has not come from here.
     if (displaced && (displaced.cause !== "other-label" || others.length === 0)) return displaced;
+    const removed = `the line that ${name} expects was removed`;
+    if (this.standsInPlace(step, line))
+      return { cause: "removed", line, message: `${removed}, or has become input line ${line}` };
     const place = isAnchored(step.expectation)
       ? `after input line ${line - 1}`
       : `from input line ${line} on`;
@@ -104,7 +107,14 @@ export class Diagnoser {
       line > this.probe.lineCount
         ? `the input ends at line ${this.probe.lineCount}`
         : `it is missing ${place}`;
-    return { cause: "removed", message: `the line that ${name} expects was removed: ${where}` };
+    return { cause: "removed", message: `${removed}: ${where}` };
+  }
+
+  /** Whether no other directive needs the line, and it is the only one where the step's could have been. */
+  private standsInPlace(step: Step, line: number): boolean {
+    const { probe, claims } = this;
+    if (line > probe.lineCount || claims.has(line) || probe.lineText(line).trim() === "") return false;
+    return isAnchored(step.expectation) || line === probe.lineCount || claims.has(line + 1);
   }
 
   /** The expected line is at `line`, and should be at `home`. */

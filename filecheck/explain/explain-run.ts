@@ -1,4 +1,5 @@
 import { decodeText } from "../../support/bytes.ts";
+import { describeUtf16, isUtf16 } from "../canonical-text.ts";
 import { isFailure, type MatchEvent } from "../match/event.ts";
 import { diagnosticsFor } from "../report/messages.ts";
 import type { Comparison, FileCheckRun } from "../run.ts";
@@ -61,6 +62,8 @@ function indexOfFailure(
 
 function explainComparison(comparison: Comparison): CheckExplanation {
   const { input, settings } = comparison;
+  if (isUtf16(input.text))
+    return { mismatches: [fromProblem({ message: describeUtf16(input.name) })], isPartial: false };
   const failures = comparison.events.filter(isFailure);
   // The run's own check file is used up, and its variables hold their last values.
   const checks = new CheckFile(comparison.checks.source, choosePrefixes(settings), settings, []);

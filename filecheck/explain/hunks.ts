@@ -81,7 +81,7 @@ class Hunk {
       );
       const after = isAnchored(expectation) || line !== undefined ? contextLines : searchedLines;
       this.show(departure.line - contextLines, departure.line + after - 1);
-      if (line !== undefined) this.blame(line);
+      if (line !== undefined && cause !== "removed") this.blame(line);
     } else {
       this.compare(step, departure.line);
       const origin = departure.kind === "rebound" ? step.bindings.get(departure.variable)?.origin : undefined;

@@ -5,7 +5,7 @@ import type { Heads } from "./heads.ts";
 import type { LintedFile, Slip } from "./linted-file.ts";
 import { findPunctuationSlip } from "./punctuation.ts";
 import { respell, type Respelling } from "./spelling.ts";
-import { isPlainlyDirective, suspectOf, type Suspect } from "./suspect.ts";
+import { isPlainlyDirective, suspectOf, wrongHyphen, type Suspect } from "./suspect.ts";
 import { withoutSuffix, type Vocabulary } from "./vocabulary.ts";
 
 /** What is known of the prefixes that other runs use. It is asked for only when a line is in doubt. */
@@ -89,7 +89,7 @@ export class DeadDirectives {
   }
 
   private respell(name: ByteString): Respelling | undefined {
-    const joined = name.replace(/[ \t]*-?[ \t]+-?/, "-");
+    const joined = name.replace(wrongHyphen, "-");
     if (this.vocabulary.isDirective(joined))
       return { rule: "misspelt-directive", meant: [joined], isSure: true };
     if (!this.respellings.has(joined))

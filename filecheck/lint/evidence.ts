@@ -50,11 +50,12 @@ export class Evidence {
   lacksColon(suspect: Suspect): boolean {
     const { name, pattern, ending, start } = suspect;
     if (pattern.trim() === "") return name.endsWith("-EMPTY") && ending === "";
-    if (!/^[ \t]/.test(pattern) || continuesSentence(pattern)) return false;
     const isPlain = isPlainlyDirective(name);
+    const isSetOff = /^[ \t]/.test(pattern) || (isPlain && ending !== "");
+    if (!isSetOff || continuesSentence(pattern) || (/[-,"]/.test(ending) && isProse(pattern))) return false;
     const isHeading = /^[A-Z ]+$/.test(pattern) || (!isPlain && continuesLabel(pattern));
     if (isHeading && !this.isAmongDirectives(start)) return false;
-    if (!isPlain) return ending !== "." && this.seemsPattern(suspect);
+    if (!isPlain) return !/[-.,"]/.test(ending) && this.seemsPattern(suspect);
     const isInSentence = this.continuesComment(start) && /[a-z,]$/.test(this.file.lineBefore(start));
     return !(isInSentence && isProse(pattern));
   }

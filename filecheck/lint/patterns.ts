@@ -9,10 +9,11 @@ import type { Vocabulary } from "./vocabulary.ts";
 const perlClasses: Readonly<Record<string, string>> = { d: "0-9", w: "[:alnum:]_", s: "[:space:]" };
 
 const regexToken = /\\.|\[\^?\]?(?:\[:\w+:\]|[^\]])*\]/g;
-const suspectText = /\\[dwsDWS]|\}\}\}/g;
+const suspectText = /\\[bdwsDWS]|\}\}\}/g;
 
 /** The token as POSIX would have it. Undefined if there is no such token. */
 function inPosix(token: ByteString): ByteString | undefined {
+  if (token === "\\b") return undefined;
   if (token.startsWith("[")) {
     const spelt = token.replace(/\\(.)/g, (escape, letter: string) => perlClasses[letter] ?? escape);
     return /^(?:[^\\]|\\[^DWS])*$/.test(spelt) || spelt === token ? spelt : undefined;
@@ -25,8 +26,9 @@ function perlClassesIn(regex: ByteString, offset: number): Slip[] {
   return [...regex.matchAll(regexToken)].flatMap(({ 0: token, index }): Slip[] => {
     const replacement = inPosix(token);
     if (replacement === token) return [];
-    const letter = /\\([dws])/i.exec(token)?.[1];
-    const advice = replacement === undefined ? "" : `; write '${replacement}'`;
+    const letter = /\\([bdws])/i.exec(token)?.[1];
+    const spelling = token === "\\b" ? "[[:<:]]' or '[[:>:]]" : replacement;
+    const advice = spelling === undefined ? "" : `; write '${spelling}'`;
     const message = `'\\${letter}' is just the letter ${letter} in FileCheck's regular expressions${advice}`;
     return [
       { rule: "perl-class", start: offset + index, end: offset + index + token.length, message, replacement },

@@ -27,7 +27,7 @@ const ordinaryEndings = new Set(
 const folded = (name: ByteString): string => name.toUpperCase().replaceAll("_", "-");
 const joined = (name: ByteString): string => folded(name).replaceAll("-", "");
 const sortedParts = (name: ByteString): string => name.split("-").sort().join("-");
-const digitsOf = (name: ByteString): string => name.replace(/\D/g, "");
+export const digitsOf = (name: ByteString): string => name.replace(/\D/g, "");
 
 function spellingsFor(name: ByteString, prefixes: readonly ByteString[]): Spelling[] {
   const count = /\d+$/.exec(name)?.[0];

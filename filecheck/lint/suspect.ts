@@ -6,7 +6,7 @@ import { suffixes, withoutSuffix, type Vocabulary } from "./vocabulary.ts";
 
 /** A head, read as a directive would be. The span covers all but the pattern. */
 export interface Suspect extends Span {
-  /** With a suffix that a blank has cut off. */
+  /** With a suffix that a wrong hyphen has cut off. */
   readonly name: ByteString;
   readonly modifier: ByteString;
   /** The blanks and the colon, or what stands for it. */
@@ -14,10 +14,16 @@ export interface Suspect extends Span {
   readonly pattern: ByteString;
 }
 
-const splitName = `[\\w-]+?[ \\t]*-?[ \\t]+-?(?:${suffixes.join("|")})(?=:)`;
+/** What gets typed for the hyphen before a suffix: blanks, a full stop, or a dash from a word processor. */
+export const wrongHyphen = /[ \t]*-?[ \t]+-?|\.|\xe2\x80[\x90-\x95]/;
+
+const splitName = `[\\w-]+?(?:${wrongHyphen.source})(?:${suffixes.join("|")})(?=:)`;
+/** A hyphen that ends the word stands for the colon. */
+const wholeName = "[\\w-]+?(?=- )|[\\w-]+";
 const modifierShape = "\\{[ \\w,]*\\}|[[(]LITERAL[\\])]|";
-const endingShape = "[ \\t]*:|[;.](?= )|";
-const shape = new RegExp(`^(${splitName}|[\\w-]+)(${modifierShape})(${endingShape})(.*)$`, "s");
+// The bytes are a full-width colon and semicolon.
+const endingShape = '[ \\t]*:|;|[-.,"](?= )|\\xef\\xbc[\\x9a\\x9b]|';
+const shape = new RegExp(`^(${splitName}|${wholeName})(${modifierShape})(${endingShape})(.*)$`, "s");
 
 /** The marks with which people say that a check is not in force. */
 const markedOff = /(?:^|[-_])(?:FIX-?ME|TO-?DO|XXX+|DISABLED?|XFAIL|COM)(?:$|[-_\d])/;

@@ -69,7 +69,11 @@ class Section {
     const first = searcher.require(directive, this.position, this.end);
     let last = first;
     for (let repetition = 2; last && repetition <= count; repetition++) {
-      last = searcher.require(directive, last.end, this.end, repetition);
+      const from: number = last.end;
+      last = searcher.require(directive, from, this.end, repetition);
+      // Each further search would find the same empty match.
+      const isSettled = directive.pattern.captures.length === 0 && searcher.settings.trace === "failures";
+      if (last?.end === from && isSettled) break;
     }
     if (!first || !last) return false;
 

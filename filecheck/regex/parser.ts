@@ -1,10 +1,12 @@
 import type { ByteString } from "../../support/bytes.ts";
 import { readBracket } from "./bracket.ts";
-import { anyButNewline, lowerCase } from "./byte-set.ts";
+import { anyButNewline, lowerCase, setOfBytes } from "./byte-set.ts";
 import { Scanner } from "./scanner.ts";
-import { RegexSyntaxError, sequence, type Group, type Tree } from "./tree.ts";
+import { RegexSyntaxError, sequence, unrolledSize, type Group, type Tree } from "./tree.ts";
 
 const largestCount = 255;
+const deepestNesting = 200;
+const largestSize = 1_000_000;
 const digit = /\d/;
 const badCount = "invalid repetition count(s)";
 const badOperand = "repetition-operator operand invalid";
@@ -16,6 +18,7 @@ export class Parser {
   /** A group is undefined until it is closed. */
   private readonly groups: (Group | undefined)[] = [];
   private scanner = new Scanner("");
+  private depth = 0;
 
   constructor(ignoreCase: boolean) {
     this.ignoreCase = ignoreCase;
@@ -23,7 +26,10 @@ export class Parser {
 
   parse(source: ByteString): Tree {
     this.scanner = new Scanner(source);
-    return this.alternation("");
+    const tree = this.alternation("");
+    if (unrolledSize(tree, largestSize) > largestSize)
+      throw new RegexSyntaxError(`more than ${largestSize} parts once its repetitions are written out`);
+    return tree;
   }
 
   /** Parses the source as if it stood in parentheses. */
@@ -77,9 +83,7 @@ export class Parser {
     const [min, max] =
       operator === "{" ? this.bounds() : [operator === "+" ? 1 : 0, operator === "?" ? 1 : Infinity];
     if (atom.kind !== "literal") return { kind: "repeat", body: atom, min, max };
-    const set = new Uint8Array(256);
-    set[atom.text.charCodeAt(0)] = 1;
-    return { kind: "repeat", body: { kind: "set", set }, min, max };
+    return { kind: "repeat", body: { kind: "set", set: setOfBytes(atom.text) }, min, max };
   }
 
   private bounds(): [number, number] {
@@ -125,10 +129,13 @@ export class Parser {
 
   private parenthesised(): Tree {
     const { scanner } = this;
+    if (++this.depth > deepestNesting)
+      throw new RegexSyntaxError(`parentheses nested more than ${deepestNesting} deep`);
     const group = this.group(() =>
       scanner.atEnd || scanner.sees(")") ? sequence([]) : this.alternation(")"),
     );
     if (!scanner.accept(")")) throw new RegexSyntaxError(unbalancedParentheses);
+    this.depth--;
     return group;
   }
 

@@ -1,7 +1,7 @@
 // A pattern is a chain of steps. Those of its regular expressions are made once, and shared by all patterns.
 import type { ByteString } from "../../support/bytes.ts";
 import { Automaton } from "./automaton.ts";
-import { anyButNewline, newline, type ByteSet } from "./byte-set.ts";
+import { anyButNewline, newline, setOfBytes, type ByteSet } from "./byte-set.ts";
 import { hasBackreference, partsOf, subtrees, type Anchor, type Tree } from "./tree.ts";
 
 /** A `choice` is between literals. A `complex` step is any other part, and has an automaton of its own. */
@@ -136,10 +136,22 @@ function stepOf(part: Tree): Step {
   if (part.kind === "repeat" && part.body.kind === "set") return runStep(part.body.set, part.min, part.max);
 
   const choices = textsOf(part);
-  const step = new Step(choices ? "choice" : "complex");
-  step.choices = choices ?? noChoices;
-  step.longestFirst = step.choices.toSorted((a, b) => b.length - a.length);
-  if (!choices && !hasBackreference(part)) step.automaton = new Automaton(part, "forward");
+  return choices ? choiceStep(choices) : complexStep(part);
+}
+
+function choiceStep(choices: readonly ByteString[]): Step {
+  const step = new Step("choice");
+  step.choices = choices;
+  step.longestFirst = choices.toSorted((a, b) => b.length - a.length);
+  step.set = setOfBytes(choices.map((choice) => choice.charAt(0)).join(""));
+  step.min = choices.includes("") ? 0 : 1;
+  step.takesNewline = choices.some((choice) => choice.includes("\n"));
+  return step;
+}
+
+function complexStep(part: Tree): Step {
+  const step = new Step("complex");
+  if (!hasBackreference(part)) step.automaton = new Automaton(part, "forward");
   step.set = new Uint8Array(256);
   step.min = addFirstBytes(part, step.set) ? 0 : 1;
   step.takesNewline = subtrees(part).some(mayTakeNewline);

@@ -49,6 +49,19 @@ export function unroll(repeat: Repeat): Tree[] {
   return [...copies(min - 1, body), ...copies(max - min, { ...repeat, min: 0, max: 1 }), body];
 }
 
+/** How many parts an automaton for the tree has. Past `limit`, it stops counting. */
+export function unrolledSize(tree: Tree, limit: number): number {
+  if (tree.kind === "backreference") return unrolledSize(tree.group, limit);
+  if (tree.kind === "group") return 1 + unrolledSize(tree.body, limit);
+  if (tree.kind === "repeat")
+    return unrolledSize(tree.body, limit) * Math.max(1, tree.max === Infinity ? tree.min : tree.max);
+  if (!("items" in tree)) return 1;
+  return tree.items.reduce(
+    (size, item) => (size > limit ? size : size + unrolledSize(item, limit - size)),
+    0,
+  );
+}
+
 /** The parts of a tree that follow one another. From the left, each takes as much text as it can. */
 export function partsOf(tree: Tree): Tree[] {
   if (tree.kind === "sequence") return tree.items.flatMap(partsOf);

@@ -18,18 +18,10 @@ const backslash = 92;
 
 const suppliedPiece: PatternPiece = { kind: "supplied" };
 
-/** Where the next block opens, or `end`. Of three or more square brackets, the last two open it. */
-function nextBlock(text: ByteString, start: number, end: number): number {
-  for (let offset = start; offset + 1 < end; offset++) {
-    const code = text.charCodeAt(offset);
-    if ((code !== openBrace && code !== openBracket) || text.charCodeAt(offset + 1) !== code) continue;
-    if (code === openBrace || offset + 2 === end || text.charCodeAt(offset + 2) !== openBracket)
-      return offset;
-  }
-  return end;
-}
+/** Of three or more square brackets, the last two open the block. */
+const blockOpening = /\{\{|\[\[(?!\[)/g;
 
-/** Parses the patterns of one source, one at a time. */
+/** Parses the patterns of one source, one at a time and in order. */
 export class PatternParser {
   private readonly source: Source;
   private readonly settings: Settings;
@@ -38,6 +30,8 @@ export class PatternParser {
   private pieces: PatternPiece[] = [];
   private substitutions: Substitution[] = [];
   private captures: Capture[] = [];
+  /** Where the latest search found a block, which may be many lines ahead. */
+  private nextBlock = -1;
 
   constructor(source: Source, settings: Settings, variables: Variables, isCheckFile: boolean) {
     this.source = source;
@@ -84,7 +78,7 @@ export class PatternParser {
     const { text } = this.source;
     const { end } = cursor;
     while (!cursor.atEnd) {
-      const opening = nextBlock(text, cursor.position, end);
+      const opening = Math.min(this.blockFrom(cursor.position), end);
       if (opening > cursor.position)
         this.pieces.push({ kind: "literal", text: text.slice(cursor.position, opening) });
       if (opening === end) return;
@@ -92,6 +86,15 @@ export class PatternParser {
       if (text.charCodeAt(opening) === openBrace) this.parseRegexBlock(cursor);
       else this.parseVariableBlock(cursor);
     }
+  }
+
+  private blockFrom(position: number): number {
+    if (this.nextBlock < position) {
+      const { text } = this.source;
+      blockOpening.lastIndex = position;
+      this.nextBlock = blockOpening.test(text) ? blockOpening.lastIndex - 2 : text.length;
+    }
+    return this.nextBlock;
   }
 
   private parseRegexBlock(cursor: Cursor): void {

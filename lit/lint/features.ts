@@ -1,6 +1,7 @@
 // Finds the features in conditions that are one slip from a real one.
 import type { Head } from "../../filecheck/lint/heads.ts";
 import type { LintedFile, Slip } from "../../filecheck/lint/linted-file.ts";
+import { digitsOf } from "../../filecheck/lint/spelling.ts";
 import { isOneSlipApart, isTransposition } from "../../support/edit-distance.ts";
 
 const list = (names: string): string[] => names.trim().split(/\s+/);
@@ -28,24 +29,36 @@ export function isKnownFeature(name: string): boolean {
   return knownFeatures.has(name) || name.startsWith("target=");
 }
 
-const folded = (name: string): string => name.toLowerCase().replace(/[-_]/g, "");
-const digitsOf = (name: string): string => name.replace(/\D/g, "");
+const partsOf = (name: string): string[] => name.toLowerCase().split(/[-_=.]/);
+const hyphenated = (name: string): string => name.replaceAll("_", "-");
+
+/** Whether the names differ only in case, in punctuation or in the order of their words. */
+function isRespelling(name: string, real: string): boolean {
+  const [ours, theirs] = [partsOf(name), partsOf(real)];
+  const hasSameDigits = name.match(/\d+/g)?.join() === real.match(/\d+/g)?.join();
+  return hasSameDigits && (ours.join("") === theirs.join("") || ours.sort().join() === theirs.sort().join());
+}
 
 /** Versions and short words tell real features apart, as in `sm_70`, `sm_80`, `arch-a` and `arch-b`. */
 function isTypo(name: string, real: string): boolean {
   if (real.length >= 3 && isTransposition(name, real) && digitsOf(name) === digitsOf(real)) return true;
   if (!isOneSlipApart(name, real) || digitsOf(name) !== digitsOf(real)) return false;
   if (real.endsWith("-registered-target")) return true;
-  const parts = name.split(/[-_=.]/);
-  const changed = real.split(/[-_=.]/).find((part, index) => part !== parts[index]) ?? "";
+  const parts = partsOf(name);
+  const changed = partsOf(real).find((part, index) => part !== parts[index]) ?? "";
   const isReplacement = name.length === real.length;
   return changed.length >= (isReplacement && changed === real ? 5 : 4) && !/\d/.test(changed);
 }
 
 function meantBy(name: string, features: readonly string[]): string[] {
+  const [, key, triple] = /^(\w+)(=.*)/.exec(name) ?? [];
+  if (key !== undefined && isOneSlipApart(key, "target")) return [`target${triple}`];
+  if (name.includes("{{")) return [];
+  if (knownFeatures.has(`${name}-target`)) return [`${name}-target`];
   for (const real of [features, [...knownFeatures]]) {
-    const respelt = real.filter((feature) => folded(feature) === folded(name));
-    const near = respelt.length > 0 ? respelt : real.filter((feature) => isTypo(name, feature));
+    const respelt = real.filter((feature) => isRespelling(name, feature));
+    const near =
+      respelt.length > 0 ? respelt : real.filter((feature) => isTypo(hyphenated(name), hyphenated(feature)));
     if (near.length > 0) return [...new Set(near)];
   }
   return [];
@@ -62,7 +75,7 @@ export function findFeatureSlips(
     const offset = start + word.length + 1;
     const condition = file.text.slice(offset, file.lineAround(start).end);
     for (const { 0: name, index } of condition.matchAll(/(?:[-+=.\w]|\{\{.+?\}\})+/g)) {
-      if (name.includes("{{") || features.includes(name) || isKnownFeature(name)) continue;
+      if (features.includes(name) || isKnownFeature(name)) continue;
       const meant = meantBy(name, features);
       if (meant.length === 0) continue;
       const message = `there is no feature '${name}'; did you mean ${meant.map((each) => `'${each}'`).join(" or ")}?`;

@@ -41,6 +41,12 @@ const cases = [
     /^t.txt:3: error: .* was removed: it is missing after input line 2/,
   ],
   [
+    "a line that is gone, with one unchecked line in its place",
+    "open gate; rest; go home",
+    lines("CHECK: open gate; CHECK: milk cows; CHECK: go home"),
+    /^t.txt:2: error: .* was removed, or has become input line 2/,
+  ],
+  [
     "a line moved down",
     "open gate; milk cows; shear sheep; feed goats; go home",
     chain,

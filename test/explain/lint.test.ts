@@ -26,6 +26,16 @@ const slips = [
   ["# check-next: shear sheep", "wrong-case", "# CHECK-NEXT: shear sheep"],
   ["# CHECK-NOT feed goats", "missing-colon", "# CHECK-NOT: feed goats"],
   ["# CHECK; feed goats", "missing-colon", "# CHECK: feed goats"],
+  ["# CHECK-NEXT;feed goats", "missing-colon", "# CHECK-NEXT:feed goats"],
+  ["# CHECK-NEXT- feed goats", "missing-colon", "# CHECK-NEXT: feed goats"],
+  ["# CHECK-NEXT： feed goats", "missing-colon", "# CHECK-NEXT: feed goats"],
+  ["# CHECK–NEXT: feed goats", "misspelt-directive", "# CHECK-NEXT: feed goats"],
+  ["# CHECK.NEXT: feed goats", "misspelt-directive", "# CHECK-NEXT: feed goats"],
+  ["# CHECK-NOT: {{\\bgoat}}", "perl-class"],
+  ["# REQUIRES: disk-big", "misspelt-feature", "# REQUIRES: big_disk"],
+  ["# REQUIRES: big-disks", "misspelt-feature", "# REQUIRES: big_disk"],
+  ["# REQUIRES: x86-registered", "misspelt-feature", "# REQUIRES: x86-registered-target"],
+  ["# XFAIL: taget={{.*}}-aix", "misspelt-feature", "# XFAIL: target={{.*}}-aix"],
   ["# CHECK-EMPTY", "missing-colon", "# CHECK-EMPTY:"],
   ["# CHECK : sweep yard", "space-before-colon", "# CHECK: sweep yard"],
   ["# WIDE_LOAD: sweep yard", "underscore", "# WIDE-LOAD: sweep yard"],
@@ -45,6 +55,7 @@ const slips = [
 const innocent = [
   "# Check that the gate is open.",
   "#\n# Check: the goats are fed before the cows",
+  "# CHECK-NEXT, unlike the others, is used for the gate",
   "# CHECK lines below cover the yard",
   "# CHECK-NEXT is used for the gate",
   "# NOTE: 3 goats\n# FIXME-CHECK: no goats yet",
@@ -88,9 +99,10 @@ for (const [name, save] of Object.entries(savings)) {
     t.equal(linted.exitCode, 1);
     t.same(findingsIn(linted.stdout), slips.map(([, rule], index) => `${index}.test:3 ${rule}`).sort());
 
+    const mendable = slips.filter(([, , mended]) => mended).length;
     t.match(await tslit(suite, ["--fix"]), {
       exitCode: 1,
-      stdout: /^4 findings in 27 tests, after fixing 23\./m,
+      stdout: `${slips.length - mendable} findings in ${slips.length} tests, after fixing ${mendable}.`,
     });
     for (const [index, [line, , mended = line]] of slips.entries())
       t.equal(readFileSync(join(suite, `${index}.test`), "utf8"), save(`${header}${mended}\n`));
@@ -100,7 +112,7 @@ for (const [name, save] of Object.entries(savings)) {
 t.test("prose and silenced lines are no findings", async (t) => {
   t.match(await tslit(suiteOf(innocent), ["--lint"]), {
     exitCode: 0,
-    stdout: /^No findings in 16 tests\.\n$/,
+    stdout: `No findings in ${innocent.length} tests.\n`,
   });
 });
 

@@ -43,3 +43,25 @@ const directive = fc.oneof(
 
 export const checkFiles = inOrder(oneOf("CHECK: {{.}}\n¦CHECK: {{^}}\n¦"), joined(directive, 4));
 export const inputs = joined(inOrder(joined(word, 8), oneOf("\n¦\n¦\n\n¦")), 12);
+
+export const options = fc.subarray(
+  [
+    "-v",
+    "-vv",
+    "--color",
+    "--strict-whitespace",
+    "--match-full-lines",
+    "--ignore-case",
+    "--enable-var-scope",
+    "--allow-deprecated-dag-overlap",
+    "--dump-input=never",
+    "--dump-input=always",
+    "--dump-input-filter=annotation-full",
+    "--dump-input-filter=annotation",
+    "--dump-input-context=0",
+    "--implicit-check-not=10",
+    "-DX=a",
+    "-D#N=1",
+  ],
+  { maxLength: 6 },
+);

@@ -94,3 +94,20 @@ t.test("the assertion throws the report", async (t) => {
   t.type(error, FileCheckError);
   t.match(error, { message: /^<checks>:1:8: error: .*Input was:/s, result: { exitCode: 1 } });
 });
+
+t.test("patterns past the limits are refused, and a huge count of nothing ends", async (t) => {
+  const nested = (depth) => `CHECK: {{${"(".repeat(depth)}a${")".repeat(depth)}}}`;
+  t.ok(fileCheck("a", nested(200)).passed);
+  t.match(
+    fileCheck("a", nested(20_000)).report,
+    /1:10: error: invalid regex: parentheses nested more than 200/,
+  );
+  t.match(fileCheck("a", "CHECK: {{((((a|b+){200}){200}){200})}}").report, /more than 1000000 parts/);
+  t.ok(fileCheck("a", "CHECK-COUNT-2000000000: {{x*}}").passed);
+});
+
+t.test("a check file in UTF-16 is refused by name", async (t) => {
+  const checks = Buffer.from("\ufeffCHECK: a\n", "utf16le");
+  for (const saved of [checks, Buffer.from(checks).swap16()])
+    t.match(fileCheck("a", saved), { exitCode: 2, report: /'<checks>' is UTF-16/ });
+});

@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import t from "tap";
+import { canonicalText } from "../../filecheck/canonical-text.ts";
 import { fileCheck } from "../../filecheck/index.ts";
 import { editDistance } from "../../support/edit-distance.ts";
 import { splitArguments } from "../../support/response-files.ts";
@@ -30,12 +31,10 @@ const { term } = fc.letrec<{ term: Term }>((tie) => ({
     fc
       .tuple(tie("term"), tie("term"))
       .map(([a, b]) => ({ text: `(${a.text} - ${b.text})`, value: a.value - b.value })),
-    fc
-      .tuple(fc.constantFrom(...Object.keys(arithmetic)), tie("term"), tie("term"))
-      .map(([name, a, b]) => ({
-        text: `${name}(${a.text}, ${b.text})`,
-        value: arithmetic[name](a.value, b.value),
-      })),
+    fc.tuple(fc.constantFrom(...Object.keys(arithmetic)), tie("term"), tie("term")).map(([name, a, b]) => ({
+      text: `${name}(${a.text}, ${b.text})`,
+      value: arithmetic[name](a.value, b.value),
+    })),
   ),
 }));
 
@@ -75,6 +74,19 @@ holds(
       fileCheck(saved(input), saved(checks.replace(/\n$/, ""))).exitCode === fileCheck(input, checks).exitCode
     );
   }),
+);
+
+holds(
+  "blanks and line endings are made canonical wherever they fall",
+  fc.property(
+    fc.string({ unit: fc.constantFrom(..."ab \t\r\n\x89\xa0".split("")), maxLength: 40 }),
+    (text) => {
+      const canonical = (strict: boolean) => canonicalText(Buffer.from(text, "latin1"), strict);
+      const withLineFeeds = text.replaceAll("\r\n", "\n");
+      return canonical(true) === withLineFeeds && canonical(false) === withLineFeeds.replace(/[ \t]+/g, " ");
+    },
+  ),
+  3000,
 );
 
 // Groups this large are searched through an index, and repeated patterns skip what is taken.

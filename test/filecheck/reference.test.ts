@@ -7,7 +7,7 @@ import t from "tap";
 import { fileCheckTool } from "../../filecheck/index.ts";
 import { runTool } from "../../support/run-tool.ts";
 import { folderWith, llvmBin, needsLlvm } from "../helpers/environment.ts";
-import { checkFiles, inputs } from "./arbitraries.ts";
+import { checkFiles, inputs, options } from "./arbitraries.ts";
 
 const cwd = folderWith({
   checks: "CHECK: [[X]]\n",
@@ -59,28 +59,6 @@ t.test("command lines", needsLlvm, async (t) => {
   });
   t.equal(ours, theirs, "FILECHECK_OPTS");
 });
-
-const options = fc.subarray(
-  [
-    "-v",
-    "-vv",
-    "--color",
-    "--strict-whitespace",
-    "--match-full-lines",
-    "--ignore-case",
-    "--enable-var-scope",
-    "--allow-deprecated-dag-overlap",
-    "--dump-input=never",
-    "--dump-input=always",
-    "--dump-input-filter=annotation-full",
-    "--dump-input-filter=annotation",
-    "--dump-input-context=0",
-    "--implicit-check-not=10",
-    "-DX=a",
-    "-D#N=1",
-  ],
-  { maxLength: 6 },
-);
 
 t.test("generated checks", needsLlvm, async (t) => {
   const agrees = fc.asyncProperty(checkFiles, inputs, options, async (checks, input, args) => {

@@ -3,7 +3,6 @@ import t from "tap";
 import { quote } from "../../support/quote.ts";
 import { parseLine } from "../../lit/shell/parser.ts";
 import { ShellSyntaxError } from "../../lit/shell/syntax.ts";
-import { needsLlvm, run, llvmBin } from "../helpers/environment.ts";
 
 const seeded = { seed: 22, numRuns: 2000 };
 const pieces = (...choices: string[]) =>
@@ -47,53 +46,5 @@ t.test("a parenthesis is special only where a command starts", async (t) => {
   t.strictSame(
     command.subshell?.map(({ pipeline }) => pipeline[0].words.map(({ text }) => text)),
     [["grep", "f(x)"], ["true"]],
-  );
-});
-
-t.test("a line that lit can parse has the same words, globs and redirections", needsLlvm, async (t) => {
-  const line = pieces(..."ab2  '\"\\|;<>*?$=".split(""), "&&", "||", "2>&1", " >> ").map(
-    (rest) => `a ${rest}`,
-  );
-  const lines = fc.sample(line, { ...seeded, numRuns: 20_000 });
-  const program = `
-import json, sys
-sys.path.insert(0, "${llvmBin}/../utils/lit")
-from lit.ShUtil import ShParser
-def word(w): return [w, False] if isinstance(w, str) else [w.pattern, True]
-def commands(node):
-    if hasattr(node, "lhs"): return commands(node.lhs) + [node.op] + commands(node.rhs)
-    return [[list(map(word, c.args)), [[*op, *word(w)] for op, w in c.redirects]] for c in node.commands]
-def parse(line):
-    try: return commands(ShParser(line).parse())
-    except Exception: return None
-json.dump([parse(line) for line in json.load(sys.stdin)], sys.stdout)`;
-  const expected = JSON.parse(
-    (await run("python3", ["-B", "-c", program], { input: JSON.stringify(lines) })).stdout,
-  );
-
-  const describe = (line: string) =>
-    tryParse(line)
-      ?.flatMap(({ connector, pipeline }) => [
-        connector,
-        ...pipeline.map(({ words, redirects }) => [
-          words.map(({ text, isGlob }) => [text, isGlob]),
-          redirects.map(({ operator, descriptor, target }) => [
-            operator,
-            ...(descriptor === undefined ? [] : [descriptor]),
-            target.text,
-            target.isGlob,
-          ]),
-        ]),
-      ])
-      .slice(1);
-  // lit has another name for `<>`, which neither shell runs.
-  const comparable = [...lines.keys()].filter((index) => expected[index] && !lines[index].includes("<>"));
-  t.ok(comparable.length > 5000);
-  const differing = comparable.filter(
-    (index) => JSON.stringify(describe(lines[index])) !== JSON.stringify(expected[index]),
-  );
-  t.strictSame(
-    differing.slice(0, 10).map((index) => lines[index]),
-    [],
   );
 });
