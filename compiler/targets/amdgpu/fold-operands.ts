@@ -4,6 +4,7 @@ import { eraseDeadCode } from "../../codegen/mir/dead-code.ts";
 import type { MachineFunction } from "../../codegen/mir/function.ts";
 import type { MachineInstruction } from "../../codegen/mir/instruction.ts";
 import { immediate, use, type Operand, type RegisterOperand } from "../../codegen/mir/operands.ts";
+import { infoOf } from "./function-info.ts";
 import { inlineConstant, isInlineInteger } from "./inline-constants.ts";
 import { Format, hasFormat, opcodeNamed } from "./opcodes.ts";
 import { classHasFile, scc, subRegisterName, subRegisterRange, vcc } from "./registers.ts";
@@ -150,6 +151,20 @@ function foldInto(instruction: MachineInstruction): void {
   });
 }
 
+/** Every call is passed the stack's descriptor, which never leaves its registers. */
+function copiesDescriptorBack({ opcode, operands: [target, source], parent }: MachineInstruction): boolean {
+  const { scratchRSrcReg } = infoOf(parent.parent);
+  if (
+    opcode !== "COPY" ||
+    target.kind !== "register" ||
+    target.register !== scratchRSrcReg ||
+    source.kind !== "register"
+  )
+    return false;
+  const definition = source.register.kind === "virtual" ? source.register.definition : undefined;
+  return definition?.opcode === "COPY" && definition.register(1) === scratchRSrcReg;
+}
+
 export function foldOperands(fn: MachineFunction): void {
   const builder = new MachineBuilder(fn.entry);
   for (const instruction of fn.reversePostOrder.flatMap((block) => [...block.instructions])) {
@@ -161,7 +176,8 @@ export function foldOperands(fn: MachineFunction): void {
         : ["S_MOV_B32", "S_MOV_B64_IMM_PSEUDO"];
       builder.before(instruction).emit(opcodes[wordsOf(result) - 1], [result], [value!]);
       instruction.remove();
-    } else if (
+    } else if (copiesDescriptorBack(instruction)) instruction.remove();
+    else if (
       !instruction.isPhi &&
       instruction.opcode !== "INLINEASM" &&
       !instruction.opcode.startsWith("SI_")

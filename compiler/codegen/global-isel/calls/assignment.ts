@@ -15,6 +15,8 @@ export interface ArgumentPiece {
   readonly attributes: AttributeSet;
   /** The argument that it is a piece of. */
   readonly value?: Value;
+  /** Whether that is an aggregate. */
+  readonly isMember?: boolean;
 }
 
 export function piecesOf(
@@ -29,6 +31,7 @@ export function piecesOf(
     register: registers[index],
     attributes,
     value,
+    isMember: leaf.type !== type,
   }));
 }
 

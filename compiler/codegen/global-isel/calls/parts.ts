@@ -73,8 +73,12 @@ function joinLanes(
 ): void {
   const { element, length } = typeOf(result);
   const part = typeOf(parts[0]);
-  if (element.bits < part.bits)
-    return void builder.op("G_TRUNC", result, [builder.merge(vector(length, part), parts)]);
+  if (element.bits < part.bits) {
+    const unpack = (packed: VirtualRegister): VirtualRegister[] =>
+      builder.unmerge(element, packed).map((lane) => builder.op("G_ANYEXT", part, [lane]));
+    const wide = parts.length === length ? parts : parts.flatMap(unpack).slice(0, length);
+    return void builder.op("G_TRUNC", result, [builder.merge(vector(length, part), wide)]);
+  }
   const perLane = parts.length / length;
   const lanes = Array.from({ length }, (_, index) => {
     let lane =

@@ -7,7 +7,7 @@ import { s64 } from "../../../codegen/mir/low-level-type.ts";
 import { alignmentAt, MemoryFlag } from "../../../codegen/mir/operands.ts";
 import { typeOf, type VirtualRegister } from "../../../codegen/mir/registers.ts";
 import { splitValue } from "../../../codegen/value-pieces.ts";
-import { AttributeSet } from "../../../ir/attributes.ts";
+
 import type { Argument } from "../../../ir/function.ts";
 import { UnsupportedError } from "../../../passes/pass.ts";
 import { infoOf } from "../function-info.ts";
@@ -63,7 +63,17 @@ class PreloadedRegisters {
   }
 
   addSystemInputs(): void {
-    if (!infoOf(this.fn).subtarget.has("architected-sgprs")) this.add(workGroupIds);
+    const { subtarget } = infoOf(this.fn);
+    if (
+      subtarget.has("user-sgpr-init16-bug") &&
+      subtarget.wavefrontSize === 32 &&
+      isKernel(this.fn.ir.callingConvention)
+    ) {
+      // These processors must be asked for at least 16 registers.
+      while (this.count + workGroupIds.filter((id) => this.wanted.has(id)).length < 16)
+        declareLiveIn(this.fn, sgpr(this.count++));
+    }
+    if (!subtarget.has("architected-sgprs")) this.add(workGroupIds);
     this.add(["privateSegmentWaveByteOffset"]);
   }
 }
@@ -165,10 +175,14 @@ export function lowerArguments(translator: Translator, registers: ArgumentRegist
   for (let index = 0; index < preloaded.count; index++) assigner.reserve(sgpr(index));
 
   const pieces: ArgumentPiece[] = [];
-  if (!fitsResultRegisters(translator, convention, returnType)) {
+  if (!fitsResultRegisters(translator, convention, returnType, fn.ir.returnAttributes)) {
     const register = fn.newRegister(privatePointer);
     resultAddresses.set(fn, register);
-    pieces.push({ type: context.pointer(AddressSpace.private), register, attributes: AttributeSet.empty });
+    pieces.push({
+      type: context.pointer(AddressSpace.private),
+      register,
+      attributes: fn.ir.returnAttributes,
+    });
   }
   const skipped = skippedPixelInputs(fn, assigner);
   args.forEach((argument, index) => {

@@ -12,7 +12,7 @@ import { s32 } from "../../../codegen/mir/low-level-type.ts";
 import { implicitDef, implicitUse, MemoryFlag, type OperandLike } from "../../../codegen/mir/operands.ts";
 import { typeOf, type VirtualRegister } from "../../../codegen/mir/registers.ts";
 import { unsupported } from "../../../codegen/mir/unsupported.ts";
-import { AttributeSet } from "../../../ir/attributes.ts";
+
 import type { CallInstruction } from "../../../ir/instructions/calls.ts";
 import { isInstruction } from "../../../ir/value.ts";
 import { infoOf } from "../function-info.ts";
@@ -190,7 +190,7 @@ export function lowerCall(translator: Translator, call: CallInstruction): void {
       argument,
     ),
   );
-  const object = fitsResultRegisters(translator, call.callingConvention, call.type)
+  const object = fitsResultRegisters(translator, call.callingConvention, call.type, call.attributesOfResult())
     ? undefined
     : fn.frame.addObject(layout.allocSize(call.type), layout.preferredAlignment(call.type));
   const resultAddress = object && builder.op("G_FRAME_INDEX", privatePointer, [{ kind: "stack", object }]);
@@ -198,7 +198,7 @@ export function lowerCall(translator: Translator, call: CallInstruction): void {
     pieces.unshift({
       type: call.context.pointer(AddressSpace.private),
       register: resultAddress,
-      attributes: AttributeSet.empty,
+      attributes: call.attributesOfResult(),
     });
 
   const target = stripPointerCasts(call.callee);

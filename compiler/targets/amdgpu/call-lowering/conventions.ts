@@ -1,6 +1,6 @@
 // Which registers carry arguments and results, and which survive a call.
 import type { ArgumentPiece, Convention } from "../../../codegen/global-isel/calls/assignment.ts";
-import { s16, s32, vector } from "../../../codegen/mir/low-level-type.ts";
+import { s1, s16, s32, vector } from "../../../codegen/mir/low-level-type.ts";
 import { typeOf } from "../../../codegen/mir/registers.ts";
 import { scalarBits, scalarType } from "../../../ir/types.ts";
 import { isChain, isShader } from "../function-kinds.ts";
@@ -22,18 +22,25 @@ function range(file: RegisterFile, first: number, last: number): GpuRegister[] {
 /** Only here does a piece lose its IR type. */
 function breakDown(
   subtarget: Subtarget,
-  { register, attributes }: ArgumentPiece,
+  { type, register, attributes }: ArgumentPiece,
+  promotes: boolean,
 ): ReturnType<Convention["breakDown"]> {
+  const lane = scalarType(type);
   const { length, element, isVector } = typeOf(register);
   const hasHalves = subtarget.has("16-bit-insts");
   if (hasHalves && isVector && element.bits === 16)
-    return { partType: vector(2, s16), placeType: vector(2, s16), count: Math.ceil(length / 2) };
+    return {
+      partType: vector(2, s16),
+      placeType: lane.kind === "float" && lane.name === "bfloat" ? s32 : vector(2, s16),
+      count: Math.ceil(length / 2),
+    };
   const count = length * Math.ceil(element.bits / 32);
-  if (element.bits === 1 && !isVector) return { partType: element, placeType: s32, count };
+  if (element.bits === 1 && !isVector)
+    return { partType: element, placeType: promotes ? s32 : element, count };
   const partType = hasHalves && element.bits <= 16 ? s16 : s32;
   return {
     partType,
-    placeType: attributes.has("signext") || attributes.has("zeroext") ? s32 : partType,
+    placeType: promotes && (attributes.has("signext") || attributes.has("zeroext")) ? s32 : partType,
     count,
   };
 }
@@ -43,7 +50,7 @@ function convention(
   registersFor: Convention["registersFor"],
   slotSize?: number,
 ): Convention {
-  return { breakDown: (piece) => breakDown(subtarget, piece), registersFor, slotSize };
+  return { breakDown: (piece) => breakDown(subtarget, piece, true), registersFor, slotSize };
 }
 
 export function argumentConvention(name: string, subtarget: Subtarget): Convention {
@@ -51,7 +58,15 @@ export function argumentConvention(name: string, subtarget: Subtarget): Conventi
     convention(subtarget, ({ attributes }) => (attributes.has("inreg") ? scalars : vectors), slotSize);
   if (isChain(name)) return byUniformity(range("sgpr", 0, 104), range("vgpr", 8, 254));
   if (isShader(name)) return byUniformity(range("sgpr", 0, 43), range("vgpr", 0, 135));
-  if (name.startsWith("amdgpu_gfx")) return byUniformity(range("sgpr", 4, 29), range("vgpr", 0, 31), 4);
+  if (name.startsWith("amdgpu_gfx")) {
+    // Nothing is widened, so a boolean fits no register.
+    const standard = byUniformity(range("sgpr", 4, 29), range("vgpr", 0, 31));
+    return {
+      breakDown: (piece) => breakDown(subtarget, piece, false),
+      registersFor: (piece) => (typeOf(piece.register) === s1 ? [] : standard.registersFor(piece)),
+      slotSize: 4,
+    };
+  }
   return byUniformity([...range("sgpr", 0, 29), ...range("vgpr", 0, 31)], range("vgpr", 0, 31), 4);
 }
 
@@ -62,7 +77,8 @@ export function resultConvention(name: string, subtarget: Subtarget): Convention
         ? range("vgpr", 0, 135)
         : range("sgpr", 0, 43),
     );
-  return convention(subtarget, () => range("vgpr", 0, name.startsWith("amdgpu_gfx") ? 135 : 31));
+  if (!name.startsWith("amdgpu_gfx")) return convention(subtarget, () => range("vgpr", 0, 31));
+  return convention(subtarget, ({ attributes }) => (attributes.has("inreg") ? [] : range("vgpr", 0, 135)));
 }
 
 /** The name of the mask of registers that a call preserves. */

@@ -13,7 +13,7 @@ import { alignmentAt, MemoryFlag, type MemoryBase } from "../../../codegen/mir/o
 import { typeOf, VirtualRegister } from "../../../codegen/mir/registers.ts";
 import { unsupported } from "../../../codegen/mir/unsupported.ts";
 import { splitValue } from "../../../codegen/value-pieces.ts";
-import { AttributeSet } from "../../../ir/attributes.ts";
+import type { AttributeSet } from "../../../ir/attributes.ts";
 import { alignTo } from "../../../ir/data-layout.ts";
 import type { Type } from "../../../ir/types.ts";
 import type { Value } from "../../../ir/value.ts";
@@ -29,15 +29,19 @@ export function resultAssigner({ fn, layout }: Translator, convention: string): 
   return new Assigner(resultConvention(convention, infoOf(fn).subtarget), layout);
 }
 
-export function fitsResultRegisters(translator: Translator, convention: string, type: Type): boolean {
+export function fitsResultRegisters(
+  translator: Translator,
+  convention: string,
+  type: Type,
+  attributes: AttributeSet,
+): boolean {
   if (isEntryPoint(convention)) return true;
   const standIns = splitValue(type, translator.layout).map((piece) =>
     Object.assign(new VirtualRegister(0), { type: translator.typeFor(piece.type) }),
   );
   return (
-    resultAssigner(translator, convention).assign(
-      piecesOf(type, standIns, AttributeSet.empty, translator.layout),
-    ) !== undefined
+    resultAssigner(translator, convention).assign(piecesOf(type, standIns, attributes, translator.layout)) !==
+    undefined
   );
 }
 

@@ -41,10 +41,11 @@ function partRegisters(
   return locations.map(() => builder.register(type));
 }
 
-/** A part of a pointer keeps the address space in memory. */
-function slotType({ piece, partType }: Assignment): LowLevelType {
-  const { addressSpace, isPointer } = typeOf(piece.register);
-  return isPointer && addressSpace !== undefined ? pointer(addressSpace, partType.bits) : partType;
+/** A stack slot has a machine type, which is a pointer only if the whole argument is made of pointers. */
+function slotType({ piece, partType, placeType }: Assignment): LowLevelType {
+  const { addressSpace } = typeOf(piece.register);
+  if (addressSpace !== undefined && !piece.isMember) return pointer(addressSpace, partType.bits);
+  return partType.isVector ? placeType : partType;
 }
 
 interface Slot {
@@ -128,7 +129,9 @@ function widen(
   type: LowLevelType,
   { piece }: Assignment,
 ): VirtualRegister {
-  return typeOf(part).bits < type.bits ? builder.op(extensionOf(piece), type, [part]) : part;
+  if (typeOf(part).bits >= type.bits) return part;
+  const extension = extensionOf(piece);
+  return builder.op(extension, extension === "G_ANYEXT" ? type : builder.register(type), [part]);
 }
 
 function sendInRegister(
@@ -137,7 +140,8 @@ function sendInRegister(
   part: VirtualRegister,
   assignment: Assignment,
 ): void {
-  let value = widen(builder, part, s32, assignment);
+  let value = widen(builder, part, assignment.placeType, assignment);
+  if (typeOf(value).bits < 32) value = builder.op("G_ANYEXT", s32, [value]);
   if (physical(register).file === "sgpr") {
     // Nothing says that the value is the same in every lane.
     if (typeOf(value) !== s32)

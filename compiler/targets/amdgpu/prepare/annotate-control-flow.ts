@@ -68,8 +68,27 @@ function annotateLoop(branch: Instruction, { header, blocks }: Loop<BasicBlock>,
   return after;
 }
 
+/** In structured code, back edges to one header close loops that lie within each other. Each gets its own header. */
+function separateLoops(fn: IrFunction): void {
+  const dominators = dominatorsOf(fn);
+  for (const loop of loopsOf(dominators).innerToOuter()) {
+    let { header } = loop;
+    for (const latch of loop
+      .latches()
+      .sort((a, b) => dominators.depth(a) - dominators.depth(b))
+      .slice(0, -1)) {
+      header = splitPredecessors(
+        header,
+        header.predecessors.filter((from) => from !== latch),
+        ".outer",
+      );
+    }
+  }
+}
+
 export function annotateControlFlow(fn: IrFunction): void {
   if (fn.blocks.size === 1) return;
+  separateLoops(fn);
   const isDivergent = divergenceIn(fn);
   const dominators = dominatorsOf(fn);
   const loops = loopsOf(dominators);
