@@ -15,7 +15,7 @@ const keepsOld = { max: "sgt", min: "sle", umax: "ugt", umin: "ule" } as const;
 const floatExtremes = { fmax: "maxnum", fmin: "minnum", fmaximum: "maximum", fminimum: "minimum" } as const;
 
 /** What an update stores, given what it found. */
-export function updatedValue(builder: Builder, operation: AtomicOperation, old: Value, value: Value): Value {
+function updatedValue(builder: Builder, operation: AtomicOperation, old: Value, value: Value): Value {
   const { type } = old;
   switch (operation) {
     case "xchg":
