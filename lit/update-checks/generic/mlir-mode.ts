@@ -46,8 +46,7 @@ export const mlirMode: Mode = {
   generator: "update-checks --mode=mlir",
   options: [],
   comment: () => "//",
-  // Locations and expected diagnostics count lines.
-  mayFollowFile: ({ output, from }) =>
-    /:\d+:\d|RUN:/.test(output) || from.line.command.includes("-verify-diagnostics"),
+  // Locations and expected diagnostics count lines, and some passes order their results by address.
+  mayVary: () => true,
   generate: (job) => generateLineByLine(job, mlir),
 };
