@@ -65,6 +65,7 @@ export function genericFault(
 ): string | undefined {
   if (!(description.traits & Trait.generic)) return undefined;
   if (fn.selected) return "Unexpected generic instruction in a Selected function";
+  if (description.traits & Trait.targetGeneric) return undefined;
   const types: LowLevelType[] = [];
   const byIndex: LowLevelType[] = [];
   for (const [index, operand] of instruction.operands.entries()) {

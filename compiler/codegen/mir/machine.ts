@@ -20,6 +20,8 @@ export const Trait = {
   meta: 1 << 10,
   generic: 1 << 11,
   commutative: 1 << 12,
+  /** A generic instruction of the target's own, whose types only the target checks. */
+  targetGeneric: 1 << 13,
 } as const;
 
 export interface OperandDescription {

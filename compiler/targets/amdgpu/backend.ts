@@ -32,7 +32,7 @@ async function pipeline({ options, optLevel }: Compilation): Promise<CodegenPass
     ),
     onIr("expand-ir-insts", expandWideDivisions),
     onIr("atomic-expand", expandAtomics),
-    ...(optLevel >= 2 ? [await irPass("early-cse", true)] : []),
+    ...(optLevel >= 2 ? [await irPass("early-cse", true), await irPass("dce", true)] : []),
     ...(options["amdgpu-ir-lower-kernel-arguments"]
       ? [onIr("amdgpu-lower-kernel-arguments", loadKernelArguments)]
       : []),

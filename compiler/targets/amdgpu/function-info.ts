@@ -164,8 +164,10 @@ export class GpuFunctionInfo implements FunctionInfo {
   private useCalleeRegisters(convention: string): void {
     this.stackPtrOffsetReg = sgpr(32);
     if (!isChain(convention)) this.frameOffsetReg = sgpr(33);
-    if (!isChain(convention) && !convention.startsWith("amdgpu_gfx"))
+    if (!isChain(convention) && !convention.startsWith("amdgpu_gfx")) {
+      this.inputs.set("privateSegmentBuffer", { register: sgpr(0, 4) });
       for (const [input, place] of calleeInputs) this.inputs.set(input, place);
+    }
     if (this.subtarget.usesFlatScratch && !isChain(convention)) return;
     this.scratchRSrcReg = sgpr(isChain(convention) ? 48 : 0, 4);
     this.inputs.set("privateSegmentBuffer", { register: this.scratchRSrcReg });

@@ -2,7 +2,7 @@
 // `Format` bits, the number of definitions, the operands, the implicit definitions and the implicit uses.
 // An operand is `r:CLASS` (a register), `s:CLASS` (a register or a constant), `t:INDEX` (generic), `i` (an
 // immediate), `m` (modifiers of the next source) or `?`, then `=N` if it is tied and `&` if it is an early clobber.
-import type { OpcodeDescription, OperandDescription } from "../../codegen/mir/machine.ts";
+import { Trait, type OpcodeDescription, type OperandDescription } from "../../codegen/mir/machine.ts";
 import { findClass, register } from "./registers.ts";
 import { findRow, tableLines, words } from "./tables.ts";
 
@@ -59,7 +59,7 @@ export function findOpcode(name: string): GpuOpcode | undefined {
   shapes ??= tableLines("opcode-shapes");
   const [traits, format, defCount, operands, defs, uses] = shapes[Number(row[0])].split("\t");
   const opcode = {
-    traits: Number(traits),
+    traits: Number(traits) | (/^G_(AMDGPU|SI)_/.test(name) ? Trait.targetGeneric : 0),
     format: Number(format),
     defCount: Number(defCount),
     operands: words(operands).map(parseOperand),

@@ -39,7 +39,12 @@ class AssemblyTranslator {
   private registerFor(codes: string, type: Type): AssemblyRegister {
     const { translator } = this;
     const found = translator.target.assemblyRegister(translator, codes, type);
-    if (!found)
+    const bits = translator.layout.sizeInBits(type);
+    const fits =
+      found &&
+      (found.registerClass.bits === bits ||
+        (found.registerClass.bits > bits && type.kind !== "vector" && type.kind !== "pointer"));
+    if (!fits)
       throw unsupported(`the inline assembly constraint '${codes}' for this type`, translator.builder);
     return found;
   }

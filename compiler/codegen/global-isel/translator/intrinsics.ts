@@ -211,5 +211,5 @@ export function translateIntrinsic(translator: Translator, call: CallInstruction
       return;
     }
   }
-  translateOpaque(translator, call, name);
+  if (!translator.target.lowerIntrinsic(translator, call)) translateOpaque(translator, call, name);
 }

@@ -1,5 +1,6 @@
 import { underlyingObject } from "../../../analysis/pointers.ts";
 import { isDereferenceable } from "../../../analysis/speculation.ts";
+import { constantInt } from "../../../ir/constants.ts";
 import type { Instruction } from "../../../ir/instruction.ts";
 import type {
   Alloca,
@@ -160,8 +161,12 @@ const stackAlignment = 16;
 function translateDynamicAlloca(translator: Translator, alloca: Alloca, elementSize: number): void {
   const { builder, fn } = translator;
   const sizeType = scalar(translator.typeFor(alloca.type).bits);
-  const count = builder.resize("G_ZEXT", sizeType, translator.registerOf(alloca.count));
-  const size = builder.op("G_MUL", sizeType, [count, builder.constant(sizeType, elementSize)]);
+  const given = translator.registerOf(alloca.count);
+  const count = typeOf(given) === sizeType ? given : builder.resize("G_ZEXT", sizeType, given);
+  const size = builder.op("G_MUL", builder.register(sizeType), [
+    count,
+    translator.registerOf(constantInt(alloca.context.integer(sizeType.bits), elementSize)),
+  ]);
   const padded = builder.op(
     "G_ADD",
     sizeType,

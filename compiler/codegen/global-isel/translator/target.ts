@@ -19,6 +19,8 @@ export interface TranslatorTarget {
   lowerArguments(translator: Translator, registers: readonly (readonly VirtualRegister[])[]): void;
   lowerReturn(translator: Translator, value: Value | undefined): void;
   lowerCall(translator: Translator, call: CallInstruction): void;
+  /** Returns whether it has translated the call, which it does for an intrinsic that is more than one instruction. */
+  lowerIntrinsic(translator: Translator, call: CallInstruction): boolean;
   assemblyRegister(
     translator: Translator,
     constraint: string,

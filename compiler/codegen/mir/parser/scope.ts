@@ -56,7 +56,9 @@ export class Scope {
   register(cursor: Cursor): Register {
     if (cursor.acceptWord("_")) return noRegister;
     const key = cursor.match(/%(\d+|[-\w$]+)/y)?.[1];
-    return key === undefined ? this.physicalRegister(cursor) : this.virtualRegister(key);
+    return key === undefined
+      ? this.physicalRegister(cursor)
+      : this.virtualRegister(key.replace(/^0+(?=\d)/, ""));
   }
 
   block(cursor: Cursor): MachineBlock {

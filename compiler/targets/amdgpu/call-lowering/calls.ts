@@ -79,11 +79,16 @@ function assignArguments(
   return { assignments, stackSize: assigner.stackSize };
 }
 
-function passInputs(builder: GenericBuilder, instruction: MachineInstruction, passed: PassedInputs): void {
+export function passInputs(
+  builder: GenericBuilder,
+  instruction: MachineInstruction,
+  passed: PassedInputs,
+  descriptorRegister = sgpr(0, 4),
+): void {
   const { subtarget, scratchRSrcReg } = infoOf(builder.fn);
   const descriptor = subtarget.usesFlatScratch
     ? []
-    : [[sgpr(0, 4), builder.copyOf(inputTypes.privateSegmentBuffer, scratchRSrcReg)] as const];
+    : [[descriptorRegister, builder.copyOf(inputTypes.privateSegmentBuffer, scratchRSrcReg)] as const];
   for (const [register, value] of [...descriptor, ...passed]) {
     builder.copy(register, value);
     instruction.add(implicitUse(register));

@@ -18,6 +18,7 @@ import { ExtractValue } from "../../../ir/instructions/operations.ts";
 import type { Type } from "../../../ir/types.ts";
 import type { Value } from "../../../ir/value.ts";
 import { UnsupportedError } from "../../../passes/pass.ts";
+import { eraseDeadInstructions } from "../../../passes/utils/dead-code.ts";
 import { splitPredecessors } from "../../../passes/utils/split-edges.ts";
 import { divergenceIn } from "../divergence.ts";
 import { subtargetOf } from "../subtarget.ts";
@@ -88,6 +89,10 @@ function separateLoops(fn: IrFunction): void {
 
 export function annotateControlFlow(fn: IrFunction): void {
   if (fn.blocks.size === 1) return;
+  // Structuring leaves behind the negations of conditions that it did not use after all.
+  eraseDeadInstructions(
+    fn.instructions.filter(({ kind, sourceOffset }) => kind === "xor" && sourceOffset < 0),
+  );
   separateLoops(fn);
   const isDivergent = divergenceIn(fn);
   const dominators = dominatorsOf(fn);

@@ -10,7 +10,7 @@ import { Branch, Phi } from "../../../ir/instructions/control.ts";
 import type { AtomicUpdate, CompareExchange } from "../../../ir/instructions/memory.ts";
 import { InsertValue } from "../../../ir/instructions/operations.ts";
 import { addressSpaceOf } from "../../../ir/types.ts";
-import { AddressSpace } from "../subtarget.ts";
+import { AddressSpace, subtargetOf } from "../subtarget.ts";
 
 type Atomic = AtomicUpdate | CompareExchange;
 
@@ -37,7 +37,10 @@ function isNative(update: AtomicUpdate): boolean {
   const { operation, syncScope, type } = update;
   const isLocal = addressSpaceOf(update.pointer.type) === AddressSpace.local;
   if (bitsOf(update) < 32) return false;
-  if (operation === "fadd") return isLocal && type.kind === "float" && type.bits === 32;
+  if (operation === "fadd")
+    return (
+      isLocal && subtargetOf(update.function).has("gfx8-insts") && type.kind === "float" && type.bits === 32
+    );
   if (operation === "xchg" || operation === "add") return true;
   // Those two, and compare-and-swap, are all that a PCIe bus carries.
   const staysOnDevice =
