@@ -18,7 +18,7 @@ const atoms = [
   " ",
 ];
 // LLVM misses matches in which two anchors meet at one place, if the first is a word's or the second is
-// copied by a back-reference. We find them (see docs/compatibility.md), so these anchors cannot meet so.
+// copied by a count or a back-reference. We find them (see docs/compatibility.md), so these anchors cannot meet so.
 const anchors = ["^", "$", "[[:>:]][ ]", "[[:<:]]a"];
 const repeatableAnchors = ["^a", "$[[:space:]]", "[[:>:]][ ]", "[[:<:]]a"];
 const quantifiers = ["", "", "", "*", "*", "+", "+", "?", "{2}", "{0,2}", "{1,3}", "{2,}"];
@@ -29,14 +29,15 @@ const syntax = [
 
 function term(random: Random, depth: number, repeatable: boolean): string {
   if (random.below(14) === 0) return random.pick(repeatable ? repeatableAnchors : anchors);
-  const atom =
-    depth > 0 && random.below(4) === 0 ? `(${regex(random, depth - 1, repeatable)})` : random.pick(atoms);
-  return atom + random.pick(quantifiers);
+  const quantifier = random.pick(quantifiers);
+  if (depth === 0 || random.below(4) > 0) return random.pick(atoms) + quantifier;
+  return `(${regex(random, depth - 1, repeatable || quantifier.startsWith("{"))})${quantifier}`;
 }
 
 function regex(random: Random, depth: number, repeatable: boolean): string {
   const branch = (): string => random.some(3, () => term(random, depth, repeatable)).join("");
-  return random.some(random.pick([1, 1, 3]), branch).join("|");
+  // Only the last branch may match nothing. After `b*|a`, LLVM starts the match too late (see docs/compatibility.md).
+  return random.some(random.pick([1, 1, 3]), branch).join(`${random.pick(atoms)}|`);
 }
 
 /** A pattern of literals, regular expressions, captures and, if wanted, uses of those captures. */

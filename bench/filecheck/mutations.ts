@@ -52,7 +52,7 @@ export interface Mutant<Original extends Job> extends Job {
   readonly newLine: number;
 }
 
-export function mutate<Original extends Job>(
+function mutate<Original extends Job>(
   original: Original,
   mutation: Mutation,
   random: Random,

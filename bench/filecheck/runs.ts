@@ -1,9 +1,11 @@
 // Runs one FileCheck job with LLVM's program and with our function.
 import { spawnSync } from "node:child_process";
+import { closeSync, openSync, readFileSync } from "node:fs";
+import { join } from "node:path";
 import { fileCheckTool } from "../../filecheck/tool.ts";
 import { toByteString, toBytes, type ByteString } from "../../support/bytes.ts";
 import { runTool } from "../../support/run-tool.ts";
-import { llvmBin } from "../setup.ts";
+import { llvmBin, scratchFolder } from "../setup.ts";
 
 export interface Job {
   readonly name: string;
@@ -19,14 +21,19 @@ export interface Outcome {
 
 const env = { PATH: llvmBin };
 
+/** FileCheck writes its messages a few bytes at a time, and through a pipe each write would wake this process. */
+const stderrFile = join(scratchFolder(), "stderr");
+
 export function runReference({ args, input }: Job): Outcome {
+  const stderr = openSync(stderrFile, "w");
   const run = spawnSync("FileCheck", args, {
     input: toBytes(input),
     env,
-    timeout: 10_000,
-    maxBuffer: Infinity,
+    stdio: ["pipe", "ignore", stderr],
+    timeout: 60_000,
   });
-  return { exitCode: run.status, stderr: toByteString(run.stderr) };
+  closeSync(stderr);
+  return { exitCode: run.status, stderr: readFileSync(stderrFile, "latin1") };
 }
 
 export async function runOurs({ args, input }: Job): Promise<Outcome> {

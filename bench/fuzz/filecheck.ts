@@ -9,13 +9,17 @@ import { generatedInput, generatedPattern, jumbledPattern } from "../filecheck/g
 import { Random } from "../filecheck/random.ts";
 import { difference, runOurs, runReference } from "../filecheck/runs.ts";
 import { scratchFolder } from "../setup.ts";
-import { runTrials, verdictOf, type Subject, type Trial } from "./batch.ts";
+import { runTrials, verdictOf, type Batch, type Subject, type Trial } from "./batch.ts";
 
 interface Call {
   readonly checks: ByteString;
   readonly input: ByteString;
   readonly flags: readonly string[];
+  /** It holds many patterns, and one that is refused would hide the rest. */
+  readonly mustParse?: boolean;
 }
+
+type Section = Pick<Call, "checks" | "input">;
 
 const checkFile = join(scratchFolder(), "check.txt");
 /** With `-v`, stderr shows where each match and capture lies. */
@@ -24,13 +28,14 @@ const matchingFlags = [[], [], [], ["--ignore-case"], ["--match-full-lines"], ["
 /** Of the inputs that need a run of LLVM's FileCheck each, one in this many gets it. */
 const comparedOneIn = 50;
 
-function trialOf({ checks, input, flags }: Call, description: string, isCompared: boolean): Trial {
+function trialOf({ checks, input, flags, mustParse }: Call, description: string, isCompared: boolean): Trial {
   return {
     description,
     async attempt() {
       writeFileSync(checkFile, checks, "latin1");
       const job = { name: "stderr", args: [checkFile, ...flags], input };
       const expected = isCompared ? runReference(job) : undefined;
+      if (mustParse && expected?.exitCode === 2) return { difference: `not well formed: ${expected.stderr}` };
       // LLVM overflows its stack on some back-references, and then there is nothing to compare with.
       if (expected && expected.exitCode !== null) return verdictOf(await difference(job, expected));
       await runOurs(job);
@@ -56,6 +61,20 @@ function singlePatterns(pattern: (random: Random) => string): (seed: number, cou
   };
 }
 
+/** A difference is narrowed down by halves, to the sections that have it. */
+async function compareSections(sections: readonly Section[], flags: readonly string[]): Promise<Batch> {
+  const size = sections.length;
+  const joined = (part: keyof Section): ByteString => sections.map((section) => section[part]).join("");
+  const call = { checks: joined("checks"), input: joined("input"), flags, mustParse: true };
+  const description = `${size} from ${JSON.stringify({ ...sections[0], flags })}`;
+  const whole = await runTrials([{ ...trialOf(call, description, true), size }]);
+  if (whole.failures.length === 0 || size === 1) return whole;
+  const failures: string[] = [];
+  for (const half of [sections.slice(0, size >> 1), sections.slice(size >> 1)])
+    failures.push(...(await compareSections(half, flags)).failures);
+  return failures.length > 0 ? { ...whole, failures } : whole;
+}
+
 /** Well-formed patterns share a file, each under a label of its own, so that all are compared. */
 function underLabels(
   name: string,
@@ -63,18 +82,14 @@ function underLabels(
   makers: Record<"pattern" | "input", (random: Random) => string>,
   definitions: readonly string[] = [],
 ): Subject {
-  const run: Subject["run"] = (seed, size) => {
+  const run: Subject["run"] = async (seed, count) => {
     const random = new Random(seed);
-    const call = {
-      checks: "",
-      input: "",
-      flags: [...tracing, ...definitions, ...random.pick(matchingFlags)],
-    };
-    for (let index = 0; index < size; index++) {
-      call.checks += `CHECK: ${makers.pattern(random)}\nCHECK-LABEL: ~\n`;
-      call.input += `${makers.input(random)}\n~\n`;
-    }
-    return runTrials([{ ...trialOf(call, `the batch with seed ${seed}`, true), size }]);
+    const flags = [...tracing, ...definitions, ...random.pick(matchingFlags)];
+    const sections = Array.from({ length: count }, () => ({
+      checks: `CHECK: ${makers.pattern(random)}\nCHECK-LABEL: ~\n`,
+      input: `${makers.input(random)}\n~`,
+    }));
+    return compareSections(sections, flags);
   };
   return { name, weight, batchSize: 500, run };
 }

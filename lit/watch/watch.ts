@@ -6,6 +6,7 @@ import { join, relative, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { packagePath } from "../../support/package-path.ts";
 import { printableLine } from "../../support/printable.ts";
+import { isWithin } from "../../support/paths.ts";
 import { describeSystemError } from "../../support/system-error.ts";
 import type { ToolContext } from "../../support/tool.ts";
 import { isFolder } from "../discovery/folders.ts";
@@ -20,6 +21,7 @@ const quietMilliseconds = 100;
 const stopMilliseconds = 3000;
 const endingSignals = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 const namesShown = 3;
+const configurationSource = /\.(?:[cm]?[jt]sx?|json|py|cfg)$/;
 
 class Watch {
   private readonly context: ToolContext;
@@ -76,7 +78,15 @@ class Watch {
     setTimeout(() => child.kill("SIGKILL"), stopMilliseconds).unref();
   }
 
+  /** The whole working folder is watched after a broken configuration, and may hold this command's own log. */
+  private matters(path: string): boolean {
+    const isAmongTests = [...this.plan.folders, ...this.inputs].some((folder) => isWithin(folder, path));
+    const isLog = this.plan.tests.length === 0 && path.endsWith(".log");
+    return this.files.has(path) || configurationSource.test(path) || (isAmongTests && !isLog);
+  }
+
   private noteChange(path: string, time: number): void {
+    if (!this.matters(path)) return;
     // One save can be reported twice.
     if (this.latestRun.changes.has(path) && time < this.latestRun.start) return;
     const isDuringTests = time >= this.testing.from && time <= this.testing.to;
@@ -187,7 +197,8 @@ class Watch {
 
   private sayWaiting(): void {
     const { size } = this.failing;
-    const state = size === 0 ? "" : `${size} of ${this.plan.tests.length} tests failing. `;
+    const { length } = this.plan.tests;
+    const state = size === 0 || length === 0 ? "" : `${size} of ${length} tests failing. `;
     this.context.stdout.write(`\n${state}Watching for changes.\n`);
   }
 }

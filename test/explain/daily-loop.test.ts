@@ -71,9 +71,14 @@ t.test("--watch runs what a change affects, failures first", needsTerminal, asyn
   writeFileSync(join(cwd, "tests/d.test"), "REQUIRES: moon\nRUN: true\n");
   t.equal(await results(), "d UNSUPPORTED", "a new test");
   edit("tslit.config.ts", "name:", "name");
-  t.match(await nextRun(), /tslit.config.ts:3:\d+: fatal/, "a broken configuration");
+  t.match(await nextRun(), /tslit.config.ts:3:\d+: fatal.*\s+Watching/, "a broken configuration");
+  writeFileSync(join(cwd, "watch.log"), "");
   edit("tslit.config.ts", "name", 'features: ["moon"], name:');
-  t.match(await results(), /d PASS$/, "a mended one");
+  t.match(
+    await nextRun(),
+    /Changed: tslit.config.ts\n[^]*PASS: demo :: d.test/,
+    "a mended one, and not a log",
+  );
 });
 
 t.test(

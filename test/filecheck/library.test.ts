@@ -111,3 +111,8 @@ t.test("a check file in UTF-16 is refused by name", async (t) => {
   for (const saved of [checks, Buffer.from(checks).swap16()])
     t.match(fileCheck("a", saved), { exitCode: 2, report: /'<checks>' is UTF-16/ });
 });
+
+t.test("matches are POSIX's where LLVM's are not", async (t) => {
+  t.ok(fileCheck("ac\n<a>", "CHECK: [[V:b*|a]]c\nCHECK: <[[V]]>").passed);
+  t.ok(fileCheck("c", "CHECK: {{(^[ab]*){2}c}}").passed);
+});
