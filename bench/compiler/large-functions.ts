@@ -32,7 +32,7 @@ function sequence(count: number, unit: (index: number, next: string) => string):
   return `${repeat(count, (index) => unit(index, `b${index + 1}`))}b${Math.floor(count)}:\n`;
 }
 
-export const largeFunctions: Readonly<Record<string, (size: number) => string>> = {
+const shapes = {
   "one block": (size) =>
     wrap(`b0:\n${repeat(size / 3, (i) => update(`v${i}`, `${i % 2 ? "add" : "xor"} i32 ${i}`))}`),
 
@@ -87,4 +87,7 @@ export const largeFunctions: Readonly<Record<string, (size: number) => string>> 
     const arms = repeat(size / 3, (i) => `t${i}:\n  store i32 ${(i * i) % 1009}, ptr %x\n  br label %exit\n`);
     return wrap(`b0:\n  switch i32 %a, label %exit [\n${cases}  ]\n${arms}exit:\n`);
   },
-};
+} satisfies Record<string, (size: number) => string>;
+
+export type Shape = keyof typeof shapes;
+export const largeFunctions: Readonly<Record<Shape, (size: number) => string>> = shapes;

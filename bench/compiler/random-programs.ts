@@ -18,7 +18,8 @@ export async function programOutput(
   module: string | Uint8Array,
   seconds: number,
 ): Promise<string | undefined> {
-  const run = await execa(llvmTool("lli"), ["-O0"], {
+  // MCJIT compiles these programs in less than half the time of the default engine.
+  const run = await execa(llvmTool("lli"), ["-O0", "-jit-kind=mcjit"], {
     input: module,
     timeout: seconds * 1000,
     killSignal: "SIGKILL",

@@ -5,7 +5,7 @@ import opt from "../../compiler/tools/opt.entry.ts";
 import { runTool } from "../../support/run-tool.ts";
 import { randomFunctions } from "../compiler/random-functions.ts";
 import { programOutput, randomProgram } from "../compiler/random-programs.ts";
-import type { Check } from "../conformance.ts";
+import type { Check, Tally } from "../conformance.ts";
 import { Random } from "../filecheck/random.ts";
 import { llvmTool } from "../setup.ts";
 
@@ -13,76 +13,111 @@ const level = "default<O1>";
 const eagerSimplifyCfg =
   "simplifycfg<hoist-common-insts;sink-common-insts;switch-range-to-icmp;forward-switch-cond;switch-to-lookup>";
 const forGpusOnly = /nvvm|nvptx/;
-const passes = process.env.PASSES?.split(" ") ?? [
-  level,
-  ...optPasses.filter((pass) => !pass.readOnly && !forGpusOnly.test(pass.name)).map((pass) => pass.name),
-];
+const chosenPasses = process.env.PASSES?.split(" ");
+const everyPass = optPasses.filter((pass) => !pass.readOnly && !forGpusOnly.test(pass.name));
+const patientSeconds = 60;
 
 /** Most passes find little to do until the variables are in registers. */
-function pipelineFor(pass: string): string {
-  if ([level, "mem2reg", "sroa"].includes(pass)) return pass;
-  return pass === "structurizecfg" ? `function(mem2reg,lower-switch,${pass})` : `function(mem2reg),${pass}`;
+function preparationFor(pass: string): string | undefined {
+  if ([level, "mem2reg", "sroa"].includes(pass)) return undefined;
+  return pass === "structurizecfg" ? "lower-switch" : "mem2reg";
 }
 
-function programCount(pass: string, sample: boolean): number {
-  const [few, all] = pass === level ? [4, 1000] : [1, 300];
-  return Number(process.env.PROGRAMS ?? (sample ? few : all));
+async function transform(module: string, pass: string): Promise<string> {
+  const args = ["-relocation-model=pic", "-disable-verify", "-verify-each", `-passes=${pass}`];
+  const { exitCode, stdout, stderr } = await runTool(opt, args, { name: "opt", stdin: module });
+  if (exitCode !== 0) throw new Error(String(stderr));
+  return String(stdout);
 }
 
-async function fault(pass: string, program: string, expected: string): Promise<string | undefined> {
-  try {
-    const args = ["-relocation-model=pic", `-passes=${pipelineFor(pass)}`];
-    const { exitCode, stdout, stderr } = await runTool(opt, args, { name: "opt", stdin: program });
-    if (exitCode !== 0) return String(stderr);
-    // Bad debug info is only a warning.
-    const { stderr: complaint } = await execa(llvmTool("opt"), ["-passes=verify", "-disable-output"], {
-      input: stdout,
-      reject: false,
-    });
-    if (complaint) return complaint;
-    const output = await programOutput(stdout, 60);
-    return output === expected ? undefined : `printed ${output}, not ${expected}`;
-  } catch (error) {
-    return String(error);
+async function verifyWithLlvm(module: string): Promise<void> {
+  // Bad debug info is only a warning.
+  const { stderr } = await execa(llvmTool("opt"), ["-passes=verify", "-disable-output"], { input: module });
+  if (stderr) throw new Error(stderr);
+}
+
+function remembering<Result>(compute: (key: string) => Result): (key: string) => Result {
+  const results = new Map<string, Result>();
+  return (key) => results.get(key) ?? results.set(key, compute(key)).get(key)!;
+}
+
+/** Gives a function that throws if a pass spoils the program. Passes share their preparations and equal results. */
+function trialsOf(program: string, expected: string): (pass: string) => Promise<void> {
+  const outputOf = remembering((module) => programOutput(module, patientSeconds));
+  const resultOf = remembering(async (pass): Promise<string> => {
+    const preparation = preparationFor(pass);
+    return transform(preparation ? await resultOf(preparation) : program, pass);
+  });
+  return async (pass) => {
+    const result = await resultOf(pass);
+    if (pass === level) await verifyWithLlvm(result);
+    const output = await outputOf(result);
+    if (output !== expected) throw new Error(`printed ${output}, not ${expected}`);
+  };
+}
+
+interface Program {
+  readonly seed: number;
+  readonly text: string;
+  readonly expected: string;
+}
+
+/** Those that run for too long are left out. */
+async function* csmithPrograms(seconds: number): AsyncIterable<Program> {
+  for (let seed = 1; ; seed++) {
+    const text = await randomProgram(seed, seed % 4 === 0 ? ["-g"] : []);
+    const expected = await programOutput(text, seconds);
+    if (expected !== undefined) yield { seed, text, expected };
   }
+}
+
+async function* functionModules(functionCount: number): AsyncIterable<Program> {
+  for (let seed = 1; ; seed++) {
+    const text = randomFunctions(new Random(seed), functionCount);
+    const expected = await programOutput(text, patientSeconds);
+    if (expected === undefined) throw new Error(`the random functions of seed ${seed} do not run`);
+    yield { seed, text, expected };
+  }
+}
+
+async function tally(
+  subject: string,
+  programs: AsyncIterable<Program>,
+  passes: readonly string[],
+  countFor: (pass: string) => number,
+): Promise<Tally[]> {
+  const tallies = passes.map((pass) => ({
+    pass,
+    name: `${subject} after ${pass.replace(/<.*;.*>/, "")}`,
+    total: countFor(pass),
+    failures: [] as string[],
+  }));
+  let done = 0;
+  for await (const { seed, text, expected } of programs) {
+    const trial = trialsOf(text, expected);
+    for (const { pass, failures } of tallies.filter(({ total }) => done < total))
+      await trial(pass).catch((error: unknown) => failures.push(`seed ${seed}: ${String(error)}`));
+    done++;
+    if (tallies.every(({ total }) => done >= total)) break;
+  }
+  return tallies;
 }
 
 const check: Check = async function* ({ sample }) {
-  const results = passes.map((pass) => ({
-    pass,
-    total: programCount(pass, sample),
-    failures: [] as string[],
-  }));
-  for (let seed = 1, done = 0; results.some(({ total }) => done < total); seed++) {
-    const program = await randomProgram(seed, seed % 4 === 0 ? ["-g"] : []);
+  const [levelCount, passCount] = sample ? [4, 2] : [1000, 300];
+  yield* await tally(
+    "random programs",
     // The limit is generous in CI, so that a slow machine does not choose other programs.
-    const expected = await programOutput(program, sample ? 60 : 3);
-    if (expected === undefined) continue;
-    for (const { pass, failures } of results.filter(({ total }) => done < total)) {
-      const problem = await fault(pass, program, expected);
-      if (problem !== undefined) failures.push(`seed ${seed}: ${problem}`);
-    }
-    done++;
-  }
-  for (const { pass, total, failures } of results)
-    yield { name: `random programs after ${pass}`, total, failures };
-
-  const modules = Array.from({ length: sample ? 1 : 10 }, (_, seed) =>
-    randomFunctions(new Random(seed + 1), sample ? 150 : 500),
+    csmithPrograms(sample ? patientSeconds : 3),
+    chosenPasses ?? [level, ...everyPass.map(({ name }) => name)],
+    (pass) => Number(process.env.PROGRAMS ?? (pass === level ? levelCount : passCount)),
   );
-  const outputs = await Promise.all(modules.map((module) => programOutput(module, 60)));
-  for (const pass of process.env.PASSES ? passes : [level, "sroa", eagerSimplifyCfg, "structurizecfg"]) {
-    const failures: string[] = [];
-    for (const [index, module] of modules.entries()) {
-      const problem = await fault(pass, module, outputs[index] ?? "");
-      if (problem !== undefined) failures.push(`seed ${index + 1}: ${problem}`);
-    }
-    yield {
-      name: `modules of random functions after ${pass.replace(/<.*;.*>/, "")}`,
-      total: modules.length,
-      failures,
-    };
-  }
+  yield* await tally(
+    "modules of random functions",
+    functionModules(sample ? 150 : 500),
+    chosenPasses ?? [level, "sroa", eagerSimplifyCfg, "structurizecfg"],
+    () => (sample ? 1 : 10),
+  );
 };
 
 export default check;

@@ -1,4 +1,17 @@
+import { flag } from "../../../support/options.ts";
 import { functionPass, type Pass } from "../pass.ts";
+
+const skipUniform = flag("structurizecfg: leave alone the regions whose branches all lanes take alike");
+
+export const structurizeParameters = { "skip-uniform-regions": skipUniform };
+
+export const structurizeOptions = {
+  "structurizecfg-skip-uniform-regions": skipUniform,
+  "structurizecfg-relaxed-uniform-regions": flag(
+    "structurizecfg: one uniform branch between other regions counts as uniform too",
+    { initial: true },
+  ),
+};
 
 export const controlFlowPasses: readonly Pass[] = [
   functionPass({
@@ -17,6 +30,7 @@ export const controlFlowPasses: readonly Pass[] = [
     name: "lower-switch",
     title: "LowerSwitchPass",
     summary: "Turns each switch into a binary search of branches",
+    flag: "lowerswitch",
     load: () => import("./lower-switch.ts"),
   }),
   functionPass({
@@ -24,6 +38,8 @@ export const controlFlowPasses: readonly Pass[] = [
     title: "StructurizeCFGPass",
     summary: "Rewrites branches as nested ifs and loops, joined by flow blocks",
     flag: "structurizecfg",
+    options: structurizeOptions,
+    parameters: structurizeParameters,
     load: () => import("./structurize/structurize.ts"),
   }),
 ];

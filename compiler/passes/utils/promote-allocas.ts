@@ -59,8 +59,9 @@ function eraseStore(slot: Slot, store: Store): void {
 }
 
 /** What is left of it by now is in unreachable code. */
-function eraseSlot({ alloca, variables }: Slot): void {
-  variables.finish();
+function eraseSlot({ alloca, variables, loads, stores }: Slot): void {
+  // A variable that is never touched keeps its declaration, so that a debugger still lists it.
+  if (loads.length + stores.length > 0) variables.finish();
   if (alloca.hasUses) alloca.replaceAllUsesWith(poison(alloca.type));
   alloca.erase();
 }

@@ -25,10 +25,7 @@ export function blocksOf({ entry, exit }: Region): Set<BasicBlock> {
 function targetsOf({ entry, subregion }: RegionNode): BasicBlock[] {
   if (subregion) return [subregion.exit];
   if (entry.terminator.kind === "br") return entry.successors;
-  throw new UnsupportedError(
-    `a ${entry.terminator.kind}; only br can be structured (lower-switch removes switches)`,
-    entry.terminator,
-  );
+  throw new UnsupportedError(`a ${entry.terminator.kind}; only br can be structured`, entry.terminator);
 }
 
 /** Every node after those that lead to it, but for back edges, and each loop's nodes together. */
@@ -40,11 +37,6 @@ function inFlowOrder(first: RegionNode, successors: (node: RegionNode) => Region
   );
   return components.flatMap((members) => {
     const header = members[members.length - 1];
-    for (const next of members.flatMap(forward)) {
-      const entered = componentOf.get(next);
-      if (entered !== members && entered?.at(-1) !== next)
-        throw new UnsupportedError("a loop with more than one entry", next.entry.terminator);
-    }
     return members.length === 1
       ? members
       : inFlowOrder(header, (node) => forward(node).filter((next) => componentOf.get(next) === members));

@@ -4,6 +4,11 @@ import { DominatorTree } from "../../../analysis/dominator-tree.ts";
 import { postOrderFrom } from "../../../analysis/graph.ts";
 import { regionsOf, type Region } from "../../../analysis/regions.ts";
 import type { IrFunction } from "../../../ir/function.ts";
+import type { PassContext } from "../../pass.ts";
+import { fixIrreducible } from "../fix-irreducible.ts";
+import lowerSwitches from "../lower-switch.ts";
+import type { structurizeOptions, structurizeParameters } from "../passes.ts";
+import { uniformRegionMarker } from "./uniform-regions.ts";
 import { Conditions } from "./conditions.ts";
 import { planRegion } from "./plan.ts";
 import { blocksOf, regionNodes } from "./region-graph.ts";
@@ -31,9 +36,18 @@ function structurizeRegion(region: Region): void {
   restoreDominance(blocksOf(region), region, dominators);
 }
 
-export default function structurize(fn: IrFunction): void {
+export default function structurize(
+  fn: IrFunction,
+  { target, options, parameters }: PassContext<typeof structurizeOptions, typeof structurizeParameters>,
+): void {
+  lowerSwitches(fn);
+  fixIrreducible(fn);
+  const keeps =
+    options["structurizecfg-skip-uniform-regions"] || parameters["skip-uniform-regions"]
+      ? uniformRegionMarker(fn, target, options["structurizecfg-relaxed-uniform-regions"])
+      : () => false;
   for (const outermost of regionsOf(fn).reverse()) {
     for (const region of postOrderFrom(outermost, ({ children }) => children.toReversed()))
-      structurizeRegion(region);
+      if (!keeps(region)) structurizeRegion(region);
   }
 }
