@@ -1,5 +1,5 @@
 #!/usr/bin/env node
 import clspvOpt from "../compiler/tools/clspv-opt.entry.ts";
-import { runAsCommand } from "../support/command.ts";
+import { runCompilerCommand } from "../compiler/tools/command.ts";
 
-await runAsCommand("ts-clspv-opt", clspvOpt);
+await runCompilerCommand("ts-clspv-opt", clspvOpt);

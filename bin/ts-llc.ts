@@ -1,5 +1,5 @@
 #!/usr/bin/env node
 import llc from "../compiler/tools/llc.entry.ts";
-import { runAsCommand } from "../support/command.ts";
+import { runCompilerCommand } from "../compiler/tools/command.ts";
 
-await runAsCommand("ts-llc", llc);
+await runCompilerCommand("ts-llc", llc);

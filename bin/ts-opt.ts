@@ -1,5 +1,5 @@
 #!/usr/bin/env node
 import opt from "../compiler/tools/opt.entry.ts";
-import { runAsCommand } from "../support/command.ts";
+import { runCompilerCommand } from "../compiler/tools/command.ts";
 
-await runAsCommand("ts-opt", opt);
+await runCompilerCommand("ts-opt", opt);

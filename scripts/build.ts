@@ -2,6 +2,7 @@
 import { chmodSync, rmSync } from "node:fs";
 import { basename } from "node:path";
 import { build, type BuildOptions, type Plugin } from "esbuild";
+import { execa } from "execa";
 import glob from "fast-glob";
 import { mergeChunks } from "./merge-chunks.ts";
 
@@ -62,6 +63,8 @@ await Promise.all([
     plugins: [entriesStayOutside],
     outExtension: { ".js": ".cjs" },
   }),
+  // As pip does on installing, since Python may be set not to keep what it compiles. Python itself is optional.
+  execa("python3", ["-m", "compileall", "-q", "python"], { reject: false }),
 ]);
 for (const command of await glob("bin/*.ts")) {
   chmodSync(`dist/${basename(command, ".ts")}${command === commonJsCommand ? ".cjs" : ".js"}`, 0o755);

@@ -51,6 +51,7 @@ export class Context {
   private lastId = 0;
   private readonly integers = new Map<number, IntegerType>();
   private readonly opaquePointers = new Map<number, PointerType>();
+  private readonly arrays = new Map<Type, Map<number | bigint, ArrayType>>();
   private readonly derived = new Map<string, TypeBase>();
   private structSuffix = 0;
 
@@ -129,8 +130,15 @@ export class Context {
   }
 
   array(element: Type, length: number | bigint): ArrayType {
-    const details = { kind: "array", element, length: Number(length), exactLength: length } as const;
-    return this.intern<ArrayType>(`[${element.id}x${length}`, details);
+    let byLength = this.arrays.get(element);
+    if (!byLength) this.arrays.set(element, (byLength = new Map()));
+    const exactLength = Number.isSafeInteger(Number(length)) ? Number(length) : BigInt(length);
+    let type = byLength.get(exactLength);
+    if (!type) {
+      type = this.create<ArrayType>({ kind: "array", element, length: Number(length), exactLength });
+      byLength.set(exactLength, type);
+    }
+    return type;
   }
 
   /** A literal struct. */

@@ -69,7 +69,11 @@ export function declareIntrinsic(module: Module, name: string, overloads: readon
   const intrinsic = lookupIntrinsic(name);
   if (!intrinsic) throw new Error(`${name} is not an intrinsic`);
   const type = intrinsicType(module.context, intrinsic, overloads);
-  const declaration = declareFunction(module, intrinsicName(module, intrinsic, overloads, type), type);
+  const fullName = intrinsicName(module, intrinsic, overloads, type);
+  // An older form of it may hold the name, and still wait to be upgraded.
+  const rival = module.getGlobal(fullName);
+  if (rival && (rival.kind !== "function" || rival.valueType !== type)) rival.setName(`${fullName}.renamed`);
+  const declaration = declareFunction(module, fullName, type);
   if (!declaration.intrinsic) adoptIntrinsic(declaration, intrinsic);
   return declaration;
 }

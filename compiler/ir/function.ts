@@ -94,7 +94,7 @@ export class IrFunction extends GlobalBase<FunctionType> implements Attributed {
   }
 
   headerConstant(role: HeaderConstant): Constant | undefined {
-    return this.operands[this.operandRoles.indexOf(role)];
+    return this.operandRoles.includes(role) ? this.operand(this.operandRoles.indexOf(role)) : undefined;
   }
 
   setHeaderConstant(role: HeaderConstant, constant: Constant | undefined): void {

@@ -169,6 +169,7 @@ export function subtypes(type: Type): readonly Type[] {
 export function containsType(root: Type, test: (type: Type) => boolean): boolean {
   if (root.kind === "array") return test(root) || containsType(root.element, test);
   if (root.kind !== "struct") return test(root);
+  if (!root.fields.some(isAggregate)) return test(root) || root.fields.some((field) => test(field));
   const found = new Set<Type>([root]);
   for (const type of found) {
     if (test(type)) return true;

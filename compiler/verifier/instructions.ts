@@ -18,7 +18,8 @@ function reachesUse(
   user: Instruction,
   index: number,
 ): boolean {
-  const [home, place] = [definition.parent, user.kind === "phi" ? user.incomingBlocks[index] : user.parent];
+  const home = definition.parent;
+  const place = user.kind === "phi" ? user.incomingBlocks[index] : user.parent;
   // Most uses are settled without a dominator tree.
   if (definition.kind !== "invoke") {
     if (home === place ? user.kind === "phi" || definition.comesBefore(user) : home.isEntry) return true;

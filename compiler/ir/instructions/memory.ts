@@ -200,6 +200,8 @@ export class GetElementPtr extends InstructionBase<"getelementptr"> {
   }
 
   get indices(): Value[] {
-    return this.operands.slice(1);
+    const indices: Value[] = [];
+    for (let index = 1; index < this.operandCount; index++) indices.push(this.operand(index));
+    return indices;
   }
 }

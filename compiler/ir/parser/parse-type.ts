@@ -8,6 +8,7 @@ import { maxNesting, tooDeep, type Parser } from "./parser.ts";
 
 const simpleKinds = ["void", "label", "metadata", "token", "x86_amx"] as const;
 const maxIntegerBits = 1 << 23;
+const maxLength = 2n ** 64n - 1n;
 
 /** The numbers of types and of integers that some target types must have, and how messages say so. */
 const targetParameters = new Map<string, readonly [number, number, string]>([
@@ -82,7 +83,7 @@ function parseSequence(parser: Parser, isVector: boolean): Type {
   const scalable = isVector && parser.accept("vscale");
   if (scalable) parser.expect("x", "expected 'x' after vscale");
   const lengthAt = parser.start;
-  if (!parser.at(Token.integer) || parser.integer < 0 || parser.integer >= 2n ** 64n)
+  if (!parser.at(Token.integer) || parser.integer < 0 || parser.integer > maxLength)
     parser.fail("expected number in address space");
   const length = parser.integer;
   parser.advance();

@@ -9,7 +9,7 @@ import { isCompoundConstant, isConstantData, type Value } from "../value.ts";
 function mayHoldStruct(type: Type): boolean {
   return type.kind === "pointer"
     ? type.pointee !== undefined
-    : type.kind !== "integer" && type.kind !== "void";
+    : type.kind !== "integer" && type.kind !== "void" && type.kind !== "float";
 }
 
 class StructFinder {
@@ -63,7 +63,9 @@ class StructFinder {
 
   instruction(instruction: Instruction): void {
     this.type(instruction.type);
-    for (const { value } of instruction.operandUses) if (value.category !== "instruction") this.value(value);
+    const uses = instruction.operandUses;
+    for (let index = 0; index < uses.length; index++)
+      if (uses[index].value.category !== "instruction") this.value(uses[index].value);
     if (instruction.kind === "getelementptr") this.type(instruction.sourceType);
     else if (instruction.kind === "alloca") this.type(instruction.allocatedType);
     else if (instruction.kind === "call" || instruction.kind === "invoke" || instruction.kind === "callbr")

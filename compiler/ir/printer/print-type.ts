@@ -15,6 +15,8 @@ export class TypePrinter {
   }
 
   text(type: Type): string {
+    if (type === type.context.ptr) return "ptr";
+    if (type === type.context.i32) return "i32";
     let text = this.texts.get(type);
     if (text === undefined) this.texts.set(type, (text = this.spell(type)));
     return text;

@@ -6,7 +6,14 @@ import { visitNodes } from "../metadata-graph.ts";
 import type { MetadataNode } from "../metadata.ts";
 import type { Module } from "../module.ts";
 import type { StructType, Type } from "../types.ts";
-import { isConstant, isGlobal, isInstruction, type LocalValue, type Value } from "../value.ts";
+import {
+  isConstant,
+  isConstantData,
+  isGlobal,
+  isInstruction,
+  type LocalValue,
+  type Value,
+} from "../value.ts";
 import { findStructs } from "./find-structs.ts";
 import { identifier, quoted } from "./names.ts";
 import { attributeSetText } from "./print-attributes.ts";
@@ -41,6 +48,7 @@ export class Printer {
   private structNumbers: Map<StructType, number> | undefined;
   private readonly globalNumbers = new Map<GlobalValue, number>();
   private readonly constantTexts = new Map<Value, string>();
+  private readonly typedTexts = new Map<Value, string>();
   private readonly attributeTexts = new Map<AttributeSet, string>();
   private readonly groupNumbers = new Map<AttributeSet, number>();
   private numberedFunction: IrFunction | undefined;
@@ -82,7 +90,11 @@ export class Printer {
   }
 
   typed(value: Value): string {
-    return `${this.types.text(value.type)} ${this.value(value)}`;
+    if (!isConstantData(value)) return `${this.types.text(value.type)} ${this.value(value)}`;
+    let text = this.typedTexts.get(value);
+    if (text === undefined)
+      this.typedTexts.set(value, (text = [this.types.text(value.type), constantText(this, value)].join(" ")));
+    return text;
   }
 
   typedList(values: readonly Value[]): string {

@@ -1,6 +1,6 @@
 import { Builder } from "../builder.ts";
 import { poison } from "../constants.ts";
-import { adoptIntrinsic, declareIntrinsic, intrinsicName } from "../declarations.ts";
+import { adoptIntrinsic, declareIntrinsic } from "../declarations.ts";
 import type { IrFunction } from "../function.ts";
 import { CallInstruction } from "../instructions/calls.ts";
 import { ExtractValue, InsertValue } from "../instructions/operations.ts";
@@ -50,14 +50,10 @@ function callInPlaceOf(
   return replacement;
 }
 
-/** The declaration for today's type. One that has its name with another type is moved out of the way. */
+/** The declaration for today's type. */
 function redeclare(old: IrFunction, intrinsic: Intrinsic, type: FunctionType): IrFunction | undefined {
   const match = matchIntrinsic(intrinsic, type);
-  if (!("overloads" in match)) return undefined;
-  const name = intrinsicName(old.parent, intrinsic, match.overloads, type);
-  const rival = old.parent.getGlobal(name);
-  if (rival && (rival.kind !== "function" || rival.valueType !== type)) rival.setName(`${name}.renamed`);
-  return declareIntrinsic(old.parent, intrinsic.name, match.overloads);
+  return "overloads" in match ? declareIntrinsic(old.parent, intrinsic.name, match.overloads) : undefined;
 }
 
 function applyReplacement(old: IrFunction, rule: Replacement, match: RegExpExecArray): boolean {
