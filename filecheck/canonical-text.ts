@@ -9,49 +9,65 @@ export function isBlank(code: number): boolean {
   return code === space || code === tab;
 }
 
-/** The top bit of each of the word's four bytes that is a space or a control character. */
-function gapsIn(word: number): number {
-  return ~(((word & 0x7f7f7f7f) + 0x5f5f5f5f) | word) & 0x80808080;
+/** 1 in each of the word's four bytes that equals `byte`, and 0 in the others. */
+function placesOf(byte: number, word: number): number {
+  const others = word ^ Math.imul(byte, 0x01010101);
+  return (~(((others & 0x7f7f7f7f) + 0x7f7f7f7f) | others) >>> 7) & 0x01010101;
 }
 
-function hasTab(word: number): boolean {
-  const others = word ^ 0x09090909;
-  return ((others - 0x01010101) & ~others & 0x80808080) !== 0;
+/** Writes the result from left to right. Most of an input passes four bytes at a time. */
+class Canonicalizer {
+  readonly result: Buffer;
+  length = 0;
+  private previous = 0;
+  private readonly words: DataView;
+  private readonly resultWords: DataView;
+  private readonly strictWhitespace: boolean;
+
+  constructor(data: Uint8Array, strictWhitespace: boolean) {
+    this.result = Buffer.allocUnsafe(data.length);
+    this.words = new DataView(data.buffer, data.byteOffset, data.length);
+    this.resultWords = new DataView(this.result.buffer, this.result.byteOffset, data.length);
+    this.strictWhitespace = strictWhitespace;
+  }
+
+  add(start: number, end: number): void {
+    const { words, resultWords, result, strictWhitespace } = this;
+    let { length, previous } = this;
+    for (let index = start; index < end;) {
+      for (; index + 4 <= end; index += 4, length += 4) {
+        let word = words.getInt32(index, true);
+        if (!strictWhitespace) word ^= Math.imul(placesOf(tab, word), tab ^ space);
+        const before = (word << 8) | previous;
+        const doubleSpaces = placesOf(0, (word ^ 0x20202020) | (before ^ 0x20202020));
+        if ((doubleSpaces | placesOf(carriageReturn, before)) !== 0) break;
+        resultWords.setInt32(length, word, true);
+        previous = word >>> 24;
+      }
+      for (const stop = Math.min(index + 4, end); index < stop; index++) {
+        let code = words.getUint8(index);
+        if (code === lineFeed && previous === carriageReturn) length--;
+        else if (isBlank(code) && !strictWhitespace) {
+          if (previous === space) continue;
+          code = space;
+        }
+        result[length++] = previous = code;
+      }
+    }
+    this.length = length;
+    this.previous = previous;
+  }
 }
 
-/** Only a tab changes, or a gap that follows another. Most of a large input passes four bytes at a time. */
-function staysAsItIs(word: number, previous: number): boolean {
-  return (gapsIn(word) & gapsIn((word << 8) | previous)) === 0 && !hasTab(word);
-}
+/** The engine optimises a function that is called again far better than a loop that is still running. */
+const bytesPerCall = 4096;
 
 /** The text that FileCheck works on: CRLF becomes LF and, unless strict, each run of blanks one space. */
 export function canonicalText(data: Uint8Array, strictWhitespace: boolean): ByteString {
-  const size = data.length;
-  const result = Buffer.allocUnsafe(size);
-  const words = new DataView(data.buffer, data.byteOffset, size);
-  const resultWords = new DataView(result.buffer, result.byteOffset, size);
-  let length = 0;
-  let previous = 0;
-  for (let index = 0; index < size;) {
-    const word = index + 4 <= size ? words.getInt32(index, true) : 0;
-    if (staysAsItIs(word, previous)) {
-      resultWords.setInt32(length, word, true);
-      previous = word >>> 24;
-      length += 4;
-      index += 4;
-      continue;
-    }
-    for (const end = Math.min(index + 4, size); index < end; index++) {
-      let code = data[index];
-      if (code === lineFeed && previous === carriageReturn) length--;
-      else if (isBlank(code) && !strictWhitespace) {
-        if (previous === space) continue;
-        code = space;
-      }
-      result[length++] = previous = code;
-    }
-  }
-  return result.toString("latin1", 0, length);
+  const canonicalizer = new Canonicalizer(data, strictWhitespace);
+  for (let start = 0; start < data.length; start += bytesPerCall)
+    canonicalizer.add(start, Math.min(start + bytesPerCall, data.length));
+  return canonicalizer.result.toString("latin1", 0, canonicalizer.length);
 }
 
 /** Whether the text starts with UTF-16's byte-order mark and an ASCII character. */

@@ -84,7 +84,11 @@ const check: Check = async function* ({ sample }) {
   const tests = await corpusTests();
   // FileCheck's own tests are full of directives that are wrong on purpose, and stay as they are.
   const ordinary = tests.filter((test) => !sourcePath(test).includes("/filecheck/"));
-  for (const name of Object.keys(slips)) yield recall(name, ordinary, sample ? 40 : 400);
+  const conditional = ordinary.filter((test) =>
+    /(?:REQUIRES|UNSUPPORTED|XFAIL):/.test(readFileSync(sourcePath(test), "latin1")),
+  );
+  for (const name of Object.keys(slips))
+    yield recall(name, name === "misspelt feature" ? conditional : ordinary, sample ? 40 : 400);
   yield precision(tests);
 };
 

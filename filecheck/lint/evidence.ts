@@ -52,10 +52,10 @@ export class Evidence {
     if (pattern.trim() === "") return name.endsWith("-EMPTY") && ending === "";
     const isPlain = isPlainlyDirective(name);
     const isSetOff = /^[ \t]/.test(pattern) || (isPlain && ending !== "");
-    if (!isSetOff || continuesSentence(pattern) || (/[-,"]/.test(ending) && isProse(pattern))) return false;
+    if (!isSetOff || continuesSentence(pattern) || (/[-"]/.test(ending) && isProse(pattern))) return false;
     const isHeading = /^[A-Z ]+$/.test(pattern) || (!isPlain && continuesLabel(pattern));
     if (isHeading && !this.isAmongDirectives(start)) return false;
-    if (!isPlain) return !/[-.,"]/.test(ending) && this.seemsPattern(suspect);
+    if (!isPlain) return !/[-."]/.test(ending) && this.seemsPattern(suspect);
     const isInSentence = this.continuesComment(start) && /[a-z,]$/.test(this.file.lineBefore(start));
     return !(isInSentence && isProse(pattern));
   }

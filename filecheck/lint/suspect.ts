@@ -22,7 +22,7 @@ const splitName = `[\\w-]+?(?:${wrongHyphen.source})(?:${suffixes.join("|")})(?=
 const wholeName = "[\\w-]+?(?=- )|[\\w-]+";
 const modifierShape = "\\{[ \\w,]*\\}|[[(]LITERAL[\\])]|";
 // The bytes are a full-width colon and semicolon.
-const endingShape = '[ \\t]*:|;|[-.,"](?= )|\\xef\\xbc[\\x9a\\x9b]|';
+const endingShape = '[ \\t]*:|;|[-."](?= )|\\xef\\xbc[\\x9a\\x9b]|';
 const shape = new RegExp(`^(${splitName}|${wholeName})(${modifierShape})(${endingShape})(.*)$`, "s");
 
 /** The marks with which people say that a check is not in force. */
