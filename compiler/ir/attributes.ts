@@ -34,7 +34,7 @@ export interface AttributeValues {
   vscale_range: readonly number[];
 }
 
-export type AttributeValue = AttributeValues[keyof AttributeValues] | string | true;
+export type AttributeValue = Exclude<AttributeValues[keyof AttributeValues], string> | string | true;
 
 /**
  * An immutable set of attributes, for a function, a result or a parameter. A keyword is its own key. The key

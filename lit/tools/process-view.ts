@@ -47,7 +47,9 @@ export class ProcessView {
 
   constructor({ name, args, cwd, env, stdin, stdout, stderr }: ToolContext) {
     const untilEnded = (output: Output): Output => ({
-      write: (data) => void (this.hasEnded || asShell(() => output.write(data))),
+      write: (data) => {
+        if (!this.hasEnded) asShell(() => output.write(data));
+      },
       drained: output.drained?.bind(output),
     });
     const chunks = stdin[Symbol.asyncIterator]();
