@@ -21,3 +21,9 @@ export function decodeText(text: ByteString): string {
 export function withoutByteOrderMark(text: ByteString): ByteString {
   return text.startsWith("\xef\xbb\xbf") ? text.slice(3) : text;
 }
+
+/** Whether a file is in UTF-16 or UTF-32, in which no keyword can be seen. */
+export function isUtf16(source: ByteString): boolean {
+  // Without a byte-order mark, NUL bytes stand between the first characters.
+  return /^(?:\xff\xfe|(?:\0\0)?\xfe\xff|\0{0,3}(?:[^\0]\0{1,3}){4})/.test(source);
+}

@@ -4,6 +4,3 @@ export async function setEngineFlags(...flags: string[]): Promise<void> {
   const { setFlagsFromString } = await import("node:v8");
   for (const flag of flags) setFlagsFromString(flag);
 }
-
-/** The compiler's time is spread over hundreds of functions. Inlining any but the smallest costs more than it saves. */
-export const littleInlining = "--max-inlined-bytecode-size-cumulative=0";

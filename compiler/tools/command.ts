@@ -1,10 +1,17 @@
 import { statSync } from "node:fs";
 import { runAsCommand } from "../../support/command.ts";
-import { littleInlining, setEngineFlags } from "../../support/engine-flags.ts";
+import { setEngineFlags } from "../../support/engine-flags.ts";
 import type { Tool } from "../../support/tool.ts";
 
 /** Setting flags takes a few milliseconds, which a smaller input would not win back. */
 const largeInputBytes = 200_000;
+
+/** The time is spread over hundreds of functions. So compile each at once, and inline only the smallest. */
+const largeInputFlags = [
+  "--always-sparkplug",
+  "--no-lazy-feedback-allocation",
+  "--max-inlined-bytecode-size-cumulative=0",
+];
 
 function namesLargeFile(argument: string): boolean {
   try {
@@ -16,7 +23,6 @@ function namesLargeFile(argument: string): boolean {
 
 /** Runs one of the compiler's tools as this process's command, with the engine set up for its input. */
 export async function runCompilerCommand(name: string, tool: Tool): Promise<void> {
-  if (process.argv.slice(2).some(namesLargeFile))
-    await setEngineFlags(littleInlining, "--always-sparkplug", "--no-lazy-feedback-allocation");
+  if (process.argv.slice(2).some(namesLargeFile)) await setEngineFlags(...largeInputFlags);
   await runAsCommand(name, tool);
 }

@@ -1,5 +1,5 @@
 // Reading a module for a target and writing the result, as every command of the compiler does.
-import { encodeText, toBytes, toByteString, type ByteString } from "../../support/bytes.ts";
+import { encodeText, isUtf16, toBytes, toByteString, type ByteString } from "../../support/bytes.ts";
 import type { OptionValues } from "../../support/options.ts";
 import { Source } from "../../support/source.ts";
 import { describeSystemError } from "../../support/system-error.ts";
@@ -49,6 +49,7 @@ export async function readSource(context: ToolContext, path: string, progress: P
   const source = (progress.source = await readText(context, path));
   if (bitcodeMagic.test(source.text))
     throw new UnsupportedError("the input is bitcode; turn it into text with llvm-dis");
+  if (isUtf16(source.text)) throw inputError(context, `${path}: error: save this file as UTF-8, not UTF-16`);
   return source;
 }
 

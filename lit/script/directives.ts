@@ -1,7 +1,7 @@
-import type { ByteString } from "../../support/bytes.ts";
+import { isUtf16, type ByteString } from "../../support/bytes.ts";
 import { parseExpression, type Expression } from "./expression.ts";
 import { readThroughKeywords } from "./read-test.ts";
-import { isUtf16, scanKeywords, type KeywordLine } from "./scan.ts";
+import { scanKeywords, type KeywordLine } from "./scan.ts";
 import { ScriptError, withContext } from "./script-error.ts";
 
 /** A RUN, DEFINE or REDEFINE directive, with its continuation lines joined and `%(line)` replaced. */

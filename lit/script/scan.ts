@@ -40,9 +40,3 @@ function decodeLine(text: ByteString, keyword: string, line: number): string {
   const bytes = toBytes(text);
   return isUtf8(bytes) ? bytes.toString() : refuse("is not valid UTF-8");
 }
-
-/** Whether a file is in UTF-16 or UTF-32, in which no keyword can be seen. */
-export function isUtf16(source: ByteString): boolean {
-  // Without a byte-order mark, NUL bytes stand between the first characters.
-  return /^(?:\xff\xfe|(?:\0\0)?\xfe\xff|\0{0,3}(?:[^\0]\0{1,3}){4})/.test(source);
-}

@@ -1,3 +1,4 @@
+import { withoutByteOrderMark } from "../../../support/bytes.ts";
 import type { Source } from "../../../support/source.ts";
 import { AttributeSet } from "../attributes.ts";
 import { DataLayout, DataLayoutError } from "../data-layout.ts";
@@ -28,10 +29,8 @@ export interface ParseOptions {
   readonly target?: (triple: string, dataLayout: string) => ModuleTarget;
 }
 
-const byteOrderMark = "\xef\xbb\xbf";
-
-function firstOffset(source: Source): number {
-  return source.text.startsWith(byteOrderMark) ? byteOrderMark.length : 0;
+function firstOffset({ text }: Source): number {
+  return text.length - withoutByteOrderMark(text).length;
 }
 
 /** A module that has even one `ptr` is in today's dialect. */

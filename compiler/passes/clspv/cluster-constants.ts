@@ -60,6 +60,9 @@ function layOut(
     layout.align = Math.max(layout.align, align);
     end = offset + dataLayout.allocSize(initializer.type);
   }
+  // Once the struct states an alignment, a variable that states none no longer gets its type's by itself.
+  for (const [{ align }, { type }] of layout.align > 0 ? members : [])
+    if (align === 0) layout.align = Math.max(layout.align, dataLayout.abiAlignment(type));
   return layout;
 }
 
