@@ -5,7 +5,7 @@ import type { MachineInstruction } from "./instruction.ts";
 import { State } from "./operands.ts";
 
 /** Turns the units that are live after an instruction into those live before it. */
-export function stepBackwards(live: Set<number>, instruction: MachineInstruction): void {
+function stepBackwards(live: Set<number>, instruction: MachineInstruction): void {
   const operands = instruction.registerOperands;
   for (const { register, isDef } of operands) {
     if (isDef && register.kind === "physical") for (const unit of register.units) live.delete(unit);

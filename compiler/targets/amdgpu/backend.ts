@@ -7,12 +7,13 @@ import { eraseUnreachableBlocks } from "../../passes/utils/blocks.ts";
 import { machinePasses } from "./code-generation.ts";
 import { dropEmptyOffsets, sink } from "./prepare/tidy.ts";
 import { mergeArgumentLoads } from "./prepare/merge-argument-loads.ts";
-import { expandAtomics, expandLargeTransfers, expandWideDivisions } from "./prepare/expand.ts";
+import { expandAtomics, expandLargeTransfers, expandDivisions } from "./prepare/expand.ts";
 import { machineFor } from "./machine.ts";
 import { annotateControlFlow } from "./prepare/annotate-control-flow.ts";
 import { annotateUniformLoads } from "./prepare/annotate-uniform.ts";
 import { loadKernelArguments } from "./prepare/kernel-argument-loads.ts";
-import { fixIrreducible, unifyExits, unifyLoopExits } from "./prepare/single-exits.ts";
+import { fixIrreducible } from "../../passes/control-flow/fix-irreducible.ts";
+import { unifyExits, unifyLoopExits } from "./prepare/single-exits.ts";
 import { translate } from "./translate.ts";
 
 const onIr = (name: string, run: (fn: IrFunction, compilation: Compilation) => unknown): CodegenPass => ({
@@ -20,6 +21,15 @@ const onIr = (name: string, run: (fn: IrFunction, compilation: Compilation) => u
   level: "function",
   run,
 });
+
+/** Most functions in tests are one block, which the passes on control flow need not look at. */
+function whereBranching(pass: CodegenPass): CodegenPass {
+  if (pass.level !== "function") return pass;
+  return {
+    ...pass,
+    run: (fn: IrFunction, compilation: Compilation) => fn.blocks.size > 1 && pass.run(fn, compilation),
+  };
+}
 
 const optional = (pass: CodegenPass): CodegenPass => ({ ...pass, optional: true });
 
@@ -30,7 +40,7 @@ async function pipeline({ options, optLevel }: Compilation): Promise<CodegenPass
     onIr("pre-isel-intrinsic-lowering", (fn) =>
       expandLargeTransfers(fn, options["mem-intrinsic-expand-size"]),
     ),
-    onIr("expand-ir-insts", expandWideDivisions),
+    onIr("expand-ir-insts", expandDivisions),
     onIr("atomic-expand", expandAtomics),
     ...(optLevel >= 2 ? [await irPass("early-cse", true), await irPass("dce", true)] : []),
     ...(options["amdgpu-ir-lower-kernel-arguments"]
@@ -38,16 +48,18 @@ async function pipeline({ options, optLevel }: Compilation): Promise<CodegenPass
       : []),
     ...fromLevel(1, onIr("codegenprepare", dropEmptyOffsets)),
     ...fromLevel(2, onIr("load-store-vectorizer", mergeArgumentLoads)),
-    await irPass("lower-switch"),
-    onIr("unreachableblockelim", eraseUnreachableBlocks),
-    ...fromLevel(1, onIr("sink", sink)),
-    onIr("amdgpu-unify-divergent-exit-nodes", unifyExits),
-    onIr("fix-irreducible", fixIrreducible),
-    onIr("unify-loop-exits", unifyLoopExits),
-    await irPass("structurizecfg"),
+    ...[
+      await irPass("lower-switch"),
+      onIr("unreachableblockelim", eraseUnreachableBlocks),
+      ...fromLevel(1, onIr("sink", sink)),
+      onIr("amdgpu-unify-divergent-exit-nodes", unifyExits),
+      onIr("fix-irreducible", fixIrreducible),
+      onIr("unify-loop-exits", unifyLoopExits),
+      await irPass("structurizecfg"),
+    ].map(whereBranching),
     onIr("amdgpu-annotate-uniform", annotateUniformLoads),
-    onIr("si-annotate-control-flow", annotateControlFlow),
-    await irPass("lcssa"),
+    whereBranching(onIr("si-annotate-control-flow", annotateControlFlow)),
+    whereBranching(await irPass("lcssa")),
     onIr("irtranslator", (fn, { machineFunctions, optLevel }) =>
       machineFunctions.set(fn, translate(fn, optLevel > 0)),
     ),

@@ -7,6 +7,8 @@ import type { MachineFunction } from "../../codegen/mir/function.ts";
 import type { MachineInstruction } from "../../codegen/mir/instruction.ts";
 import { s32, s64 } from "../../codegen/mir/low-level-type.ts";
 import { typeOf } from "../../codegen/mir/registers.ts";
+import { loopAround } from "../../codegen/mir/successors.ts";
+import { unsupported } from "../../codegen/mir/unsupported.ts";
 import { exec } from "./registers.ts";
 import { laneMaskClass } from "./select/classes.ts";
 
@@ -29,14 +31,11 @@ function expandLaneAccess(w: Words, access: MachineInstruction): void {
 function callEachTarget(w: Words, call: MachineInstruction): void {
   const { builder } = w;
   const { fn } = builder;
+  if (laneMaskClass(fn).bits !== 64) throw unsupported("a divergent callee with 32 lanes", call);
   let [first, last] = [call, call];
   while (first.opcode !== "ADJCALLSTACKUP") first = first.previous!;
   while (last.opcode !== "ADJCALLSTACKDOWN") last = last.next!;
-  const before = call.parent;
-  const loop = before.splitAt(first);
-  const after = loop.splitAt(last.next);
-  before.addSuccessor(loop);
-  for (const successor of [loop, after]) loop.addSuccessor(successor);
+  const { before, loop, after } = loopAround(first, last);
 
   const [all, chosen, remaining] = [0, 1, 2].map(() => fn.newRegister(laneMaskClass(fn)));
   builder.moveTo(before).copy(all, exec);

@@ -30,7 +30,7 @@ function tupleName(file: RegisterFile, index: number, count: number): string {
 }
 
 /** The sizes that tuples come in. */
-export function isTupleSize(count: number): boolean {
+function isTupleSize(count: number): boolean {
   return count <= 12 || count === 16 || count === 32;
 }
 
@@ -91,7 +91,6 @@ export const vgpr = (index: number, count = 1): GpuRegister => tuple("vgpr", ind
 export const exec: GpuRegister = register("exec");
 export const vcc: GpuRegister = register("vcc");
 export const scc: GpuRegister = register("scc");
-export const m0: GpuRegister = register("m0");
 
 /** A register that must have been allocated by now. */
 export function physical(allocated: Register): GpuRegister {

@@ -7,7 +7,7 @@ import type { GenericBuilder, Result } from "../generic-builder.ts";
 export type Extension = "G_SEXT" | "G_ZEXT" | "G_ANYEXT";
 
 /** Records what the other side has promised of the bits above `bits`. */
-export function assertExtension(
+function assertExtension(
   builder: GenericBuilder,
   value: VirtualRegister,
   extension: Extension,

@@ -73,7 +73,7 @@ export function incomingSlot(
 }
 
 /** Makes the slots above the stack pointer, where a callee's arguments go. */
-export function outgoingSlots(builder: GenericBuilder): (size: number, offset: number) => Slot {
+function outgoingSlots(builder: GenericBuilder): (size: number, offset: number) => Slot {
   const { stackPtrOffsetReg, subtarget } = infoOf(builder.fn);
   let top: VirtualRegister | undefined;
   return (_, offset) => {

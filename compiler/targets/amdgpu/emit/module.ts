@@ -9,11 +9,9 @@ import { infoOf } from "../function-info.ts";
 import { codeObjectVersion, isKernel } from "../function-kinds.ts";
 import { configurationLines, descriptorLines, metadataText, type Kernel } from "./descriptor.ts";
 import { instructionText } from "./instructions.ts";
-import { symbolName } from "./operands.ts";
+import { indent, symbolName } from "./operands.ts";
 import { ResourceCounter } from "./resources.ts";
 import { addressText, linkageLines, variableText } from "./variables.ts";
-
-const indent = (lines: readonly string[]): string => lines.map((line) => `\t${line}\n`).join("");
 
 /** A branch reaches 2^15 words either way, and an instruction is at most two. */
 const maxBranchDistance = 2 ** 14;

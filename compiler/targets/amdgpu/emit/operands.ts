@@ -6,6 +6,8 @@ import { UnsupportedError } from "../../../passes/pass.ts";
 import { inlineConstant } from "../inline-constants.ts";
 import { physical } from "../registers.ts";
 
+export const indent = (lines: readonly string[]): string => lines.map((line) => `\t${line}\n`).join("");
+
 export function registerName(register: Register): string {
   if (register.kind === "virtual") throw new UnsupportedError("a virtual register in assembly");
   const { file, index, count, name } = physical(register);

@@ -5,7 +5,7 @@ import { addressSpaceOf, elementCount, isAggregate } from "../../../ir/types.ts"
 import { isGlobal, type Value } from "../../../ir/value.ts";
 import { UnsupportedError } from "../../../passes/pass.ts";
 import { AddressSpace } from "../subtarget.ts";
-import { offsetText, symbolName } from "./operands.ts";
+import { indent, offsetText, symbolName } from "./operands.ts";
 
 export function linkageLines(global: GlobalValue): string[] {
   const name = symbolName(global);
@@ -90,7 +90,7 @@ export function variableText(variable: GlobalVariable): string {
     return "";
   if (!wideSpaces.includes(addressSpace) || variable.threadLocal || variable.linkage === "appending")
     throw new UnsupportedError("this kind of global variable", variable);
-  const indent = (lines: readonly string[]): string => lines.map((line) => `\t${line}\n`).join("");
+
   if (!initializer || variable.linkage === "available_externally")
     return initializer ? "" : indent(linkageLines(variable));
   const [name, size] = [symbolName(variable), dataLayout.allocSize(valueType)];

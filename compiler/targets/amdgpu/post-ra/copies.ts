@@ -158,11 +158,9 @@ export function expandCopy(builder: MachineBuilder, copy: Copy, original: Machin
     // Where only one side is a half, the other side's low half stands for it.
     const lowHalf = (side: GpuRegister): GpuRegister =>
       side.bits === 16 ? side : register(`${side.name}_lo16`);
-    if (infoOf(builder.fn).subtarget.has("real-true16"))
-      return copyHalf(builder, { ...copy, target: lowHalf(target), source: lowHalf(source) }, original);
-    const widened = { ...copy, target: wordAround(target), source: wordAround(source) };
-    if (widened.target === widened.source) builder.emit("BUNDLE", []);
-    else expandCopy(builder, widened, original);
+    const halves = { ...copy, target: lowHalf(target), source: lowHalf(source) };
+    if (halves.target === halves.source) builder.emit("BUNDLE", []);
+    else copyHalf(builder, halves, original);
   } else if (!isVectorRegister(target)) copyToScalar(builder, copy, original);
   else if (target.bits === source.bits) copyToVector(builder, copy);
   else throw unsupported(`a copy from $${source.name} to $${target.name}`, original);

@@ -125,8 +125,7 @@ function expandPairShuffle(builder: MachineBuilder, pseudo: MachineInstruction):
   partsOf(physical(pseudo.register(0))).forEach((half, index) => {
     const sources = pseudo.operands.slice(1, 3).map((source) => {
       const part = halvesOf(source)[index];
-      if (typeof part === "bigint") return BigInt.asUintN(32, part);
-      return use(part as GpuRegister, source.kind === "register" ? source.state & State.undef : 0);
+      return typeof part === "bigint" ? BigInt.asUintN(32, part) : part;
     });
     builder.emit("V_MOV_B32_dpp", [half], [...sources, ...controls]);
   });

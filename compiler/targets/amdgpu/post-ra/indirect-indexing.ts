@@ -2,9 +2,16 @@
 import type { MachineBuilder } from "../../../codegen/mir/builder.ts";
 import { bundle } from "../../../codegen/mir/bundles.ts";
 import type { MachineInstruction } from "../../../codegen/mir/instruction.ts";
-import { implicitDef, implicitUse, State, use, type RegisterOperand } from "../../../codegen/mir/operands.ts";
+import {
+  implicitDef,
+  implicitUse,
+  State,
+  use,
+  type OperandLike,
+  type RegisterOperand,
+} from "../../../codegen/mir/operands.ts";
 import { opcodeNamed } from "../opcodes.ts";
-import { m0, partOf, physical, subRegisterNames, subRegisterRange, type GpuRegister } from "../registers.ts";
+import { partOf, physical, subRegisterNames, subRegisterRange, type GpuRegister } from "../registers.ts";
 
 /** Which operands of the moves that follow S_SET_GPR_IDX_ON have the index added to them. */
 export const IndexMode = { SRC0: 1, SRC1: 2, SRC2: 4, DST: 8 } as const;
@@ -17,17 +24,11 @@ function baseElement(pseudo: MachineInstruction, vector: RegisterOperand): GpuRe
 }
 
 /** The index may be a register or an immediate. */
-function withIndex(
-  builder: MachineBuilder,
-  pseudo: MachineInstruction,
-  index: number,
-  mode: number,
-  emitMove: () => void,
-): void {
-  const on = builder.emit("S_SET_GPR_IDX_ON", [], [pseudo.operands[index], mode]);
-  // It sets only some bits of m0, and the others do not matter.
+function withIndex(builder: MachineBuilder, index: OperandLike, mode: number, emitMove: () => void): void {
+  const on = builder.emit("S_SET_GPR_IDX_ON", [], [index, mode]);
+  // It sets only some bits of the mode register.
   for (const operand of on.registerOperands)
-    if (operand.register === m0 && operand.isImplicit && !operand.isDef) operand.state |= State.undef;
+    if (operand.isDef && operand.register.name === "mode") operand.state |= State.undef;
   emitMove();
   bundle(on, builder.emit("S_SET_GPR_IDX_OFF", []));
 }
@@ -43,7 +44,8 @@ function emitElementWrite(builder: MachineBuilder, pseudo: MachineInstruction, o
 
 export function expandIndexedRead(builder: MachineBuilder, pseudo: MachineInstruction): void {
   const vector = pseudo.operand(1, "register");
-  withIndex(builder, pseudo, 2, IndexMode.SRC0, () => {
+  const index = pseudo.operands[2];
+  withIndex(builder, index.kind === "register" ? index.register : index, IndexMode.SRC0, () => {
     builder
       .emit("V_MOV_B32_indirect_read", [pseudo.register(0)], [use(baseElement(pseudo, vector), State.undef)])
       .add(implicitUse(vector.register, vector.state & State.undef));
@@ -51,7 +53,7 @@ export function expandIndexedRead(builder: MachineBuilder, pseudo: MachineInstru
 }
 
 export function expandIndexedWrite(builder: MachineBuilder, pseudo: MachineInstruction): void {
-  withIndex(builder, pseudo, 3, IndexMode.DST, () =>
+  withIndex(builder, pseudo.operands[3], IndexMode.DST, () =>
     emitElementWrite(builder, pseudo, "V_MOV_B32_indirect_write"),
   );
 }

@@ -88,7 +88,6 @@ function separateLoops(fn: IrFunction): void {
 }
 
 export function annotateControlFlow(fn: IrFunction): void {
-  if (fn.blocks.size === 1) return;
   // Structuring leaves behind the negations of conditions that it did not use after all.
   eraseDeadInstructions(
     fn.instructions.filter(({ kind, sourceOffset }) => kind === "xor" && sourceOffset < 0),

@@ -1,15 +1,23 @@
 // Expands in IR the operations that need loops or branches.
 import { expandUpdate, makeNonAtomic, widenExchange } from "../../../codegen/expand/atomics.ts";
+import { expandRemainder } from "../../../codegen/expand/float-remainder.ts";
+import { branchOn } from "../../../codegen/expand/loops.ts";
 import { expandTransfer, isTransfer } from "../../../codegen/expand/memory-intrinsics.ts";
 import { expandDivision, isDivision } from "../../../codegen/expand/wide-division.ts";
 import { Builder } from "../../../ir/builder.ts";
-import { poison } from "../../../ir/constants.ts";
+import { constantInt, poison } from "../../../ir/constants.ts";
 import type { IrFunction } from "../../../ir/function.ts";
 import type { Instruction } from "../../../ir/instruction.ts";
 import { Branch, Phi } from "../../../ir/instructions/control.ts";
 import type { AtomicUpdate, CompareExchange } from "../../../ir/instructions/memory.ts";
-import { InsertValue } from "../../../ir/instructions/operations.ts";
-import { addressSpaceOf } from "../../../ir/types.ts";
+import type { Value } from "../../../ir/value.ts";
+import {
+  BinaryOperator,
+  ExtractElement,
+  InsertElement,
+  InsertValue,
+} from "../../../ir/instructions/operations.ts";
+import { addressSpaceOf, scalarBits } from "../../../ir/types.ts";
 import { AddressSpace, subtargetOf } from "../subtarget.ts";
 
 type Atomic = AtomicUpdate | CompareExchange;
@@ -24,9 +32,32 @@ export function expandLargeTransfers(fn: IrFunction, limit: number): void {
   }
 }
 
-export function expandWideDivisions(fn: IrFunction): void {
-  for (const division of fn.instructions.filter(isDivision))
-    if (division.type.kind === "integer" && division.type.bits > 64) expandDivision(division);
+/** Replaces a vector operation with one for each lane, and returns those. */
+function splitLanes(operation: BinaryOperator): BinaryOperator[] {
+  const { type, kind, operands, context } = operation;
+  if (type.kind !== "vector") return [operation];
+  const builder = new Builder(operation);
+  let whole: Value = poison(type);
+  const lanes = Array.from({ length: type.length }, (_, lane) => {
+    const index = constantInt(context.i32, lane);
+    const [left, right] = operands.map((operand) => builder.insert(new ExtractElement(operand, index)));
+    const result = builder.insert(new BinaryOperator(kind, left, right));
+    whole = builder.insert(new InsertElement(whole, result, index));
+    return result;
+  });
+  operation.replaceAndErase(whole);
+  return lanes;
+}
+
+function needsLongDivision(instruction: Instruction): instruction is BinaryOperator {
+  return instruction.kind === "frem" || (isDivision(instruction) && scalarBits(instruction.type) > 64);
+}
+
+export function expandDivisions(fn: IrFunction): void {
+  for (const division of fn.instructions.filter(needsLongDivision).flatMap(splitLanes)) {
+    if (division.type.kind === "float") expandRemainder(division, division.type);
+    else expandDivision(division);
+  }
 }
 
 const isAtomic = (instruction: Instruction): instruction is Atomic =>
@@ -72,8 +103,7 @@ function guardAgainstPrivate(atomic: Atomic): void {
   const shared = before.splitAt(atomic, "atomicrmw.global");
   const own = before.parent.addBlock("atomicrmw.private", shared);
   const copy = atomic.clone().insertBefore(own.append(new Branch(after)));
-  before.terminator.erase();
-  before.append(new Branch(isPrivate, own, shared));
+  branchOn(before, isPrivate, own, shared);
   const result = after.prepend(new Phi(atomic.type));
   atomic.replaceAllUsesWith(result);
   result.addIncoming(atomic, shared);

@@ -36,7 +36,6 @@ function canSink(instruction: Instruction): boolean {
 
 /** Moves each pure instruction down to the block that dominates its uses, but not into a loop. */
 export function sink(fn: IrFunction): void {
-  if (fn.blocks.size === 1) return;
   const dominators = dominatorsOf(fn);
   const loops = loopsOf(dominators);
   for (const block of postOrder(fn)

@@ -2,21 +2,22 @@
 import type { MachineFunction } from "../../../codegen/mir/function.ts";
 import type { MachineInstruction } from "../../../codegen/mir/instruction.ts";
 import { Trait } from "../../../codegen/mir/machine.ts";
+import { use } from "../../../codegen/mir/operands.ts";
 import type { Register } from "../../../codegen/mir/registers.ts";
+import { loopAround } from "../../../codegen/mir/successors.ts";
+import { unsupported } from "../../../codegen/mir/unsupported.ts";
 import { infoOf } from "../function-info.ts";
-import { exec, sgpr } from "../registers.ts";
+import { classNamed, exec, sgpr } from "../registers.ts";
 import { isVector } from "./classes.ts";
 import { waveReductions } from "./operations.ts";
 import { Selector } from "./selector.ts";
 
 /** A loop on the scalar unit, with one iteration for each active lane. */
 function reduceLanes(selector: Selector, pseudo: MachineInstruction, step: string, neutral: number): void {
-  const before = pseudo.parent;
-  const loop = before.splitAt(pseudo);
-  const after = loop.splitAt(pseudo.next);
-  before.addSuccessor(loop);
-  for (const successor of [loop, after]) loop.addSuccessor(successor);
-  const [all, lanes, rest] = [0, 1, 2].map(() => selector.mask());
+  if (infoOf(selector.fn).subtarget.wavefrontSize !== 64)
+    throw unsupported("a reduction over 32 lanes", pseudo);
+  const { before, loop } = loopAround(pseudo, pseudo);
+  const [all, lanes, bit, rest] = [0, 1, 2, 3].map(() => selector.mask());
   const [start, total, lane, value] = [0, 1, 2, 3].map(() => selector.scalar());
   const [result, source] = [pseudo.register(0), pseudo.register(1)];
   selector.moveTo(before).copy(all, exec);
@@ -26,9 +27,17 @@ function reduceLanes(selector: Selector, pseudo: MachineInstruction, step: strin
   selector.emit("S_FF1_I32_B64", [lane], [lanes]);
   selector.emit("V_READLANE_B32", [value], [source, lane]);
   selector.emit(step, [result], [total, value]);
-  selector.emit("S_BITSET0_B64", [rest], [lane, lanes]);
+  selector.emit("S_LSHL_B64", [bit], [1, lane]);
+  selector.emit("S_ANDN2_B64", [rest], [lanes, bit]);
   selector.emit("S_CMP_LG_U64", [], [rest, 0]);
   selector.emit("S_CBRANCH_SCC1", [], [loop]);
+}
+
+/** The address must be in registers that the epilogue does not restore. */
+function confineJumpAddress(selector: Selector, jump: MachineInstruction): void {
+  const confined = selector.fn.newRegister(classNamed("ccr_sgpr_64"));
+  selector.copy(confined, jump.operands[0]);
+  jump.operands[0] = use(confined);
 }
 
 function chooseStackRegisters(fn: MachineFunction): void {
@@ -55,6 +64,7 @@ export function finaliseSelection(fn: MachineFunction): void {
   for (const instruction of fn.instructions) {
     if (fn.has(instruction, Trait.call) && !fn.has(instruction, Trait.return))
       fn.frame.hasCalls = fn.frame.adjustsStack = true;
+    if (instruction.opcode === "SI_TCRETURN") confineJumpAddress(selector.before(instruction), instruction);
     const reduction = Object.values(waveReductions).find(([pseudo]) => pseudo === instruction.opcode);
     if (!reduction) continue;
     // None of these changes a value that is combined with itself.

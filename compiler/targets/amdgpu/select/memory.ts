@@ -78,7 +78,8 @@ const load: Selection = (selector, access) => {
   const [result, address] = [access.virtual(0), access.virtual(1)];
   const bits = access.memory[0].type?.bits ?? 32;
   if (!isVector(result)) {
-    const [base, offset] = selector.splitOffset(address, 0, 0xfffff);
+    const split = selector.splitOffset(address, 0, 0xfffff);
+    const [base, offset] = split[1] % 4 === 0 ? split : [address, 0];
     // With XNACK a load may be replayed, so it must not overwrite its own address.
     selector.emit(`S_LOAD_${dwords(bits)}_IMM${bits > 32 ? "_ec" : ""}`, [result], [base, offset, 0]).memory =
       access.memory;

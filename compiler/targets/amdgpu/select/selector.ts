@@ -92,7 +92,7 @@ export class Selector extends MachineBuilder {
   }
 }
 
-export function beforeCopies(register: VirtualRegister): VirtualRegister {
+function beforeCopies(register: VirtualRegister): VirtualRegister {
   const source = register.definition?.opcode === "COPY" ? register.definition.register(1) : undefined;
   return source?.kind === "virtual" ? beforeCopies(source) : register;
 }
