@@ -10,7 +10,8 @@ export const ourAssembly = (ir: string, level: string): Promise<string> =>
   outputOf(llc, [...target, level, "-verify-machineinstrs"], ir);
 
 export async function referenceAssembly(ir: string): Promise<string> {
-  return (await execa(llvmTool("llc"), target, { input: ir, timeout: 120_000 })).stdout;
+  return (await execa(llvmTool("llc"), target, { input: ir, timeout: 120_000, stripFinalNewline: false }))
+    .stdout;
 }
 
 /** What llvm-mc says if it refuses the text. */

@@ -50,15 +50,14 @@ function parseOperand(text: string): GpuOperand {
 }
 
 let shapes: string[] | undefined;
-const opcodes = new Map<string, GpuOpcode>();
+const opcodes = new Map<string, GpuOpcode | undefined>();
 
-export function findOpcode(name: string): GpuOpcode | undefined {
-  const known = opcodes.get(name);
-  const row = known ? undefined : findRow("opcodes", name);
-  if (!row) return known;
+function readOpcode(name: string): GpuOpcode | undefined {
+  const row = findRow("opcodes", name);
+  if (!row) return undefined;
   shapes ??= tableLines("opcode-shapes");
   const [traits, format, defCount, operands, defs, uses] = shapes[Number(row[0])].split("\t");
-  const opcode = {
+  return {
     traits: Number(traits) | (/^G_(AMDGPU|SI)_/.test(name) ? Trait.targetGeneric : 0),
     format: Number(format),
     defCount: Number(defCount),
@@ -66,8 +65,12 @@ export function findOpcode(name: string): GpuOpcode | undefined {
     implicitDefs: words(defs).map(register),
     implicitUses: words(uses).map(register),
   };
-  opcodes.set(name, opcode);
-  return opcode;
+}
+
+export function findOpcode(name: string): GpuOpcode | undefined {
+  const known = opcodes.get(name);
+  if (known || opcodes.has(name)) return known;
+  return opcodes.set(name, readOpcode(name)).get(name);
 }
 
 export function opcodeNamed(name: string): GpuOpcode {
