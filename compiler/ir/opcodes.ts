@@ -124,7 +124,6 @@ type OpcodeIn<Group> = {
 
 export type BinaryOpcode = OpcodeIn<"binary">;
 export type CastOpcode = OpcodeIn<"cast">;
-export type TerminatorOpcode = OpcodeIn<"terminator">;
 
 export function isBinaryOpcode(opcode: string): opcode is BinaryOpcode {
   return opcodes[opcode as Opcode]?.group === "binary";

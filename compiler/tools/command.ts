@@ -23,6 +23,6 @@ function namesLargeFile(argument: string): boolean {
 
 /** Runs one of the compiler's tools as this process's command, with the engine set up for its input. */
 export async function runCompilerCommand(name: string, tool: Tool): Promise<void> {
-  if (process.argv.slice(2).some(namesLargeFile)) await setEngineFlags(...largeInputFlags);
+  if ([...process.argv.slice(2), "/dev/stdin"].some(namesLargeFile)) await setEngineFlags(...largeInputFlags);
   await runAsCommand(name, tool);
 }

@@ -1,10 +1,8 @@
 import type { ByteString } from "../../../support/bytes.ts";
 import type { IrFunction } from "../function.ts";
-import type { Instruction } from "../instruction.ts";
 import type { Module } from "../module.ts";
 import { identifier, metadataIdentifier, quoted } from "./names.ts";
 import { globalText } from "./print-global.ts";
-import { instructionText } from "./print-instruction.ts";
 import { metadataText, nodeText } from "./print-metadata.ts";
 import { Printer } from "./printer.ts";
 
@@ -66,9 +64,4 @@ export function printModule(module: Module): ByteString {
 
 export function printFunction(owner: IrFunction): ByteString {
   return globalText(new Printer(owner.parent), owner);
-}
-
-/** One instruction, for a message. To print many, share one `Printer`. */
-export function printInstruction(instruction: Instruction): ByteString {
-  return instructionText(new Printer(instruction.module), instruction);
 }
