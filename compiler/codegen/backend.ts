@@ -47,7 +47,7 @@ export interface Backend {
   /** Passes that only `-run-pass` can ask for. */
   readonly extraPasses?: readonly CodegenPass[];
   /** What `-verify-machineinstrs` runs after each pass. It throws if the function is broken. */
-  verify?(fn: MachineFunction, compilation: Compilation, afterPass: string): void;
+  verify(fn: MachineFunction, compilation: Compilation, afterPass: string): void;
   /** The description of the machine that a function runs on. Set by a target that reads MIR. */
   readonly machineFor?: (fn: IrFunction) => Machine;
   writeMir?(compilation: Compilation): ByteString | Promise<ByteString>;

@@ -77,7 +77,7 @@ export function runPasses(
     const machineFunction = machineFunctions.get(fn);
     if (!machineFunction) return;
     if (pass.level === "machine") pass.run(machineFunction, compilation);
-    if (options["verify-machineinstrs"]) backend.verify?.(machineFunction, compilation, pass.name);
+    if (options["verify-machineinstrs"]) backend.verify(machineFunction, compilation, pass.name);
   };
 
   for (const pass of passes) {

@@ -49,6 +49,13 @@ t.test("what cannot be compiled is refused where it is written", async (t) => {
     "%r = call i32 @llvm.nvvm.redux.sync.add(i32 1, i32 -1)": "needs sm_80 and PTX 7.0",
     'fence syncscope("agent") acquire': 'the scope "agent"',
     'call void asm "", "w"(double %d)': "the constraint 'w'",
+    'call void asm "x ${0}1", "n"(i32 2)': "in inline assembly",
+    "%r = atomicrmw add ptr null, i16 1 monotonic, align 1": "not aligned",
+    "%r = cmpxchg ptr null, i16 1, i16 2 monotonic monotonic, align 1": "not aligned",
+    "%r = load atomic i32, ptr null acquire, align 2": "not aligned",
+    "store atomic i128 0, ptr null release, align 16": "more than 64 bits",
+    "%r = atomicrmw add ptr addrspace(4) null, i32 1 monotonic": "atomicrmw in the const address space",
+    'call void null() ["deopt"(i32 1)]': 'the operand bundle "deopt"',
   };
   for (const [line, reason] of Object.entries(refusals)) {
     const error = await compile(`define void @f(double %d, fp128 %q) {\n  ${line}\n  ret void\n}`).catch(
@@ -57,4 +64,27 @@ t.test("what cannot be compiled is refused where it is written", async (t) => {
     t.type(error, InconclusiveError);
     t.match(String(error), new RegExp(`<stdin>:2:3: error: unsupported .*${reason}`));
   }
+});
+
+t.test("a function that PTX cannot declare is refused", async (t) => {
+  const refusals = {
+    "define ptx_kernel i32 @f() { ret i32 0 }": "a kernel that returns a value",
+    'define ptx_kernel void @f() "nvvm.maxntid"="8,x" { ret void }': 'with the value "8,x"',
+    "define void @f() sspreq { ret void }": "a stack protector",
+  };
+  for (const [source, reason] of Object.entries(refusals))
+    await t.rejects(compile(source), new RegExp(`<stdin>:1:\\d+: error: unsupported.*${reason}`));
+});
+
+t.test("a stack object in the local space is the same memory through a generic pointer", async (t) => {
+  const body = `%a = alloca i32, addrspace(5)
+    store volatile i32 7, ptr addrspace(5) %a
+    %g = addrspacecast ptr addrspace(5) %a to ptr
+    %v = load volatile i32, ptr %g
+    store i32 %v, ptr %p`;
+  t.same(await wordsAfter(body, [0]), [7]);
+});
+
+t.test("a block's name stays a comment", async (t) => {
+  t.same(await wordsAfter('br label %"a\\0Aret;"\n"a\\0Aret;":\nstore i32 1, ptr %p', [0]), [1]);
 });

@@ -87,7 +87,6 @@ class BlockEmitter {
     for (const node of nodes.filter(({ op }) => op === "export").sort((a, b) => b.id - a.id)) {
       const { node: producer, result } = this.sourceOf(node.operands[0]);
       const claimed = this.registers.get(producer) ?? [];
-
       if (producer.op !== "register" && node.index === 0) claimed[result] ??= registerOf(node)!;
       this.registers.set(producer, claimed);
     }

@@ -3,6 +3,7 @@ import { DominatorTree } from "../../analysis/dominator-tree.ts";
 import { postOrderFrom } from "../../analysis/graph.ts";
 import type { MachineBlock, MachineFunction } from "../mir/function.ts";
 import type { MachineInstruction } from "../mir/instruction.ts";
+import { Trait } from "../mir/machine.ts";
 import type { Operand } from "../mir/operands.ts";
 import type { Register } from "../mir/registers.ts";
 
@@ -35,7 +36,7 @@ export class RegisterUses {
 
   isPure(instruction: MachineInstruction): boolean {
     return (
-      this.fn.describe(instruction.opcode).traits === 0 &&
+      !this.fn.has(instruction, ~Trait.variadic) &&
       !instruction.registerOperands.some(({ register }) => this.redefined.has(register))
     );
   }

@@ -1,15 +1,17 @@
 // NVPTX's pipeline. PTX has as many registers as it likes, so there is no allocation.
+import { eliminatePhis } from "../../codegen/allocation/leave-ssa.ts";
 import type { Backend, CodegenPass, Compilation } from "../../codegen/backend.ts";
 import { expandVariadics } from "../../codegen/expand/variadics.ts";
 import { vectorizeAccesses } from "../../codegen/expand/vectorize-accesses.ts";
 import { irPass } from "../../codegen/ir-passes.ts";
+import { coalesceCopies } from "../../codegen/machine/coalesce-copies.ts";
 import { foldBranches } from "../../codegen/machine/fold-branches.ts";
-import { coalesceCopies, eliminatePhis } from "../../codegen/machine/leave-ssa.ts";
 import {
   removeDeadInstructions,
   reuseCommonValues,
   sinkInstructions,
 } from "../../codegen/machine/ssa-cleanup.ts";
+import { verifyMachineFunction } from "../../codegen/mir/verifier.ts";
 import { eraseUnreachableBlocks } from "../../passes/utils/blocks.ts";
 import { emitModule } from "./emit/module.ts";
 import { jumpOpcode } from "./instructions.ts";
@@ -38,7 +40,6 @@ async function pipeline(compilation: Compilation): Promise<CodegenPass[]> {
     await irPass("nvvm-reflect"),
     { name: "nvptx-assign-valid-global-names", level: "module", run: makeNamesValid },
     await irPass("generic-to-nvvm"),
-
     unreachable,
     await irPass("nvptx-lower-args"),
     await irPass("sroa", optional),
@@ -70,13 +71,21 @@ async function pipeline(compilation: Compilation): Promise<CodegenPass[]> {
     { name: "machine-cse", level: "machine", optional, run: reuseCommonValues },
     { name: "machine-sink", level: "machine", optional, run: sinkInstructions },
     { name: "nvptx-forward-params", level: "machine", run: forwardParameters },
-    { name: "phi-node-elimination", level: "machine", run: eliminatePhis },
+    {
+      name: "phi-node-elimination",
+      level: "machine",
+      run: (fn) => eliminatePhis(fn, ({ instructions }) => instructions.first),
+    },
     { name: "register-coalescer", level: "machine", optional, run: coalesceCopies },
     { name: "branch-folder", level: "machine", optional, run: (fn) => foldBranches(fn, jumpOpcode) },
   ];
   return passes.filter((pass): pass is CodegenPass => pass !== false && (optLevel > 0 || !pass.optional));
 }
 
-const backend: Backend = { pipeline, emit: emitModule };
+const backend: Backend = {
+  pipeline,
+  verify: (fn, { report }, afterPass) => verifyMachineFunction(fn, report, afterPass),
+  emit: emitModule,
+};
 
 export default backend;

@@ -5,8 +5,8 @@
 import type { Graph } from "../../codegen/graph/graph.ts";
 import type { Details, Node } from "../../codegen/graph/node.ts";
 import { noValue, type ValueType } from "../../codegen/graph/value-type.ts";
-import { Trait, type Machine, type OpcodeDescription } from "../../codegen/mir/machine.ts";
-import type { PhysicalRegister, RegisterClass } from "../../codegen/mir/registers.ts";
+import { Trait, type OpcodeDescription } from "../../codegen/mir/machine.ts";
+import type { PhysicalRegister, Register, RegisterClass } from "../../codegen/mir/registers.ts";
 
 const registerClass = (name: string, bits: number): RegisterClass => ({ name, bits, allocatable: true });
 
@@ -23,6 +23,10 @@ export function classOfWidth(bits: number): RegisterClass {
   const found = registerClasses.find((candidate) => candidate.bits === bits);
   if (!found) throw new Error(`no register has ${bits} bits`);
   return found;
+}
+
+export function widthOf(register: Register): number {
+  return register.kind === "virtual" ? register.registerClass!.bits : register.bits;
 }
 
 /** The frame's address as a generic pointer, and as a local one. */
@@ -62,7 +66,8 @@ export function templateOf(opcode: string): Template {
     ...pieces.map((piece) => (typeof piece !== "string" && piece.form === "d" ? piece.index + 1 : 0)),
   );
   template = {
-    traits: Number(traits),
+    // The operands are checked against the placeholders, in machine.ts.
+    traits: Number(traits) | Trait.variadic,
     defCount,
     operands: [],
     implicitDefs: [],
@@ -74,8 +79,6 @@ export function templateOf(opcode: string): Template {
   templates.set(opcode, template);
   return template;
 }
-
-export const machine: Machine = { describe: templateOf };
 
 export const opcodeOf = (text: string, traits = 0): string => `${traits}|${text}`;
 

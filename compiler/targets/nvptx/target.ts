@@ -16,8 +16,9 @@ import type { Instruction } from "../../ir/instruction.ts";
 import type { Value } from "../../ir/value.ts";
 import { UnsupportedError } from "../../passes/pass.ts";
 import { translateArguments } from "./calls/call-lowering.ts";
-import { classOfWidth, machine, symbol } from "./instructions.ts";
+import { classOfWidth, symbol } from "./instructions.ts";
 import { NvptxLegality, type Nvptx } from "./legality.ts";
+import { machine } from "./machine.ts";
 import { combines } from "./select/combines.ts";
 import { lowering, unrolling } from "./select/lowering.ts";
 import { packCombines, packLowering } from "./select/packs.ts";
@@ -73,7 +74,17 @@ class NvptxTarget extends NvptxLegality implements Selector, Translator {
   }
 }
 
+function refuseStackProtector(fn: IrFunction): void {
+  const { attributes } = fn;
+  const isArray = (instruction: Instruction): boolean =>
+    instruction.kind === "alloca" && instruction.allocatedType.kind === "array";
+  const guardsArrays = attributes.has("ssp") || attributes.has("sspstrong");
+  if (attributes.has("sspreq") || (guardsArrays && fn.instructions.some(isArray)))
+    throw new UnsupportedError("a stack protector", fn);
+}
+
 export function selectInstructions(fn: IrFunction, compilation: Compilation): void {
+  refuseStackProtector(fn);
   const machineFunction = new MachineFunction(fn, machine);
   const target = new NvptxTarget(fn, compilation);
   selectFunction(machineFunction, target, rules, target.optimises);

@@ -5,12 +5,21 @@ import { parseProgram, type Variable } from "./program.ts";
 import { Frame, literal, type Meeting, type Run, type Surroundings } from "./thread.ts";
 
 const warpSize = 32;
-const localSize = 4096;
+const localSize = 1 << 15;
 
-function place({ size, align, itemSize, initial, space }: Variable, memory: Memory): bigint {
+/** An item is a number, or a global's address such as `generic(table)+8`. */
+function initialItem(text: string, names: ReadonlyMap<string, bigint>): bigint {
+  const [name, offset = "0"] = text.replace(/generic\((.*)\)/, "$1").split("+");
+  return literal(text) ?? names.get(name)! + BigInt(offset);
+}
+
+function place(variable: Variable, memory: Memory, names: ReadonlyMap<string, bigint>): bigint {
+  const { size, align, itemSize, initial, space } = variable;
   const address = memory.allocate(size, align);
   if (space !== "shared") memory.bytes.fill(0, address, address + size);
-  initial.forEach((item, index) => memory.write(address + index * itemSize, itemSize, literal(item)!));
+  initial.forEach((item, index) =>
+    memory.write(address + index * itemSize, itemSize, initialItem(item, names)),
+  );
   return BigInt(address);
 }
 
@@ -35,7 +44,7 @@ export function runPtx(source: string, { grid, block, args }: Launch): Buffer[] 
   const [global, shared] = [new Memory(), new Memory()];
   const names = new Map([...program.functions.keys()].map((name, index) => [name, BigInt(index + 1) << 48n]));
   for (const variable of program.variables)
-    names.set(variable.name, place(variable, variable.space === "shared" ? shared : global));
+    names.set(variable.name, place(variable, variable.space === "shared" ? shared : global, names));
 
   const buffers: Buffer[] = [];
   const parameters = args.map(({ kind, bytes }) => {

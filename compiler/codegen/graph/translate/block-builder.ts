@@ -12,7 +12,7 @@ import type { Register } from "../../mir/registers.ts";
 import { Graph } from "../graph.ts";
 import { fromRegisters, registerTypes, toRegisters } from "../legalize/parts.ts";
 import type { Effect, Node } from "../node.ts";
-import { noValue, valueTypeOf, type ValueType } from "../value-type.ts";
+import { intType, noValue, valueTypeOf, type ValueType } from "../value-type.ts";
 import type { FunctionState } from "./function-state.ts";
 import { translateExpression } from "./operations.ts";
 
@@ -93,13 +93,11 @@ export class BlockBuilder {
     const { graph, state } = this;
     if (isConstant(value)) return this.constant(value);
     const object = state.stackObjects.get(value);
-    if (object)
-      return [
-        graph.node("frame", this.typeOf(value.type), [], {
-          text: String(object.offset),
-          index: object.align,
-        }),
-      ];
+    if (object) {
+      const details = { text: String(object.offset), index: object.align };
+      const generic = graph.node("frame", intType(this.layout.pointerBits()), [], details);
+      return [this.translator.castAddress(generic, 0, addressSpaceOf(value.type), this)];
+    }
     const registers = state.registers.get(value);
     if (!registers) throw new UnsupportedError(`an operand of kind '${value.kind}'`, graph.origin);
     let next = 0;

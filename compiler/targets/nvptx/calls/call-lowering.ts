@@ -33,7 +33,6 @@ export function translateArguments(builder: BlockBuilder, { options }: Nvptx): M
   const { parameters } = signatureOf(fn, options);
   const translateArgument = (index: number): Node[] => {
     const name = parameterName(fn, index);
-
     if (!parameters[index].isByValue)
       return loadParameter(builder, parameters[index], addressOf(builder, name), undefined, index + 1);
     if (isKernel(fn)) return [addressOf(builder, name)];
@@ -99,6 +98,8 @@ export function translateCall(call: CallInstruction, builder: BlockBuilder, targ
   const { result, parameters } = signature;
   if (call.functionType.variadic || call.tail === "musttail")
     throw new UnsupportedError(`a ${call.tail === "musttail" ? "musttail" : "variadic"} call`, call);
+  if (call.bundles.length > 0)
+    throw new UnsupportedError(`the operand bundle "${call.bundles[0].tag}"`, call);
   if ([...parameters, result].some((parameter) => parameter?.size === 0))
     throw new UnsupportedError("an argument or result of no size", call);
   const number = target.subtarget.calls++;

@@ -88,6 +88,8 @@ class AssemblyOperands {
       const register = /^\d+$/.test(codes)
         ? this.outputs[Number(codes)]
         : this.newRegister(codes, value.type);
+      // A tied register is written twice: by its copy, and by the statement.
+      if (this.outputs.includes(register)) this.builder.state.machineFunction.isSSA = false;
       this.copyTo(register, value);
       add("$#", this.operand(register));
     }
@@ -116,7 +118,13 @@ class AssemblyOperands {
 function substitute(call: CallInstruction, text: string, { texts, inputs }: AssemblyOperands): string {
   return text.replace(
     /\$(?:\$|(\d+)|\{(\d*)(?::(\w+))?\}|[^]?)/g,
-    (written, plain?: string, braced?: string, modifier?: string) => {
+    (
+      written,
+      plain: string | undefined,
+      braced: string | undefined,
+      modifier: string | undefined,
+      at: number,
+    ) => {
       if (written === "$$") return written;
       if (written === "${:uid}") return String(call.sourceOffset);
       const operand = texts[Number(plain ?? (braced || undefined))];
@@ -124,7 +132,8 @@ function substitute(call: CallInstruction, text: string, { texts, inputs }: Asse
         ? inputs[Number(operand.slice(2))].signedConstant
         : undefined;
       if (modifier === "n" && constant !== undefined) return String(-constant);
-      if (operand === undefined || (modifier && modifier !== "c" && modifier !== "r"))
+      const runsIntoDigit = /\d/.test(text.charAt(at + written.length));
+      if (operand === undefined || runsIntoDigit || (modifier && modifier !== "c" && modifier !== "r"))
         throw new UnsupportedError(`'${written}' in inline assembly`, call);
       return operand;
     },

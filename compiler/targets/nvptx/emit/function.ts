@@ -11,21 +11,25 @@ import {
   registerTypeName,
   stackPointer,
   templateOf,
+  widthOf,
 } from "../instructions.ts";
 import type { Listing } from "./listing.ts";
+import type { SourceLines } from "./source-lines.ts";
 
 export class BodyWriter {
   private readonly fn: MachineFunction;
   private readonly number: number;
   private readonly listing: Listing;
+  private readonly sourceLines: SourceLines;
   private readonly names = new Map<Register, string>();
   private readonly targets = new Set<MachineBlock>();
   private readonly loops: LoopForest<MachineBlock> | undefined;
 
-  constructor(fn: MachineFunction, number: number, listing: Listing) {
+  constructor(fn: MachineFunction, number: number, listing: Listing, sourceLines: SourceLines) {
     this.fn = fn;
     this.number = number;
     this.listing = listing;
+    this.sourceLines = sourceLines;
     for (const operand of fn.instructions.flatMap(({ operands }) => operands)) {
       if (operand.kind === "register") this.names.set(operand.register, `%${operand.register.name}`);
       else if (operand.kind === "block") this.targets.add(operand.block);
@@ -51,6 +55,7 @@ export class BodyWriter {
       );
     }
     this.declareRegisters();
+    this.sourceLines.enter(fn.ir);
     for (const declaration of demoted) listing.add("\t// demoted variable", `\t${declaration}`);
     if (demoted.length === 0)
       listing.add(...(this.names.size === 0 && fn.frame.stackSize === 0 ? ["", ""] : [""]));
@@ -138,18 +143,17 @@ export class BodyWriter {
   }
 
   private instruction(instruction: MachineInstruction): void {
-    const { opcode, operands } = instruction;
+    const { opcode, operands, origin } = instruction;
+    if (typeof origin === "object") this.sourceLines.moveTo(origin.debugLocation);
     const text = (index: number): string => this.operand(operands[index]);
     if (opcode === "IMPLICIT_DEF") {
       this.listing.comment(`implicit-def: ${text(0)}`);
       return this.listing.addCommented("");
     }
-    if (opcode === "COPY") {
-      const target = instruction.register(0);
+    if (opcode === "COPY")
       return this.listing.add(
-        `\tmov.${registerTypeName(target.kind === "virtual" ? target.registerClass!.bits : target.bits)} \t${text(0)}, ${text(1)};`,
+        `\tmov.${registerTypeName(widthOf(instruction.register(0)))} \t${text(0)}, ${text(1)};`,
       );
-    }
     let [line, next] = ["\t", instruction.defCount];
     for (const piece of templateOf(opcode).pieces) {
       if (typeof piece === "string") line += piece;

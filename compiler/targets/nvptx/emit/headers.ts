@@ -34,17 +34,15 @@ function declareKernelParameter(parameter: Parameter, argument: Argument, { isOp
   return `.param .u${bits} .ptr${space ? ` .${space}` : ""} .align ${attributes.get("align") ?? 1} ${name}`;
 }
 
-function launchBounds({ attributes }: IrFunction, { sm }: Subtarget): string[] {
+function launchBounds(fn: IrFunction, { sm }: Subtarget): string[] {
+  const { attributes } = fn;
   const directive = (attribute: string, name = attribute): string[] => {
     const value = attributes.getString(`nvvm.${attribute}`);
-    return value
-      ? [
-          `.${name} ${value
-            .split(",")
-            .map((part) => Number(part))
-            .join(", ")}`,
-        ]
-      : [];
+    if (!value) return [];
+    const numbers = value.split(",").map(Number);
+    if (numbers.length > 3 || !numbers.every((number) => Number.isInteger(number) && number >= 0))
+      throw new UnsupportedError(`"nvvm.${attribute}" with the value "${value}"`, fn);
+    return [`.${name} ${numbers.join(", ")}`];
   };
   const bounds = [
     ...directive("reqntid"),
@@ -70,6 +68,7 @@ export function functionHeader(fn: IrFunction, compilation: Compilation, declare
     throw new FatalError("Empty parameter types are not supported");
   if (result?.size === 0) throw new UnsupportedError("a result of no size", fn);
   const kernel = isKernel(fn);
+  if (kernel && result) throw new UnsupportedError("a kernel that returns a value", fn);
   const list = parameters.map(
     (parameter, index) =>
       `\t${kernel ? declareKernelParameter(parameter, fn.args[index], subtarget) : declareParameter(parameter, parameterName(fn, index))}`,

@@ -16,7 +16,7 @@ import { scalarBits } from "../../../ir/types.ts";
 import { UnsupportedError } from "../../../passes/pass.ts";
 import { foldDecidedTerminator } from "../../../passes/simplify-cfg/decided-terminators.ts";
 import { eraseUnreachableBlocks, mergeIntoPredecessor } from "../../../passes/utils/blocks.ts";
-import { updateMnemonic } from "../select/atomics.ts";
+import { requireAtomicAccess, updateMnemonic } from "../select/atomics.ts";
 import { Space, subtargetOf } from "../subtarget.ts";
 
 /** PTX's names have only letters, digits, `_` and `$`. One that the linker sees cannot be changed. */
@@ -47,9 +47,13 @@ export function expandInstructions(fn: IrFunction, compilation: Compilation): vo
         isPowerOfTwo(kind.startsWith("s") ? magnitude(right.signedValue) : right.value);
       if (type.kind === "integer" && type.bits > 64 && !isShift) expandDivision(instruction);
     } else if (instruction.kind === "atomicrmw") {
+      requireAtomicAccess(instruction);
       if (!updateMnemonic(instruction, subtargetOf(compilation))) expandUpdate(instruction);
-    } else if (instruction.kind === "cmpxchg" && fn.parent.dataLayout.sizeInBits(instruction.value.type) < 32)
-      widenExchange(instruction);
+    } else if (instruction.kind === "cmpxchg") {
+      requireAtomicAccess(instruction);
+      if (fn.parent.dataLayout.sizeInBits(instruction.value.type) < 32) widenExchange(instruction);
+    } else if ((instruction.kind === "load" || instruction.kind === "store") && instruction.ordering)
+      requireAtomicAccess(instruction);
   }
 }
 

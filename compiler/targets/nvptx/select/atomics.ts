@@ -74,6 +74,16 @@ export function fenceBefore(access: Load | Store, builder: BlockBuilder, { subta
   fence(builder, "seq_cst", scopeOf(access.volatile ? "" : access.syncScope, subtarget, access), subtarget);
 }
 
+/** Refuses an atomic access that no instruction can do, alone or in a loop. */
+export function requireAtomicAccess(atomic: Load | Store | AtomicUpdate | CompareExchange): void {
+  const size = atomic.module.dataLayout.storeSize(atomic.kind === "load" ? atomic.type : atomic.value.type);
+  const space = addressSpaceOf(atomic.pointer.type);
+  if (size > 8) throw new UnsupportedError(`an atomic access of more than 64 bits`, atomic);
+  if (atomic.align < size) throw new UnsupportedError(`an atomic access that is not aligned`, atomic);
+  if ((atomic.kind === "atomicrmw" || atomic.kind === "cmpxchg") && !isVisibleToOthers(space))
+    throw new UnsupportedError(`${atomic.kind} in the ${spaceNames[space]} address space`, atomic);
+}
+
 /** By operation, PTX's name for it and the letter of its type. */
 const updates: Readonly<Record<string, string | undefined>> = {
   xchg: "exch.b",
@@ -90,6 +100,14 @@ const updates: Readonly<Record<string, string | undefined>> = {
   udec_wrap: "dec.u",
 };
 
+/** By type, how an atomic `fadd` is spelt, and the first subtarget that has it. */
+const floatSums: Readonly<Record<string, readonly [name: string, sm: number, ptx: number] | undefined>> = {
+  half: ["noftz.f16", 70, 63],
+  bfloat: ["noftz.bf16", 90, 78],
+  float: ["f32", 20, 0],
+  double: ["f64", 60, 0],
+};
+
 /** The instruction's operation and type, if it has one. */
 export function updateMnemonic(
   { operation, type, module }: AtomicUpdate,
@@ -97,15 +115,7 @@ export function updateMnemonic(
 ): string | undefined {
   const bits = module.dataLayout.sizeInBits(type);
   if (operation === "fadd" && type.kind === "float") {
-    const [name, sm, version] =
-      (
-        {
-          half: ["noftz.f16", 70, 63],
-          bfloat: ["noftz.bf16", 90, 78],
-          float: ["f32", 20, 0],
-          double: ["f64", 60, 0],
-        } as const
-      )[type.name as "half"] ?? [];
+    const [name, sm, version] = floatSums[type.name] ?? ["", 0, 0];
     return name && subtarget.has(sm, version) ? `add.${name}` : undefined;
   }
   const name = updates[operation];
@@ -117,8 +127,6 @@ function translateExchange(exchange: CompareExchange, builder: BlockBuilder, sub
   const { graph } = builder;
   const { ordering, failureOrdering } = exchange;
   const [pointer, expected, value] = exchange.operands.map((operand) => builder.nodeOf(operand));
-  if (value.type.bits !== 32 && value.type.bits !== 64)
-    throw new UnsupportedError(`cmpxchg on ${value.type.name}`, exchange);
   const scope = scopeOf(exchange.syncScope, subtarget, exchange);
   const isSequential = ordering === "seq_cst" || failureOrdering === "seq_cst";
   const acquires = isSequential || ordering.startsWith("acq") || failureOrdering === "acquire";
@@ -146,9 +154,7 @@ export function translateAtomic(
   builder: BlockBuilder,
   { subtarget }: Nvptx,
 ): Node[] {
-  const { graph, layout } = builder;
-  if (atomic.align < layout.storeSize(atomic.value.type))
-    throw new UnsupportedError("an atomic operation that is not aligned", atomic);
+  const { graph } = builder;
   if (atomic.kind === "cmpxchg") return translateExchange(atomic, builder, subtarget);
   const mnemonic = updateMnemonic(atomic, subtarget);
   if (!mnemonic) throw new UnsupportedError(`atomicrmw ${atomic.operation} of this type`, atomic);

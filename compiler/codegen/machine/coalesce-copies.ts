@@ -1,34 +1,7 @@
-// Replaces phis with copies, and then merges the registers of each copy where their values never differ.
+// Merges the registers of each copy where their values never differ. It is for targets that allocate none.
 import type { MachineBlock, MachineFunction } from "../mir/function.ts";
-import { MachineInstruction } from "../mir/instruction.ts";
-import { def, use } from "../mir/operands.ts";
-import type { Register, VirtualRegister } from "../mir/registers.ts";
-
-const copy = (to: Register, from: Register): MachineInstruction =>
-  new MachineInstruction("COPY", [def(to), use(from)]);
-
-/** Each phi gets a register of its own that the predecessors fill, so that no phi overwrites another's input. */
-export function eliminatePhis(fn: MachineFunction): void {
-  for (const block of fn.blocks) {
-    const rest = block.firstNonPhi;
-    const phis: MachineInstruction[] = [];
-    for (let at = block.instructions.first; at?.isPhi; at = at.next) phis.push(at);
-    let next = rest;
-    for (const phi of phis) {
-      const result = phi.register(0) as VirtualRegister;
-      const incoming = fn.newRegister(result.registerClass);
-      next = block.insert(copy(result, incoming), next);
-      phi.remove();
-      for (let at = 1; at < phi.operands.length; at += 2) {
-        const from = phi.operand(at + 1, "block").block;
-        const input = phi.register(at) as VirtualRegister;
-        if (input.definition?.opcode !== "IMPLICIT_DEF")
-          from.insert(copy(incoming, input), from.firstTerminator);
-      }
-    }
-  }
-  fn.isSSA = false;
-}
+import type { MachineInstruction } from "../mir/instruction.ts";
+import type { Register } from "../mir/registers.ts";
 
 /** Where the registers that have been merged into one are defined, and where they hold a value that is needed. */
 interface Web {
@@ -141,9 +114,12 @@ export function coalesceCopies(fn: MachineFunction): void {
   if (copies.length === 0) return;
   const coalescer = new Coalescer(instructions, copies);
   for (const instruction of copies) coalescer.join(instruction);
-  for (const instruction of instructions)
-    for (const operand of instruction.registerOperands)
+  for (const instruction of instructions) {
+    for (const operand of instruction.registerOperands) {
       operand.register = coalescer.registerFor(operand.register);
+      instruction.claim(operand);
+    }
+  }
   for (const instruction of copies)
     if (instruction.register(0) === instruction.register(1)) instruction.remove();
 }
