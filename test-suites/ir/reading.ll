@@ -10,9 +10,11 @@ target triple = "nvptx64-nvidia-cuda"
 @folded = global i64 add (i64 1, i64 u0xFF)
 @bytes = global [2 x i8] [i8 65, i8 0]
 @same = global <2 x i1> <i1 1, i1 true>
+@cast = global <2 x ptr addrspace(1)> addrspacecast (<2 x ptr> zeroinitializer to <2 x ptr addrspace(1)>)
 ; CHECK: @folded = global i64 256
 ; CHECK: @bytes = global [2 x i8] c"A\00"
 ; CHECK: @same = global <2 x i1> splat (i1 true)
+; CHECK: @cast = global <2 x ptr addrspace(1)> <ptr addrspace(1) addrspacecast (ptr null to ptr addrspace(1)), ptr
 
 /* Numbers may skip, and an intrinsic needs neither a declaration nor its suffix. */
 define i64 @f(i64 %4) readnone {

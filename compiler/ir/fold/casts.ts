@@ -89,7 +89,7 @@ function foldCast(opcode: CastOpcode, value: Constant, type: Type): Constant | u
     if (type.kind !== "vector" || type.scalable || !haveSameShape(type, value.type)) return undefined;
     return buildAggregate(type, (index) => constantCast(opcode, laneOf(value, index), type.element));
   }
-  if (type.kind === "vector" && haveSameShape(type, value.type) && value.kind !== "zeroinitializer")
+  if (type.kind === "vector" && haveSameShape(type, value.type))
     return foldLanes(type, [value], (lane) => constantCast(opcode, lane, type.element));
   return opcode === "bitcast" ? foldBitcast(value, type) : foldScalarCast(opcode, value, type);
 }
