@@ -88,3 +88,52 @@ t.test("a stack object in the local space is the same memory through a generic p
 t.test("a block's name stays a comment", async (t) => {
   t.same(await wordsAfter('br label %"a\\0Aret;"\n"a\\0Aret;":\nstore i32 1, ptr %p', [0]), [1]);
 });
+
+t.test("shifts by amounts that wrap at a narrow width are no rotation", async (t) => {
+  const shifted = (amounts: string) => `%x = load i32, ptr %p
+    %q = getelementptr i32, ptr %p, i32 1
+    %y = load i32, ptr %q
+    ${amounts}
+    %a = shl i32 %x, %up
+    %b = lshr i32 %x, %down
+    %r = or i32 %a, %b
+    store i32 %r, ptr %p`;
+  const narrow = "%t = trunc i32 %y to i4\n%up = zext i4 %t to i32\n";
+  const x = 0x12345678;
+  t.same(await wordsAfter(shifted(`${narrow}%down = sub i32 32, %y`), [x, 17]), [(x << 1) | (x >>> 15), 17]);
+  t.same(await wordsAfter(shifted(`${narrow}%n = sub i4 0, %t\n%down = zext i4 %n to i32`), [x, 3]), [
+    (x << 3) | (x >>> 13),
+    3,
+  ]);
+});
+
+t.test("cmpxchg in local memory is a load and a store", async (t) => {
+  const body = `%a = alloca i32, addrspace(5)
+    %v = load i32, ptr %p
+    store i32 %v, ptr addrspace(5) %a
+    cmpxchg ptr addrspace(5) %a, i32 1, i32 9 seq_cst seq_cst
+    %r = load i32, ptr addrspace(5) %a
+    store i32 %r, ptr %p`;
+  t.same([await wordsAfter(body, [1]), await wordsAfter(body, [2])], [[9], [2]]);
+});
+
+t.test("reductions, parts of vectors and constant powers", async (t) => {
+  const first = async (lines: string) =>
+    (
+      await wordsAfter(
+        `%v = load <7 x i32>, ptr %p, align 4\n${lines}\nstore i32 %r, ptr %p`,
+        [1, 2, 4, 8, 16, 32, 64],
+      )
+    )[0];
+  t.equal(await first("%r = call i32 @llvm.vector.reduce.add(<7 x i32> %v)"), 127);
+  const moved = `%e = call <2 x i32> @llvm.vector.extract.v2i32.v7i32(<7 x i32> %v, i64 4)
+    %i = call <7 x i32> @llvm.vector.insert(<7 x i32> %v, <2 x i32> %e, i64 2)
+    %r = call i32 @llvm.vector.reduce.add(<7 x i32> %i)`;
+  t.equal(await first(moved), 127 - 12 + 48);
+  const power = (exponent: number) => `%two = extractelement <7 x i32> %v, i32 1
+    %f = sitofp i32 %two to float
+    %g = call float @llvm.powi(float %f, i32 ${exponent})
+    %h = fmul float %g, 64.0
+    %r = fptosi float %h to i32`;
+  t.same([await first(power(5)), await first(power(0)), await first(power(-3))], [2048, 64, 8]);
+});

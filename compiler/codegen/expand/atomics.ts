@@ -194,6 +194,11 @@ export function expandUpdate(update: AtomicUpdate): void {
   update.replaceAndErase(word.extract(outside, old));
 }
 
+function replaceExchange(replaced: CompareExchange, builder: Builder, found: Value, succeeded: Value): void {
+  const partial = builder.insert(new InsertValue(poison(replaced.type), found, [0]));
+  replaced.replaceAndErase(builder.insert(new InsertValue(partial, succeeded, [1])));
+}
+
 /** Replaces a `cmpxchg` of less than a word. It tries again when only the rest of the word had changed. */
 export function widenExchange(narrow: CompareExchange): void {
   const word = new Word(narrow);
@@ -214,17 +219,19 @@ export function widenExchange(narrow: CompareExchange): void {
     builder.binary("and", builder.not(succeeded), builder.compare("eq", found, narrow.expected)),
     [[loaded, old]],
   );
-  narrow.replaceAndErase(
-    outside.insert(
-      new InsertValue(outside.insert(new InsertValue(poison(narrow.type), found, [0])), succeeded, [1]),
-    ),
-  );
+  replaceExchange(narrow, outside, found, succeeded);
 }
 
-/** Replaces an update of memory that no other thread can reach with a load and a store. */
-export function makeNonAtomic(update: AtomicUpdate): void {
-  const builder = new Builder(update);
-  const old = builder.load(update.type, update.pointer, update.align);
-  builder.store(updatedValue(builder, update.operation, old, update.value), update.pointer, update.align);
-  update.replaceAndErase(old);
+/** Replaces an operation on memory that no other thread can reach with a load and a store. */
+export function makeNonAtomic(atomic: Atomic): void {
+  const { pointer, value, align } = atomic;
+  const builder = new Builder(atomic);
+  const old = builder.load(value.type, pointer, align);
+  if (atomic.kind === "atomicrmw") {
+    builder.store(updatedValue(builder, atomic.operation, old, value), pointer, align);
+    return atomic.replaceAndErase(old);
+  }
+  const succeeded = builder.compare("eq", old, atomic.expected);
+  builder.store(builder.select(succeeded, value, old), pointer, align);
+  replaceExchange(atomic, builder, old, succeeded);
 }

@@ -5,7 +5,8 @@ import { parseProgram, type Variable } from "./program.ts";
 import { Frame, literal, type Meeting, type Run, type Surroundings } from "./thread.ts";
 
 const warpSize = 32;
-const localSize = 1 << 15;
+/** A launch of few threads gives each more. */
+const localSize = (threads: number): number => Math.max(4096, Math.floor(2 ** 17 / threads));
 
 /** An item is a number, or a global's address such as `generic(table)+8`. */
 function initialItem(text: string, names: ReadonlyMap<string, bigint>): bigint {
@@ -61,7 +62,12 @@ export function runPtx(source: string, { grid, block, args }: Launch): Buffer[] 
         shared,
         names: new Map([...names, ["%tid.x", BigInt(thread)], ["%ctaid.x", BigInt(group)]]),
       };
-      return new Frame(program.functions.get("kernel")!, around, new Memory(localSize), parameters).run();
+      return new Frame(
+        program.functions.get("kernel")!,
+        around,
+        new Memory(localSize(grid * block)),
+        parameters,
+      ).run();
     };
     runBlock(Array.from({ length: block }, start));
   }

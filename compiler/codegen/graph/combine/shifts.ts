@@ -107,8 +107,14 @@ const simplifyArithmeticShift: Rule = (node, context) => {
   return isNonNegative(value) && graph.binary("lshr", value, amount, node.flags);
 };
 
-const withoutResize = (node: Node): Node =>
-  /^(trunc|zext|anyext)$/.test(node.op) ? withoutResize(node.operands[0]) : node;
+/** Amounts that pass through fewer bits than this may wrap, and then no longer add up to the width. */
+const amountBits = 8;
+
+function withoutResize(node: Node): Node {
+  const [source] = node.operands;
+  const isResize = /^(trunc|zext|anyext)$/.test(node.op);
+  return isResize && Math.min(node.type.bits, source.type.bits) >= amountBits ? withoutResize(source) : node;
+}
 
 /** Whether the two amounts are sure to add up to the width. For a rotation it is enough that they do so modulo it. */
 function areComplementary(one: Node, other: Node, bits: number, modular: boolean): boolean {

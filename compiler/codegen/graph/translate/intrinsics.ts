@@ -1,11 +1,13 @@
 // Translates the intrinsics that every target has.
-import { limitsOf, signBit } from "../../../analysis/values/integers.ts";
+import { limitsOf, magnitude, signBit } from "../../../analysis/values/integers.ts";
 import { floatInfinity } from "../../../ir/float.ts";
 import type { CallInstruction } from "../../../ir/instructions/calls.ts";
+import { Flag } from "../../../ir/opcodes.ts";
+import { UnsupportedError } from "../../../passes/pass.ts";
 import type { Graph } from "../graph.ts";
 import { onLanes } from "../legalize/operations.ts";
 import type { Node } from "../node.ts";
-import { i1, i32, i64, intType, nextPowerOfTwo, type ValueType } from "../value-type.ts";
+import { firstShare, i1, i32, i64, intType, nextPowerOfTwo, type ValueType } from "../value-type.ts";
 import type { BlockBuilder } from "./block-builder.ts";
 import { translateBlockMove } from "./memory.ts";
 import { requireNativeFloats } from "./operations.ts";
@@ -163,11 +165,34 @@ const reductions: Readonly<Record<string, string | undefined>> = {
   fminimum: "minimum",
 };
 
-const reduce: Translation = ({ graph, name, call, args }) => {
+/** Joins each lane of the first half with its fellow in the second, until one is left. */
+function joinHalves(lanes: readonly Node[], join: (one: Node, other: Node) => Node): Node {
+  if (lanes.length === 1) return lanes[0];
+  const half = firstShare(lanes.length);
+  const joined = lanes
+    .slice(0, half)
+    .map((lane, at) => (at + half < lanes.length ? join(lane, lanes[at + half]) : lane));
+  return joinHalves(joined, join);
+}
+
+/** Only `fadd` and `fmul` have a starting value, and an order that matters. */
+const reduce: Translation = ({ graph, name, call: { flags }, args }) => {
   const op = name.slice("vector.reduce.".length);
-  return args
-    .flatMap((argument) => graph.lanes(argument))
-    .reduce((sum, lane) => graph.binary(reductions[op] ?? op, sum, lane, call.flags));
+  const join = (one: Node, other: Node): Node => graph.binary(reductions[op] ?? op, one, other, flags);
+  const lanes = graph.lanes(args.at(-1)!);
+  if (args.length === 1) return joinHalves(lanes, join);
+  return flags & Flag.reassoc ? join(args[0], joinHalves(lanes, join)) : lanes.reduce(join, args[0]);
+};
+
+/** A constant power, by repeated squaring. */
+const integerPower: Translation = ({ graph, call, type, args: [base, { signedConstant: exponent }] }) => {
+  if (exponent === undefined) throw new UnsupportedError("llvm.powi with a power that is not constant", call);
+  let [result, square] = [graph.float(type, 1), base];
+  for (let rest = magnitude(exponent); rest > 0n; rest >>= 1n) {
+    if (rest & 1n) result = graph.binary("fmul", result, square, call.flags);
+    square = graph.binary("fmul", square, square, call.flags);
+  }
+  return exponent < 0n ? graph.binary("fdiv", graph.float(type, 1), result, call.flags) : result;
 };
 
 const table: Readonly<Record<string, Translation>> = {
@@ -182,6 +207,7 @@ const table: Readonly<Record<string, Translation>> = {
   minimumnum: sameOperation("minnum"),
   maximumnum: sameOperation("maxnum"),
   fmuladd: fusedIfFaster,
+  powi: integerPower,
   "lrint llrint lround llround": ({ graph, name, type, args }) =>
     graph.cast("fptosi", graph.unary(name.replace(/^l+/, ""), args[0]), type),
   cttz: ({ graph, args: [value] }) =>
@@ -200,6 +226,13 @@ const table: Readonly<Record<string, Translation>> = {
     ),
   "is.fpclass": testFloatClass,
   ptrmask: ({ graph, args: [pointer, mask] }) => graph.binary("and", pointer, mask),
+  "vector.extract": ({ graph, type, args: [whole, start] }) =>
+    graph.build(type, graph.lanes(whole).slice(Number(start.constant)).slice(0, type.lanes)),
+  "vector.insert": ({ graph, type, args: [whole, part, start] }) =>
+    graph.build(
+      type,
+      graph.lanes(whole).toSpliced(Number(start.constant), part.type.lanes, ...graph.lanes(part)),
+    ),
   "vector.reverse": ({ graph, type, args }) => graph.build(type, graph.lanes(args[0]).reverse()),
   ["add mul and or xor smin smax umin umax fadd fmul fmax fmin fmaximum fminimum".replaceAll(
     /\w+/g,

@@ -6,7 +6,7 @@ import { Space } from "../subtarget.ts";
 /** PTX has no atomics on local memory, which only one thread can reach anyway. */
 export default function lowerLocalAtomics(fn: IrFunction): void {
   for (const instruction of fn.instructions) {
-    if (instruction.kind === "atomicrmw" && addressSpaceOf(instruction.pointer.type) === Space.local)
-      makeNonAtomic(instruction);
+    const isAtomic = instruction.kind === "atomicrmw" || instruction.kind === "cmpxchg";
+    if (isAtomic && addressSpaceOf(instruction.pointer.type) === Space.local) makeNonAtomic(instruction);
   }
 }

@@ -134,7 +134,6 @@ const fuseRelu: Rule<Nvptx> = (node, { graph, target, phase }) => {
     !target.hasOperation("fma", type)
   )
     return undefined;
-
   const isZero = isNumber(zero, 0) || (zero.op === "bitcast" && zero.operands[0].is(0n));
   const mnemonic = `fma.rn${type.element === f16 ? target.ftz : ""}.relu.${type.element.name}${type.isVector ? "x2" : ""}`;
   return sum.hasFlag(Flag.nnan) && isZero && ptx(graph, type, `${mnemonic} \t$d0, $0, $1, $2;`, sum.operands);

@@ -1,0 +1,36 @@
+// csmith's programs give the same checksum through our PTX as on the host. PROGRAMS sets how many.
+import { runPtx } from "../../test/gpu/ptx/run.ts";
+import { programOutput } from "../compiler/random-programs.ts";
+import type { Check } from "../conformance.ts";
+import { ourPtx, problemOf } from "../nvptx/compilers.ts";
+import { irOf, randomSource } from "../nvptx/random-programs.ts";
+
+const levels = ["-O0", "-O1", "-O2"];
+
+async function checksumOfPtx(source: string, level: string): Promise<string> {
+  const ir = await irOf(source, ["--target=nvptx64", "-march=sm_80", "-fno-inline-functions", level]);
+  const ptx = await ourPtx(ir, ["-mcpu=sm_80", "-verify-machineinstrs"]);
+  const [result] = runPtx(ptx, { grid: 1, block: 1, args: [{ kind: "buffer", bytes: Buffer.alloc(8) }] });
+  return String(result.readBigUInt64LE());
+}
+
+const check: Check = async function* ({ sample }) {
+  const total = Number(process.env.PROGRAMS ?? (sample ? 2 : 100));
+  const failures: string[] = [];
+  for (let seed = 1, done = 0; done < total; seed++) {
+    const source = await randomSource(seed);
+    const expected = await programOutput(await irOf(source, []), sample ? 60 : 5);
+    if (seed > 2 * total + 10) throw new Error("the host cannot run csmith's programs");
+    // A few programs never end.
+    if (expected === undefined) continue;
+    done++;
+    const problem = await problemOf(async () => {
+      const checksum = await checksumOfPtx(source, levels[seed % levels.length]);
+      return checksum === expected ? undefined : `the checksum is ${checksum}, not ${expected}`;
+    });
+    if (problem) failures.push(`seed ${seed}: ${problem}`);
+  }
+  yield { name: "csmith's programs with the host's checksum", total, failures };
+};
+
+export default check;
