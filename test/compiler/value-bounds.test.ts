@@ -53,7 +53,7 @@ for (const operator of operators) {
   checkTransfer(operator, knownBits, (flag) => KnownBits.constant(1, flag), knownBitsOfOperation, fitsBits);
 }
 
-t.test("unions, intersections and comparisons agree with the members", async () => {
+t.test("unions, intersections and comparisons agree with the members", async (t) => {
   const property = fc.property(range, range, fc.constantFrom(...integerPredicates), (a, b, predicate) => {
     const [inA, inB] = [a, b].map((set) => everyValue.filter((value) => inRange(set, value)));
     const verdicts = new Set(
@@ -66,5 +66,5 @@ t.test("unions, intersections and comparisons agree with the members", async () 
       a.compare(predicate, b) === (verdicts.size === 1 ? [...verdicts][0] : undefined)
     );
   });
-  fc.assert(property, { ...settings, numRuns: 10 * settings.numRuns });
+  t.doesNotThrow(() => fc.assert(property, { ...settings, numRuns: 10 * settings.numRuns }));
 });
