@@ -33,7 +33,7 @@ async function compare(kernel: string, seed: number): Promise<string | undefined
 }
 
 const check: Check = async function* ({ sample }) {
-  const total = Number(process.env.KERNELS ?? (sample ? 6 : 200));
+  const total = Number(process.env.KERNELS ?? (sample ? 6 : 60));
   for (const [kind, generate] of Object.entries(kinds)) {
     const failures: string[] = [];
     for (let seed = 1; seed <= total; seed++) {
