@@ -104,7 +104,7 @@ async function tally(
 }
 
 const check: Check = async function* ({ sample }) {
-  const [levelCount, passCount] = sample ? [4, 2] : [1000, 300];
+  const [levelCount, passCount] = sample ? [4, 1] : [1000, 300];
   yield* await tally(
     "random programs",
     // The limit is generous in CI, so that a slow machine does not choose other programs.

@@ -15,8 +15,8 @@ export interface AddressSpaceRules {
   assumedSpace(pointer: Value): number | undefined;
   /** Whether a cast between the two keeps a pointer's bits. */
   isNoOpCast(from: number, to: number, layout: DataLayout): boolean;
-  /** Whether a volatile load or store stays volatile in this space. */
-  keepsVolatile(space: number): boolean;
+  /** Whether a volatile load or store stays volatile in a specific space. */
+  readonly keepsVolatile: boolean;
   /** By intrinsic, the space that it tests a flat pointer for. */
   readonly spaceTests: Readonly<Record<string, number | undefined>>;
   /** The space of a pointer that fails all of those tests. */
@@ -31,7 +31,7 @@ const neutral: AddressSpaceRules = {
   hasFlatSpace: () => false,
   assumedSpace: () => undefined,
   isNoOpCast: () => false,
-  keepsVolatile: () => false,
+  keepsVolatile: false,
   spaceTests: {},
   answerTest: (tested, actual) => tested === actual,
 };
@@ -49,7 +49,7 @@ const nvptx: AddressSpaceRules = {
       return pointer.attributes.has("byval") ? gpuSpaces.private : undefined;
     return pointer.attributes.has("byval") || module.triple.includes("nvcl") ? undefined : gpuSpaces.global;
   },
-  keepsVolatile: (space) => space === gpuSpaces.global || space === gpuSpaces.shared,
+  keepsVolatile: true,
   spaceTests: {
     "llvm.nvvm.isspacep.global": gpuSpaces.global,
     "llvm.nvvm.isspacep.shared": gpuSpaces.shared,
@@ -81,10 +81,11 @@ const amdgpu: AddressSpaceRules = {
   hasFlatSpace: (fn) => !/^amdgpu_(vs|ls|hs|es|gs|ps|cs|gfx)/.test(fn.callingConvention),
   // The host fills in kernel arguments and constant memory, and it can name only global memory.
   assumedSpace(pointer) {
-    if (pointer.type.kind !== "pointer") return undefined;
     const fromHost =
       pointer.kind === "argument"
-        ? pointer.parent.callingConvention.endsWith("_kernel") && !pointer.attributes.has("byref")
+        ? pointer.type.kind === "pointer" &&
+          pointer.parent.callingConvention.endsWith("_kernel") &&
+          !pointer.attributes.has("byref")
         : pointer.kind === "load" && pointer.pointer.type === pointer.context.pointer(gpuSpaces.constant);
     return fromHost ? gpuSpaces.global : undefined;
   },

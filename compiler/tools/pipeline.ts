@@ -29,13 +29,13 @@ interface Element {
   nested?: Element[];
 }
 
-const unsupportedManagers = ["cgscc", "devirt", "loop", "loop-mssa", "machine-function", "repeat"];
+const unsupportedManagers = ["cgscc", "devirt", "loop", "loop-mssa", "machine-function"];
 
 function parseElements(pipeline: string): Element[] {
   const invalid = (): PipelineError => new PipelineError(`invalid pipeline '${pipeline}'`);
   const open: Element[][] = [[]];
   for (const [, text, punctuation] of pipeline.matchAll(/([^,()]*)(\(|\)*,|\)+|$)/g)) {
-    if (text === "" && punctuation === "") break;
+    if (text === "" && punctuation === "" && !pipeline.endsWith(",")) break;
     const [, name, parameters] = /^(.*?)(?:<(.*)>)?$/s.exec(text) ?? [];
     const element: Element = { text, name, parameters };
     open[open.length - 1].push(element);
@@ -56,6 +56,8 @@ function parseParameters(pass: Pass, text = ""): OptionValues<OptionTable> {
     const [written, value] = parameter.split("=") as [string, string?];
     const negated = !Object.hasOwn(table, written) && value === undefined;
     const name = negated ? written.replace(/^no-/, "") : written;
+    if (!Object.hasOwn(table, name) && pass.readOnly && llvmHas("pass", name))
+      throw new UnsupportedError(`the analysis '${name}'`);
     if (!Object.hasOwn(table, name) || (table[name].takesValue === "always") !== (value !== undefined))
       throw invalid;
     try {

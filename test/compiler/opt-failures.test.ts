@@ -28,6 +28,7 @@ t.match(
   /^opt: error: unsupported: the pass 'loop-vectorize'/,
 );
 t.match(await inconclusive(opt, ["-passes=cgscc(inline)"]), /unsupported: the pass 'cgscc'/);
+t.match(await inconclusive(opt, ["-passes=require<memdep>"]), /unsupported: the analysis 'memdep'/);
 t.match(await inconclusive(opt, ["-inline-threshold=4"]), /unsupported: the option '-inline-threshold'/);
 t.match(
   await inconclusive(opt, [], Buffer.from("4243c0de3514", "hex")),

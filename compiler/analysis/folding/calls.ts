@@ -59,6 +59,7 @@ function foldByLane(
 ): Constant | undefined {
   const vector = type.kind === "struct" ? type.fields[0] : type;
   if (vector?.kind !== "vector") return fold(type, [...operands]);
+  if (vector.scalable && type.kind === "struct") return undefined;
   const laneType = type.kind === "struct" ? type.context.struct(type.fields.map(scalarType)) : vector.element;
   const results: Constant[] = [];
   for (let lane = 0; lane < (vector.scalable ? 1 : vector.length); lane++) {

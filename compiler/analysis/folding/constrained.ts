@@ -1,6 +1,6 @@
 // The `llvm.experimental.constrained` intrinsics, which say how they round and whether exceptions matter.
 import { constantFloat, type Constant, type ConstantFloat } from "../../ir/constants.ts";
-import { isSignallingNan, type Rounding } from "../../ir/float.ts";
+import { floatFromNumber, isSignallingNan, type Rounding } from "../../ir/float.ts";
 import { roundFloatToIntegral } from "../../ir/float-arithmetic.ts";
 import { foldFloatCompare } from "../../ir/fold/comparisons.ts";
 import { floatPredicates } from "../../ir/opcodes.ts";
@@ -56,9 +56,10 @@ function evaluate(
   const predicate = floatPredicates.find((candidate) => candidate === wordsIn(all)[0]);
   if (predicate) return [foldFloatCompare(predicate, a, b), name === "fcmps" ? values.some(isNan) : signals];
   if (name in integralRoundings) {
+    if (signals) return [constantFloat(a.type, floatFromNumber(NaN, a.type.name)), true];
     const mode = name === "rint" || name === "nearbyint" ? rounding : integralRoundings[name];
     const result = mode && constantFloat(a.type, roundFloatToIntegral(a.bits, a.type.name, mode));
-    return [result, signals || (name === "rint" && result !== a)];
+    return [result, name === "rint" && result !== a];
   }
   const outcomes = (rounding ? [rounding] : (["up", "down"] as const)).map((mode) =>
     computeRounded(

@@ -98,7 +98,7 @@ export function flushed(value: ConstantFloat, mode: string): ConstantFloat | und
 /** Apart from logarithms, what overflows, underflows or is outside the domain is left to run time. */
 function approximate(name: string, operands: readonly ConstantFloat[]): Constant | undefined {
   const { type } = operands[0];
-  if (type.bits > 64) return undefined;
+  if (type.bits > 64 || type.name === "bfloat") return undefined;
   const inputs = operands.map(({ bits }) => floatToNumber(bits, type.name));
   const result = approximations[name]?.(inputs[0], inputs[1]);
   if (result === undefined || (inputs.length === 1 && !Number.isFinite(inputs[0]))) return undefined;
@@ -147,10 +147,15 @@ export function exponentOf({ bits, type }: ConstantFloat): number | undefined {
     : undefined;
 }
 
+/** Of a pair of doubles, the first alone. */
+function leadingBits({ bits, type }: ConstantFloat): bigint {
+  return type.name === "ppc_fp128" ? BigInt.asUintN(64, bits) : bits;
+}
+
 function canonical(value: ConstantFloat, fn: IrFunction | undefined): Constant | undefined {
   const { bits, type } = value;
   const category = classifyFloat(bits, type.name);
-  const leading = type.name === "ppc_fp128" ? BigInt.asUintN(64, bits) : bits;
+  const leading = leadingBits(value);
   if (classifyFloat(leading, type.name) === "zero") return constantFloat(type, leading);
   if (category === "nan" || type.name === "ppc_fp128" || type.name === "x86_fp80") return undefined;
   const { input, output } = denormalMode(fn, type.name);
@@ -199,10 +204,11 @@ function foldKnown(
     case "convert.to.fp16":
       return constantInt(type, convertFloat(a.bits, kind, "half"));
     case "frexp": {
-      const exponent = (exponentOf(a) ?? -1) + 1;
+      const isZero = classifyFloat(leadingBits(a), kind) === "zero";
+      const exponent = isZero ? 0 : (exponentOf(a) ?? -1) + 1;
       return type.kind === "struct"
         ? constantAggregate(type, [
-            constantFloat(a.type, scaleFloat(a.bits, -exponent, kind)),
+            isZero ? a : constantFloat(a.type, scaleFloat(a.bits, -exponent, kind)),
             constantInt(type.fields[1], exponent),
           ])
         : undefined;

@@ -4,6 +4,7 @@ import {
   constantInt,
   elementAt,
   isNullValue,
+  isUndefOrPoison,
   nullValue,
   undef,
   type Constant,
@@ -105,8 +106,8 @@ function ptxResult(
   if (name === "fmin" || name === "fmax") return ptxExtreme(words, values);
   if (/^(ceil|floor|fabs|round)$/.test(name))
     return foldFloatIntrinsic(name === "round" ? "roundeven" : name, type, values, undefined);
-  if (name === "saturate")
-    return isNan(a) || isNegativeFloat(a.bits, kind)
+  if (name === "saturate" && !isNan(a))
+    return isNegativeFloat(a.bits, kind)
       ? nullValue(type)
       : extremeFloat(a, constantFloat(a.type, floatFromNumber(1, kind)), false, false);
   if (words.includes("sat") || words.includes("approx") || (!rounding && name !== "sqrt")) return undefined;
@@ -119,6 +120,8 @@ function ptxResult(
 }
 
 const nvvm: Folder = (words, type, operands) => {
+  if (/^fm(in|ax)$/.test(words[0]) && operands.some(isUndefOrPoison))
+    return operands[isUndefOrPoison(operands[0]) ? 1 : 0];
   if (!areFloats(operands)) return undefined;
   const flush = (value: ConstantFloat): ConstantFloat =>
     flushed(value, words.includes("ftz") ? "preserve-sign" : "ieee")!;
@@ -158,7 +161,8 @@ function permuteBytes(type: Type, [high, low, selectors]: readonly Constant[]): 
   if (selectors.kind !== "int") return selectors.kind === "undef" ? undef(type) : undefined;
   if (high.kind === "expression" || low.kind === "expression") return undefined;
   const source = ((high.kind === "int" ? high.value : 0n) << 32n) | (low.kind === "int" ? low.value : 0n);
-  let result = 0n;
+  const undefinedSources = [low, high].map(({ kind }) => kind !== "int");
+  let [result, undefinedBytes] = [0n, 0];
   for (let at = 0n; at < 32n; at += 8n) {
     const selector = (selectors.value >> at) & 0xffn;
     const byte =
@@ -169,9 +173,11 @@ function permuteBytes(type: Type, [high, low, selectors]: readonly Constant[]): 
           : selector === 12n
             ? 0n
             : -1n;
+    if (selector < 12n && undefinedSources[Number(selector < 8n ? selector / 4n : (selector - 8n) / 2n)])
+      undefinedBytes++;
     result |= (byte & 0xffn) << at;
   }
-  return constantInt(type, result);
+  return undefinedBytes === 4 ? undef(type) : constantInt(type, result);
 }
 
 const amdgcn: Folder = ([name, ...rest], type, operands) => {

@@ -85,9 +85,13 @@ const rounding: Transfer = ([a], { type }) =>
 function extreme(isMaximum: boolean, passesNan: boolean): Transfer {
   return ([a, b]) => {
     const nans = when(passesNan ? has(a | b, nan) : has(a, nan) && has(b, nan), nan);
-    const beaten = isMaximum ? belowZero : aboveZero;
-    const beats = (operand: number): boolean => !has(operand, beaten) && (passesNan || !has(operand, nan));
-    return nans | ((a | b) & notNan & ~when(beats(a) || beats(b), beaten));
+    const losers = isMaximum ? belowZero : aboveZero;
+    const beatenBy = (operand: number): number =>
+      when(
+        !has(operand, losers) && (passesNan || !has(operand, nan)),
+        losers | when(!has(operand, zero), zero),
+      );
+    return nans | ((a | b) & notNan & ~beatenBy(a) & ~beatenBy(b));
   };
 }
 

@@ -73,9 +73,9 @@ function resultClasses(term: Term, query: Query): number {
       return lanes | keepsNan([lanes]);
     }
   }
-  // With another rounding mode, an exact sum of zero may be negative.
+  // With another rounding mode, an exact sum of zero may be negative. An extreme may have to signal.
   const transfer =
-    term.operator.includes("constrained") && /^f(add|sub|ma)$/.test(name)
+    term.operator.includes("constrained") && /^(f(add|sub|ma)|m(in|ax).*)$/.test(name)
       ? undefined
       : classTransfers[name === "fmuladd" ? "fma" : name];
   if (!transfer) return any;

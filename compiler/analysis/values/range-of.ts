@@ -3,6 +3,7 @@ import { bitLength, floatFormats } from "../../ir/float.ts";
 import type { IrFunction } from "../../ir/function.ts";
 import type { Select } from "../../ir/instructions/operations.ts";
 import type { MetadataNode } from "../../ir/metadata.ts";
+import { Flag } from "../../ir/opcodes.ts";
 import { scalarBits, scalarType } from "../../ir/types.ts";
 import { isInstruction, type Value } from "../../ir/value.ts";
 import { attributesOfValue } from "../speculation.ts";
@@ -82,7 +83,7 @@ function selectRange(select: Select, query: Query): Range {
 export const lowestBit = pattern("and(x, neg(x))");
 
 /** It looks at one operation only: operands that are not constants may have any value. */
-function computedRange(value: Value, query: Query): Range {
+function computedRange(value: Value, query: Query, signed: boolean): Range {
   const bits = widthOf(value.type, query);
   const operator = operatorOf(value);
   if (value.kind === "select" && query.depth < depthLimit) return selectRange(value, deeper(query));
@@ -103,17 +104,19 @@ function computedRange(value: Value, query: Query): Range {
   if (!term) return constantRange(value, query);
   const hasConstant = term.operands.some((operand) => asConstantInt(operand, true));
   if (!hasConstant && value.kind !== "call") return Range.full(bits);
+  // The two wrap flags of a sum leave two separate ranges, and only one can be kept.
+  const prefersSigned = signed && operator === "add" && term.flags & Flag.nsw;
   return rangeOfOperation(
     operator,
     term.operands.map((operand) => constantRange(operand, query)),
-    term.flags,
+    prefersSigned ? Flag.nsw : term.flags,
     bits,
   );
 }
 
-/** The values that an integer, or each lane of a vector of them, may have. */
-export function rangeOf(value: Value, query: Query): Range {
-  let range = computedRange(value, query);
+/** The values that an integer, or each lane of a vector of them, may have. `signed` says how they will be compared. */
+export function rangeOf(value: Value, query: Query, signed = false): Range {
+  let range = computedRange(value, query, signed);
   range = declaredRange(value)?.intersect(range) ?? range;
   if (query.depth >= depthLimit) return range;
   for (const { predicate, left, right } of relationsIn(assumedConditions(value, query))) {

@@ -106,7 +106,7 @@ class Rewriter {
     for (const use of uses) {
       if (use.value !== flat || narrowUse(use, twin, this.rules, (other) => this.twins.get(other))) continue;
       const user = use.user as Instruction;
-      if (isConstant(twin)) use.set(castConstant(twin, flatSpace));
+      if (isConstant(twin) && isConstant(flat)) use.set(castConstant(twin, flatSpace));
       else if (flat.kind !== "addrspacecast") {
         const last = twin.kind === "addrspacecast" && twin.value === flat ? twin : (flat as Instruction);
         user.replaceUsesOf(flat, castBefore(pointAfter(last), twin, flatSpace, user));

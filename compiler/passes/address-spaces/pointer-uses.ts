@@ -118,7 +118,7 @@ export function narrowUse(
     case "store":
     case "atomicrmw":
     case "cmpxchg": {
-      const keepsVolatile = (user.kind === "load" || user.kind === "store") && rules.keepsVolatile(space);
+      const keepsVolatile = (user.kind === "load" || user.kind === "store") && rules.keepsVolatile;
       if (use.index !== (user.kind === "store" ? 1 : 0) || (user.volatile && !keepsVolatile)) return false;
       use.set(specific);
       return true;

@@ -5,13 +5,20 @@ const analyses = [
   "all",
   "aa",
   "assumptions",
+  "block-freq",
+  "branch-prob",
+  "demanded-bits",
   "domtree",
   "globals-aa",
+  "lazy-value-info",
   "loops",
   "memoryssa",
+  "opt-remark-emit",
   "postdomtree",
+  "profile-summary",
   "scalar-evolution",
-  "targetir",
+  "target-ir",
+  "target-lib-info",
 ];
 const parameters = Object.fromEntries(analyses.map((name) => [name, flag("An analysis of LLVM's")]));
 const inspects = { required: true, readOnly: true };

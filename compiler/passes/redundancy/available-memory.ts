@@ -4,7 +4,6 @@ import { accessOf, mayReadMemory, mayThrow, mayWriteMemory } from "../../analysi
 import type { Query } from "../../analysis/values/query.ts";
 import { Access } from "../../ir/attributes.ts";
 import type { BasicBlock } from "../../ir/basic-block.ts";
-import { isNullValue } from "../../ir/constants.ts";
 import type { DataLayout } from "../../ir/data-layout.ts";
 import type { Instruction } from "../../ir/instruction.ts";
 import type { CallInstruction } from "../../ir/instructions/calls.ts";
@@ -156,13 +155,9 @@ export class AvailableMemory {
       earlier &&
       accessOf(earlier.call) === accessOf(call) &&
       commonAttributes(earlier.call, call) &&
-      !(writes && !call.intrinsic?.startsWith("llvm.memset"));
-    if (
-      isRepeat &&
-      (writes
-        ? earlier.state === this.state && isNullValue(call.operand(3))
-        : this.isCurrent(earlier.state, call, placesReadBy(call)))
-    ) {
+      (writes ? earlier.state === this.state : this.isCurrent(earlier.state, call, placesReadBy(call)));
+    // A memset may be volatile, and of two it is the earlier that had better go.
+    if (isRepeat && !call.intrinsic?.startsWith("llvm.memset")) {
       mergeInto(earlier.call, call, false);
       return call.replaceAndErase(earlier.call);
     }

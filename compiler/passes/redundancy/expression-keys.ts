@@ -21,9 +21,7 @@ function isPureCall(call: CallInstruction): boolean {
     return rounding !== undefined && exceptions !== "strict";
   }
   // A coroutine may resume on another thread, where a call can give another answer.
-  return (
-    accessOf(call) === 0 && call.type.kind !== "void" && !call.function.attributes.has("presplitcoroutine")
-  );
+  return accessOf(call) === 0 && !call.function.attributes.has("presplitcoroutine");
 }
 
 /** Whether its result depends on its operands alone. */
@@ -114,7 +112,7 @@ export class ExpressionKeys {
     // Other threads take part in a convergent call, and in another block they may be different ones.
     const place = call.hasAttribute("convergent") ? call.parent.id : "";
     const bundles = call.bundles.map(({ tag, inputs }) => `${tag}:${inputs.length}`).join();
-    return `${head} ${call.functionType.id} ${call.callingConvention} ${call.tail === "musttail"} ${place} ${bundles} ${ordered(call, operands).join()}`;
+    return `${head} ${call.functionType.id} ${call.callingConvention} ${call.tail} ${place} ${bundles} ${ordered(call, operands).join()}`;
   }
 }
 

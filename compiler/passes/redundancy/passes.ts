@@ -1,12 +1,8 @@
-import { flag, oneOf, single } from "../../../support/options.ts";
+import { flag, single } from "../../../support/options.ts";
 import { functionPass, type Pass } from "../pass.ts";
 
 export const earlyCseOptions = {
-  "aa-pipeline": single(
-    "early-cse: accepted, as there is one alias analysis",
-    oneOf("basic-aa", "default"),
-    "default",
-  ),
+  "aa-pipeline": single("early-cse: accepted, as there is one alias analysis", String, "default"),
   "enable-knowledge-retention": flag(
     "early-cse: keep what an erased access showed of its pointer, as an assumption",
   ),

@@ -7,11 +7,12 @@ import {
   mayWriteMemory,
 } from "../../analysis/effects.ts";
 import { isSafeToSpeculate } from "../../analysis/speculation.ts";
+import { isCommutative, operatorOf } from "../../analysis/values/term.ts";
 import type { BasicBlock } from "../../ir/basic-block.ts";
 import type { DebugRecord } from "../../ir/debug-record.ts";
 import type { Instruction } from "../../ir/instruction.ts";
 import type { Phi } from "../../ir/instructions/control.ts";
-import { opcodes, swappedPredicate } from "../../ir/opcodes.ts";
+import { swappedPredicate } from "../../ir/opcodes.ts";
 import { isInstruction, type Value } from "../../ir/value.ts";
 import { Builder } from "../../ir/builder.ts";
 import { eraseDeadInstructions } from "../utils/dead-code.ts";
@@ -21,18 +22,13 @@ import type { Scope } from "./rule.ts";
 import { refusesMerging } from "./merge-limits.ts";
 import { leadsToUndefinedBehaviour } from "./undefined-edges.ts";
 
-const commutativeIntrinsic =
-  /^llvm\.([su](min|max|add\.sat|(add|mul)\.with\.overflow|mul\.fix(\.sat)?)|(min|max)(num|imum|imumnum)|fma|fmuladd)$/;
-
 function computeTheSame(a: Instruction, b: Instruction): boolean {
   if (isSameComputation(a, b)) return true;
   if (a.kind !== b.kind || a.operandCount < 2 || a.operandCount !== b.operandCount) return false;
   if (!a.operands.every((operand, index) => operand === b.operand(index < 2 ? 1 - index : index)))
     return false;
   if ("predicate" in a && "predicate" in b) return a.predicate === swappedPredicate(b.predicate);
-  return (
-    (opcodes[a.kind].commutative ?? commutativeIntrinsic.test(intrinsicOf(a) ?? "")) && isSameOperation(a, b)
-  );
+  return isCommutative(operatorOf(a)) && isSameOperation(a, b);
 }
 
 /** What the instructions that were left behind do, and so what may pass them. */

@@ -72,7 +72,10 @@ export class Agenda {
   eraseDiscarded(): void {
     for (let instruction = this.dead.pop(); instruction; instruction = this.dead.pop()) {
       if (!instruction.block) continue;
-      if (instruction.kind === "alloca") this.forget(instruction);
+      if (instruction.kind === "alloca") {
+        this.withdraw(instruction);
+        for (const record of debugRecordsOf(instruction)) if (record.kind !== "assign") record.erase();
+      }
       const { operands } = instruction;
       if (instruction.type.kind === "void") instruction.erase();
       else instruction.replaceAndErase(undef(instruction.type));
@@ -80,10 +83,15 @@ export class Agenda {
     }
   }
 
-  private forget(alloca: Alloca): void {
+  /** Its variable keeps its declaration, so that a debugger still lists it. */
+  eraseUnused(alloca: Alloca): void {
+    this.withdraw(alloca);
+    alloca.replaceAndErase(poison(alloca.type));
+  }
+
+  private withdraw(alloca: Alloca): void {
     this.toSplit.withdraw(alloca);
     this.toPromote.delete(alloca);
     this.toRetry.delete(alloca);
-    for (const record of debugRecordsOf(alloca)) if (record.kind !== "assign") record.erase();
   }
 }

@@ -23,7 +23,7 @@ function dropPointlessUses({ pointless, pointlessOperands }: AllocaUses, agenda:
 }
 
 function takeApart(alloca: Alloca, agenda: Agenda, mayBranch: boolean): void {
-  if (!alloca.hasUses) return agenda.discard(alloca);
+  if (!alloca.hasUses) return agenda.eraseUnused(alloca);
   const { allocatedType } = alloca;
   const size = agenda.layout.allocSize(allocatedType);
   if (

@@ -2,10 +2,9 @@ import { isHarmlessLibraryCall } from "../../analysis/folding/library.ts";
 import { isLifetimeMarker, mayHaveSideEffects, willReturn } from "../../analysis/effects.ts";
 import { stripPointerCasts } from "../../analysis/pointers.ts";
 import { allocationKinds } from "../../ir/attributes.ts";
-import { isNullValue, isUndefOrPoison, poison } from "../../ir/constants.ts";
+import { isNullValue, isUndefOrPoison } from "../../ir/constants.ts";
 import type { Instruction } from "../../ir/instruction.ts";
 import type { CallInstruction } from "../../ir/instructions/calls.ts";
-import type { Phi } from "../../ir/instructions/control.ts";
 import { isInstruction, type Value } from "../../ir/value.ts";
 import { salvageDebugInfo } from "./debug-salvage.ts";
 
@@ -96,22 +95,4 @@ export function eraseDeadInstructions(
     changed = true;
   }
   return changed;
-}
-
-/** Erases a phi that feeds nothing but a chain of instructions without effects, which may lead back to it. */
-export function eraseDeadPhi(phi: Phi): boolean {
-  const chain = new Set<Instruction>([phi]);
-  for (const link of chain) {
-    const { users } = link;
-    if (mayHaveSideEffects(link) || !isRemovableIfUnused(link) || users.some((user) => user !== users[0]))
-      return false;
-    if (users.length === 0) return eraseDeadInstructions([link]);
-    const next = users[0] as Instruction;
-    if (chain.has(next)) {
-      next.replaceAllUsesWith(poison(next.type));
-      return eraseDeadInstructions([next]);
-    }
-    chain.add(next);
-  }
-  return false;
 }

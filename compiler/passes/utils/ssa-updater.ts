@@ -47,10 +47,6 @@ export class SsaUpdater {
     this.atEnd.set(block, value);
   }
 
-  isDefinedIn(block: BasicBlock): boolean {
-    return this.defining.has(block);
-  }
-
   valueAtEnd(block: BasicBlock): Value {
     if (!this.atEnd.has(block)) this.solveRegionAbove(block);
     return this.atEnd.get(block)!;

@@ -5,6 +5,7 @@
 ; RUN: not opt -passes='dce(dce)' %s 2>&1 | FileCheck %s -DMESSAGE="invalid use of 'dce' pass as function pipeline"
 ; RUN: not opt -passes='function(dce' %s 2>&1 | FileCheck %s -DMESSAGE="invalid pipeline 'function(dce'"
 ; RUN: not opt -passes='dce)' %s 2>&1 | FileCheck %s -DMESSAGE="invalid pipeline 'dce)'"
+; RUN: not opt -passes=dce, %s 2>&1 | FileCheck %s -DMESSAGE="unknown function pass ''"
 ; RUN: not opt -tidy-up %s 2>&1 | FileCheck %s -DMESSAGE="Unknown command line argument '-tidy-up'"
 ; RUN: not opt %s %s 2>&1 | FileCheck %s -DMESSAGE="Too many positional arguments"
 ; RUN: not opt %t.missing 2>&1 | FileCheck %s -DMESSAGE="missing: error: Could not open input file: No such file or directory"

@@ -30,17 +30,14 @@ function targetsOf({ entry, subregion }: RegionNode): BasicBlock[] {
 
 /** Every node after those that lead to it, but for back edges, and each loop's nodes together. */
 function inFlowOrder(first: RegionNode, successors: (node: RegionNode) => RegionNode[]): RegionNode[] {
-  const forward = (node: RegionNode): RegionNode[] => successors(node).filter((next) => next !== first);
-  const components = stronglyConnectedComponents(first, forward).reverse();
-  const componentOf = new Map(
-    components.flatMap((members) => members.map((node) => [node, members] as const)),
-  );
-  return components.flatMap((members) => {
-    const header = members[members.length - 1];
-    return members.length === 1
-      ? members
-      : inFlowOrder(header, (node) => forward(node).filter((next) => componentOf.get(next) === members));
-  });
+  return stronglyConnectedComponents(first, successors)
+    .reverse()
+    .flatMap((members) => {
+      if (members.length === 1) return members;
+      const header = members[members.length - 1];
+      const body = new Set(members.slice(0, -1));
+      return inFlowOrder(header, (node) => successors(node).filter((next) => body.has(next)));
+    });
 }
 
 function conditionOf({ entry, subregion }: RegionNode, to: RegionNode): Condition {

@@ -80,7 +80,7 @@ export const comparisonRules: readonly Rule[] = [
     compareWithZero(x, predicate, scope),
   ),
   decide("icmp(x, C)", "its range", ({ x, C }, scope, predicate) =>
-    rangeOf(x, scope).compare(predicate, Range.single(C.type.bits, C.value)),
+    rangeOf(x, scope, isSigned(predicate)).compare(predicate, Range.single(C.type.bits, C.value)),
   ),
   decide("uge|ult(x, 1)", "that it is not zero", ({ x }, scope, predicate) =>
     isNonZero(x, scope) ? predicate === "uge" : undefined,

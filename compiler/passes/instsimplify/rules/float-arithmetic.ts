@@ -2,7 +2,7 @@
 import { environmentOf } from "../../../analysis/folding/constrained.ts";
 import { isNan, quietened } from "../../../analysis/folding/float-intrinsics.ts";
 import { Class } from "../../../analysis/values/float-classes.ts";
-import { floatClassesOf } from "../../../analysis/values/float-classes-of.ts";
+import { classesAllowedBy, floatClassesOf } from "../../../analysis/values/float-classes-of.ts";
 import { isLiteralValue, literalValue, uniformLane } from "../../../analysis/values/pattern.ts";
 import type { Term } from "../../../analysis/values/term.ts";
 import { poison } from "../../../ir/constants.ts";
@@ -72,11 +72,10 @@ function bySpecialOperand(term: Term, scope: Scope): Value | undefined {
 
 /** A finite number times zero is a zero whose sign is that of the product. */
 function timesZero(x: Value, zero: Value, scope: Scope, { flags, type }: Term): Value | undefined {
-  const classes =
-    floatClassesOf(x, scope) &
-    ~(flags & Flag.nnan ? Class.nan | Class.infinity : flags & Flag.ninf ? Class.infinity : 0);
-  if (classes & (Class.nan | Class.infinity)) return undefined;
-  if (flags & Flag.nsz) return literalValue("0.0", type);
+  const classes = floatClassesOf(x, scope) & classesAllowedBy(flags);
+  const isFinite = !(classes & (Class.nan | Class.infinity));
+  if (flags & Flag.nsz && (isFinite || flags & Flag.nnan)) return literalValue("0.0", type);
+  if (!isFinite) return undefined;
   if (!(classes & Class.negative)) return zero;
   return classes & Class.positive
     ? undefined
