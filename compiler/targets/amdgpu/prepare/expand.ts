@@ -11,12 +11,7 @@ import type { Instruction } from "../../../ir/instruction.ts";
 import { Branch, Phi } from "../../../ir/instructions/control.ts";
 import type { AtomicUpdate, CompareExchange } from "../../../ir/instructions/memory.ts";
 import type { Value } from "../../../ir/value.ts";
-import {
-  BinaryOperator,
-  ExtractElement,
-  InsertElement,
-  InsertValue,
-} from "../../../ir/instructions/operations.ts";
+import { BinaryOperator, ExtractElement, InsertElement } from "../../../ir/instructions/operations.ts";
 import { addressSpaceOf, scalarBits } from "../../../ir/types.ts";
 import { AddressSpace, subtargetOf } from "../subtarget.ts";
 
@@ -81,20 +76,6 @@ function isNative(update: AtomicUpdate): boolean {
   return staysOnDevice && /^(sub|and|x?or|u?min|u?max|uinc_wrap|udec_wrap)$/.test(operation);
 }
 
-/** No other lane can reach private memory. */
-function makePrivate(atomic: Atomic): void {
-  if (atomic.kind === "atomicrmw") return makeNonAtomic(atomic);
-  const builder = new Builder(atomic);
-  const old = builder.load(atomic.value.type, atomic.pointer, atomic.align);
-  const isEqual = builder.compare("eq", old, atomic.expected);
-  builder.store(builder.select(isEqual, atomic.value, old), atomic.pointer, atomic.align);
-  atomic.replaceAndErase(
-    builder.insert(
-      new InsertValue(builder.insert(new InsertValue(poison(atomic.type), old, [0])), isEqual, [1]),
-    ),
-  );
-}
-
 /** A flat atomic of 64 bits does not work on private memory, so that case gets a path of its own. */
 function guardAgainstPrivate(atomic: Atomic): void {
   const { parent: before } = atomic;
@@ -108,7 +89,7 @@ function guardAgainstPrivate(atomic: Atomic): void {
   atomic.replaceAllUsesWith(result);
   result.addIncoming(atomic, shared);
   result.addIncoming(copy, own);
-  makePrivate(copy);
+  makeNonAtomic(copy);
 }
 
 export function expandAtomics(fn: IrFunction): void {
@@ -116,7 +97,7 @@ export function expandAtomics(fn: IrFunction): void {
     const space = addressSpaceOf(atomic.pointer.type);
     if (space === AddressSpace.flat && bitsOf(atomic) === 64 && !atomic.getMetadata("noalias.addrspace"))
       guardAgainstPrivate(atomic);
-    if (space === AddressSpace.private) makePrivate(atomic);
+    if (space === AddressSpace.private) makeNonAtomic(atomic);
     else if (atomic.kind === "cmpxchg") {
       if (bitsOf(atomic) < 32) widenExchange(atomic);
     } else if (!isNative(atomic)) expandUpdate(atomic);
