@@ -47,7 +47,12 @@ export function testBatch(
   const withTempRoot = (suite: Suite, index: number): Suite =>
     options.tempRoot === undefined ? suite : { ...suite, tempRoot: join(options.tempRoot, `suite-${index}`) };
   return {
-    setup: { settings, suites: [...suites.keys()].map(withTempRoot), configs: [...configs.keys()] },
+    setup: {
+      settings,
+      suites: [...suites.keys()].map(withTempRoot),
+      configs: [...configs.keys()],
+      testCount: selected.length,
+    },
     count: selected.length,
     workers,
     signal,

@@ -7,7 +7,7 @@ import type { TestJob, TestJobResult, TestSetup } from "./test-job.ts";
 import { tuneEngine } from "./tune-engine.ts";
 
 /** Tuning takes a few milliseconds, which a short run would not win back. */
-const testsBeforeTuning = 10;
+const fewTests = 20;
 
 function describe(error: unknown): string {
   if (isSystemError(error)) return describeFailedCall(error);
@@ -28,10 +28,12 @@ export function createTestHandler({
   settings,
   suites,
   configs,
+  testCount,
 }: TestSetup): JobHandler<TestJob, TestJobResult> {
-  let testsRun = 0;
+  // It must come before the first tests, which are the slowest and start most of the compiling.
+  const tuned = testCount > fewTests && !settings.isolate ? tuneEngine() : undefined;
   return async (job, control) => {
-    if (testsRun++ === testsBeforeTuning) await tuneEngine();
+    await tuned;
     const test = { suite: suites[job.suite], config: configs[job.config], pathInSuite: job.pathInSuite };
     const start = Date.now() / 1000;
     const clock = process.uptime();

@@ -27,6 +27,8 @@ export interface TestSetup {
   readonly settings: ExecutionSettings;
   readonly suites: readonly Suite[];
   readonly configs: readonly TestConfig[];
+  /** How many tests the run has, for all its workers. */
+  readonly testCount: number;
 }
 
 /** A call of a configured tool that killed an earlier worker. */

@@ -16,13 +16,7 @@ import { eraseUnreachableBlocks } from "../../passes/utils/blocks.ts";
 import { emitModule } from "./emit/module.ts";
 import { jumpOpcode } from "./instructions.ts";
 import { forwardParameters } from "./passes/forward-parameters.ts";
-import {
-  expandInstructions,
-  hoistAllocas,
-  localizeVolatileAccesses,
-  makeNamesValid,
-  prepareForSelection,
-} from "./passes/prepare.ts";
+import { expandInstructions, hoistAllocas, makeNamesValid, prepareForSelection } from "./passes/prepare.ts";
 import { subtargetOf } from "./subtarget.ts";
 import { selectInstructions } from "./target.ts";
 
@@ -43,7 +37,6 @@ async function pipeline(compilation: Compilation): Promise<CodegenPass[]> {
     unreachable,
     await irPass("nvptx-lower-args"),
     await irPass("sroa", optional),
-    { name: "nvptx-lower-alloca", level: "function", optional, run: localizeVolatileAccesses },
     await irPass("infer-address-spaces", optional),
     await irPass("nvptx-atomic-lower"),
     await irPass("early-cse", optional),

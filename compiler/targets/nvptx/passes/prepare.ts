@@ -1,5 +1,5 @@
 // The last changes to the IR before selection, which sees one block at a time.
-import { constantOffsetOf, underlyingObject } from "../../../analysis/pointers.ts";
+import { constantOffsetOf } from "../../../analysis/pointers.ts";
 import { isPowerOfTwo, magnitude } from "../../../analysis/values/integers.ts";
 import type { Compilation } from "../../../codegen/backend.ts";
 import { expandUpdate, widenExchange } from "../../../codegen/expand/atomics.ts";
@@ -17,7 +17,7 @@ import { UnsupportedError } from "../../../passes/pass.ts";
 import { foldDecidedTerminator } from "../../../passes/simplify-cfg/decided-terminators.ts";
 import { eraseUnreachableBlocks, mergeIntoPredecessor } from "../../../passes/utils/blocks.ts";
 import { requireAtomicAccess, updateMnemonic } from "../select/atomics.ts";
-import { Space, subtargetOf } from "../subtarget.ts";
+import { subtargetOf } from "../subtarget.ts";
 
 /** PTX's names have only letters, digits, `_` and `$`. One that the linker sees cannot be changed. */
 export function makeNamesValid(module: Module): void {
@@ -92,23 +92,6 @@ export function prepareForSelection(fn: IrFunction): void {
     if (isDivision(instruction) && scalarBits(instruction.type) === 64 && !fn.attributes.has("optsize"))
       speedUpDivision(instruction);
     else if (instruction.kind === "load" || instruction.kind === "store") sinkOffset(instruction);
-  }
-}
-
-/** Inference leaves volatile accesses generic, but no other thread can see a stack object. */
-export function localizeVolatileAccesses(fn: IrFunction): void {
-  const local = fn.context.pointer(Space.local);
-  for (const access of fn.instructions) {
-    if (
-      (access.kind !== "load" && access.kind !== "store") ||
-      !access.volatile ||
-      underlyingObject(access.pointer).kind !== "alloca"
-    )
-      continue;
-    access.setOperand(
-      access.kind === "load" ? 0 : 1,
-      new Builder(access).cast("addrspacecast", access.pointer, local),
-    );
   }
 }
 
