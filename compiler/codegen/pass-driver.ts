@@ -27,7 +27,7 @@ function boundary(
   return after ? index + 1 : index;
 }
 
-export function namedPasses(options: LlcValues): readonly string[] {
+function namedPasses(options: LlcValues): readonly string[] {
   return [...options["run-pass"], ...options.passes];
 }
 

@@ -7,7 +7,7 @@ import type { TargetInfo } from "./target-info.ts";
 export const flatSpace = 0;
 
 /** The numbers that NVPTX and AMDGPU have in common. */
-export const gpuSpaces = { global: 1, shared: 3, constant: 4, private: 5 } as const;
+const gpuSpaces = { global: 1, shared: 3, constant: 4, private: 5 } as const;
 
 export interface AddressSpaceRules {
   hasFlatSpace(fn: IrFunction): boolean;

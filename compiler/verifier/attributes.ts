@@ -37,7 +37,7 @@ const incompatiblePairs = [
   ["minsize", "optdebug"],
 ];
 
-export function isLosslessCast(from: Type, to: Type): boolean {
+function isLosslessCast(from: Type, to: Type): boolean {
   return (
     from === to ||
     (from.kind === to.kind &&

@@ -18,7 +18,7 @@ import { FunctionFacts, type Verifier } from "./verifier.ts";
 import { check } from "./violation.ts";
 
 /** How messages name a type that only intrinsics may take or return. */
-export function intrinsicOnlyKind(type: Type): string | undefined {
+function intrinsicOnlyKind(type: Type): string | undefined {
   return isTokenLike(type)
     ? "token"
     : type.kind === "metadata" || type.kind === "x86_amx"

@@ -19,7 +19,7 @@ const pointerAttributes = new Set<string>([
 ]);
 
 /** Whether a value of the type may have the attribute. */
-export function suitsType(set: AttributeSet, key: string, type: Type): boolean {
+function suitsType(set: AttributeSet, key: string, type: Type): boolean {
   switch (key) {
     case "allocalign":
     case "signext":

@@ -6,7 +6,7 @@ import { suiteWith } from "../runner/helpers.ts";
 /** Text that means something to one format or another. */
 export const tricky =
   "]]> </script><script>document.title='taken'</script> <!-- & \x01\x1b[31m\n::error::forged\nnot ok 99\n...\n\n# heading";
-export const trickyName = "a,b:%0A <img src=x> & 'q\" # SKIP\nok 7 {.test";
+const trickyName = "a,b:%0A <img src=x> & 'q\" # SKIP\nok 7 {.test";
 
 /** One test for each way to end. */
 export function mixedSuite() {

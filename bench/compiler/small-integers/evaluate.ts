@@ -9,7 +9,7 @@ import type { Value } from "../../../compiler/ir/value.ts";
 
 /** Other results are zero-extended. The flag of checked arithmetic is the bit above its value. */
 export const poison = -1;
-export const undefinedBehaviour = -2;
+const undefinedBehaviour = -2;
 
 export function widthOf(type: Type): number {
   if (type.kind === "vector") return widthOf(type.element);

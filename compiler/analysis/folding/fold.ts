@@ -80,7 +80,7 @@ function foldIntegers(
 }
 
 /** A constant in its simplest form for a data layout. */
-export function foldConstant(constant: Constant, layout: DataLayout): Constant {
+function foldConstant(constant: Constant, layout: DataLayout): Constant {
   if (constant.kind !== "expression" && !(constant.kind === "aggregate" && constant.type.kind === "vector"))
     return constant;
   const operands = constant.operands.map((operand) => foldConstant(operand, layout));
