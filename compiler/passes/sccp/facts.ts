@@ -83,7 +83,7 @@ export function replacementFor(fact: Fact, type: Type): Constant | undefined {
   return fields.every((field) => field !== undefined) ? constantAggregate(type, fields) : undefined;
 }
 
-/** An undef can be any value at each use, so a range that may be undef bounds nothing . */
+/** An undef can be any value at each use, so a range that may be undef bounds nothing. */
 export function rangeIn(fact: Fact, type: Type): Range {
   const bits = scalarBits(type);
   if (fact.kind === "range" && (!fact.mayBeUndef || fact.range.size === 1n)) return fact.range;
@@ -118,6 +118,13 @@ function joinRanges(old: Fact & { kind: "range" }, added: Fact, growthLimit: num
     : { kind: "range", range, mayBeUndef, growths: old.growths + 1 };
 }
 
+/** An undef may be taken for any constant but one with poison in it. */
+function absorbsUndef(fact: Fact): boolean {
+  const holdsPoison = (value: Value): boolean =>
+    value.kind === "poison" || (value.kind === "aggregate" && value.operands.some(holdsPoison));
+  return fact.kind === "undef" || (fact.kind === "equal" && !holdsPoison(fact.constant));
+}
+
 /** What covers both. It is `old` itself if nothing changes. A range that has grown too often gives up, so loops end. */
 export function join(old: Fact, added: Fact, growthLimit = Infinity): Fact {
   if (added.kind === "unknown" || old.kind === "varying" || old === added) return old;
@@ -133,17 +140,13 @@ export function join(old: Fact, added: Fact, growthLimit = Infinity): Fact {
     case "unknown":
       return added;
     case "undef":
-      return added.kind === "range"
-        ? { ...added, mayBeUndef: true }
-        : added.kind === "unequal"
-          ? varying
-          : added;
+      return added.kind === "range" ? { ...added, mayBeUndef: true } : absorbsUndef(added) ? added : varying;
     case "range":
       return joinRanges(old, added, growthLimit);
     default: {
       if (
         (added.kind === old.kind && added.constant === old.constant) ||
-        (added.kind === "undef" && old.kind === "equal")
+        (added.kind === "undef" && absorbsUndef(old))
       )
         return old;
       const { type } = old.constant;
