@@ -27,6 +27,22 @@ const cases = {
     `%x = uitofp i32 %id to double\n%y = fmul double %x, -1.0e+15\n%z = frem double %y, 7.75\n%w = fmul double %z, 4.0\n%r = fptosi double %w to i32`,
     (id) => (((id * -1e15) % 7.75) * 4) | 0,
   ],
+  "reductions of a vector": [
+    `%v = insertelement <3 x i32> <i32 1, i32 20, i32 3>, i32 %id, i32 0\n%a = call i32 @llvm.vector.reduce.smax.v3i32(<3 x i32> %v)\n%w = sitofp <3 x i32> %v to <3 x float>\n%s = call float @llvm.vector.reduce.fadd.v3f32(float 1.0, <3 x float> %w)\n%b = fptosi float %s to i32\n%r = mul i32 %a, %b`,
+    (id) => Math.max(id, 20) * (id + 24),
+  ],
+  "the fraction and exponent of a subnormal number": [
+    `%x = sitofp i32 %id to double\n%tiny = fmul double %x, 0x8000000000000001\n%both = call { double, i32 } @llvm.frexp.f64.i32(double %tiny)\n%f = extractvalue { double, i32 } %both, 0\n%e = extractvalue { double, i32 } %both, 1\n%g = fmul double %f, 64.0\n%m = fptosi double %g to i32\n%r = mul i32 %m, %e`,
+    (id) => (id << (Math.clz32(id) - 26)) * (1042 + Math.clz32(id)),
+  ],
+  "integer powers, and rounding to an integer": [
+    `%e = srem i32 %id, 9\n%k = sub i32 %e, 3\n%p = call float @llvm.powi.f32.i32(float 2.0, i32 %k)\n%x = fmul float %p, 5.0\n%a = call i32 @llvm.lround.i32.f32(float %x)\n%b = call i32 @llvm.lrint.i32.f32(float %x)\n%r = add i32 %a, %b`,
+    (id) => [2, 2, 5, 10, 20, 40, 80, 160, 320][id % 9],
+  ],
+  "a constant reached through the global offset table": [
+    `%i = and i32 %id, 3\n%p = getelementptr i16, ptr addrspace(4) @signs, i32 %i\n%x = load i16, ptr addrspace(4) %p\n%r = sext i16 %x to i32`,
+    (id) => [-1, 2, -3, 4][id & 3],
+  ],
   "a division of 128 bits": [
     `%x = zext i32 %id to i128\n%y = shl i128 %x, 100\n%z = udiv i128 %y, 1180591620717411303425\n%r = trunc i128 %z to i32`,
     (id) => Number(BigInt.asIntN(32, (BigInt(id) << 100n) / 1180591620717411303425n)),
@@ -67,6 +83,7 @@ const cases = {
 };
 
 const support = `
+@signs = addrspace(4) constant [4 x i16] [i16 -1, i16 2, i16 -3, i16 4]
 @tile = internal addrspace(3) global [2 x i32] poison, align 8
 define internal <40 x i32> @twice(<40 x i32> %v) {
   %r = add <40 x i32> %v, %v

@@ -1,4 +1,5 @@
 import type { Backend, CodegenPass, Compilation } from "../../codegen/backend.ts";
+import { expandReductions } from "../../codegen/expand/reductions.ts";
 import { irPass } from "../../codegen/ir-passes.ts";
 import { printMir } from "../../codegen/mir/printer/print-mir.ts";
 import { verifyMachineFunction } from "../../codegen/mir/verifier.ts";
@@ -42,6 +43,7 @@ async function pipeline({ options, optLevel }: Compilation): Promise<CodegenPass
     ),
     onIr("expand-ir-insts", expandDivisions),
     onIr("atomic-expand", expandAtomics),
+    onIr("expand-reductions", expandReductions),
     ...(optLevel >= 2 ? [await irPass("early-cse", true), await irPass("dce", true)] : []),
     ...(options["amdgpu-ir-lower-kernel-arguments"]
       ? [onIr("amdgpu-lower-kernel-arguments", loadKernelArguments)]

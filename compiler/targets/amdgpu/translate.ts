@@ -2,8 +2,6 @@
 import type { AssemblyRegister, TranslatorTarget } from "../../codegen/global-isel/translator/target.ts";
 import { Translator } from "../../codegen/global-isel/translator/translator.ts";
 import { MachineFunction } from "../../codegen/mir/function.ts";
-import { MemoryFlag, type MemoryOperand } from "../../codegen/mir/operands.ts";
-import type { CallInstruction } from "../../ir/instructions/calls.ts";
 import type { IrFunction } from "../../ir/function.ts";
 import type { Type } from "../../ir/types.ts";
 import { UnsupportedError } from "../../passes/pass.ts";
@@ -12,6 +10,7 @@ import { lowerChainCall } from "./call-lowering/chain-calls.ts";
 import { lowerCall } from "./call-lowering/calls.ts";
 import { lowerReturn } from "./call-lowering/results.ts";
 import { infoOf } from "./function-info.ts";
+import { intrinsicMemory } from "./intrinsic-memory.ts";
 import { machineFor } from "./machine.ts";
 import { classNamed, compareRegisters, findClass, findRegister, physical } from "./registers.ts";
 import { AddressSpace } from "./subtarget.ts";
@@ -55,35 +54,6 @@ function assemblyRegister(
   );
 }
 
-const bufferAddressSpace = 8;
-
-/** What a buffer intrinsic reaches. Only a descriptor that is a pointer says where. */
-function bufferMemory(translator: Translator, call: CallInstruction): MemoryOperand | undefined {
-  const [, access] =
-    /^llvm\.amdgcn\.(?:raw|struct)(?:\.ptr)?\.t?buffer\.(load|store|atomic)(?!.*lds)/.exec(
-      call.intrinsic ?? "",
-    ) ?? [];
-  if (!access) return undefined;
-  const { args } = call;
-  const accessed =
-    access === "store" ? args[0].type : call.type.kind === "struct" ? call.type.fields[0] : call.type;
-  const descriptor = args.find(
-    ({ type }) => type.kind === "pointer" && type.addressSpace === bufferAddressSpace,
-  );
-  const policy = args.at(-1);
-  const isVolatile = access === "atomic" || (policy?.kind === "int" && policy.signedValue < 0n);
-  const direction = (access === "store" ? 0 : MemoryFlag.load) | (access === "load" ? 0 : MemoryFlag.store);
-  const flags = direction | MemoryFlag.dereferenceable | (isVolatile ? MemoryFlag.volatile : 0);
-  return {
-    flags,
-    type: translator.typeFor(accessed),
-    base: descriptor && { kind: "value", value: descriptor },
-    offset: 0,
-    baseAlign: 1,
-    addressSpace: bufferAddressSpace,
-  };
-}
-
 const target: TranslatorTarget = {
   lowerArguments,
   lowerReturn,
@@ -94,7 +64,7 @@ const target: TranslatorTarget = {
     if (isChainCall) lowerChainCall(translator, call);
     return isChainCall;
   },
-  intrinsicMemory: bufferMemory,
+  intrinsicMemory,
   memoryFlags: (instruction) =>
     ["noclobber", "last.use"].flatMap((name) =>
       instruction.getMetadata(`amdgpu.${name}`) ? `amdgpu-${name.replace(".", "-")}` : [],

@@ -106,7 +106,8 @@ const floatOperations: Record<string, Operation<number>> = {
   trunc: Math.trunc,
   fract: (a) => a - Math.floor(a),
   rndne: (a) => (Math.abs(a % 1) === 0.5 ? 2 * Math.round(a / 2) : Math.round(a)),
-  ldexp: (a, b) => a * 2 ** b,
+  // A power past the range of doubles can still bring a subnormal number into it.
+  ldexp: (a, b) => (b > 1000 ? a * 2 ** 1000 * 2 ** Math.min(b - 1000, 1023) : a * 2 ** b),
   // The hardware's estimates are a little less exact than these.
   "rcp rcp_iflag": (a) => 1 / a,
   rsq: (a) => 1 / Math.sqrt(a),

@@ -43,6 +43,7 @@ class Loader {
   readonly data: number[] = [];
   private readonly symbols = new Map<string, number>();
   private readonly pointers: { at: number; expression: string }[] = [];
+  private readonly offsetTable = new Map<number, number>();
   private inCode = true;
 
   read(line: string): void {
@@ -78,6 +79,16 @@ class Loader {
     for (let byte = 0; byte < size; byte++) this.data[at + byte] = Number((value >> BigInt(8 * byte)) & 255n);
   }
 
+  /** Both halves of a relocation must name the same entry of the global offset table. */
+  private tableEntry(address: number): number {
+    if (!this.offsetTable.has(address)) {
+      this.readData(".p2align", "3");
+      this.offsetTable.set(address, this.dataEnd);
+      this.store(this.data.length, BigInt(address), 8);
+    }
+    return this.offsetTable.get(address)!;
+  }
+
   /** The value of `symbol`, `symbol+4` or `symbol@rel32@lo+4`, as written in the literal at `place`. */
   evaluate(expression: string, place = 0): bigint {
     const [, name, relocation, half, addend = "0"] = /^([^@+]+)(?:@(\w+)@(lo|hi))?(?:\+(\d+))?$/.exec(
@@ -85,11 +96,7 @@ class Loader {
     )!;
     let address = this.symbols.get(name);
     if (address === undefined) throw new Error(`undefined symbol ${name}`);
-    if (relocation === "gotpcrel32") {
-      this.readData(".p2align", "3");
-      this.store(this.data.length, BigInt(address), 8);
-      address = this.dataEnd - 8;
-    }
+    if (relocation === "gotpcrel32") address = this.tableEntry(address);
     const value = BigInt(address + Number(addend) - (relocation?.includes("rel") ? place : 0));
     return half ? BigInt.asUintN(32, half === "hi" ? value >> 32n : value) : value;
   }

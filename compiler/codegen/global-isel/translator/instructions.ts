@@ -126,8 +126,11 @@ function translateShuffle(translator: Translator, shuffle: ShuffleVector): void 
         builder.constant(s32, lane % length),
       ]);
   } else if (length === 1) {
+    let filler: VirtualRegister | undefined;
     const lanes = mask.map((lane) =>
-      lane < 0 ? builder.undefined(element) : translator.registerOf(operands[lane]),
+      lane < 0
+        ? (filler ??= builder.undefined(builder.register(element)))
+        : translator.registerOf(operands[lane]),
     );
     builder.merge(translator.registerOf(shuffle), lanes);
   } else

@@ -15,6 +15,16 @@ export function blockEnd(text: string, start: number, limit: number): number {
   return Math.min((unindented.exec(text)?.index ?? limit) + 1, limit);
 }
 
+/** Where the first line of a block's text starts that is indented less than the block's first line. */
+export function findUnderIndented(text: string, { start, end }: Span): number | undefined {
+  let least: number | undefined;
+  for (const { 1: indent, index } of text.slice(start, end).matchAll(/\n( *)[^\s#]/g)) {
+    least ??= indent.length;
+    if (indent.length < least) return start + index + 1 + indent.length;
+  }
+  return undefined;
+}
+
 export function findDocuments(source: Source): MirDocuments {
   const { text } = source;
   const spans: Span[] = [];

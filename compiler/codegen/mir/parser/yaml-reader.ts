@@ -5,7 +5,7 @@ import type { StackObject } from "../frame.ts";
 import type { Register } from "../registers.ts";
 import type { FieldReader } from "../yaml-fields.ts";
 import { Cursor } from "./cursor.ts";
-import { blockEnd } from "./documents.ts";
+import { blockEnd, findUnderIndented } from "./documents.ts";
 import type { Scope } from "./scope.ts";
 
 /** One function's document. Its body is left to the MIR parser, which reads it in place. */
@@ -28,6 +28,9 @@ export class YamlDocument {
     if (header) {
       const bodyStart = start + header.index + header[0].length;
       this.body = { start: bodyStart, end: blockEnd(source.text, bodyStart, end) };
+      const stray = findUnderIndented(source.text, this.body);
+      if (stray !== undefined)
+        this.failIn({ start: stray, end: stray }, "A text line is less indented than the block scalar");
       this.cut = this.body.end - bodyStart - 1;
       text = `${source.text.slice(start, bodyStart)}\n${source.text.slice(this.body.end, end)}`;
     }
@@ -43,7 +46,10 @@ export class YamlDocument {
   }
 
   fail(message: string, from: number, to: number): never {
-    const span = { start: this.offsetOf(from), end: this.offsetOf(to) };
+    this.failIn({ start: this.offsetOf(from), end: this.offsetOf(to) }, message);
+  }
+
+  private failIn(span: Span, message: string): never {
     throw new DiagnosticError({
       severity: "error",
       message,

@@ -17,7 +17,7 @@ import {
 import type { Bits, Word, Words } from "../../../codegen/global-isel/legaliser/words.ts";
 import { typeOf } from "../../../codegen/mir/registers.ts";
 import { unsupported } from "../../../codegen/mir/unsupported.ts";
-import { Floats } from "./floats.ts";
+import { Floats, roundHalfAway } from "./floats.ts";
 
 function refuseWide(w: Words, count: number, what: string): void {
   if (count > 2) throw unsupported(`${what} integers of more than 64 bits`, w.builder);
@@ -108,6 +108,14 @@ export const conversionRules: Rules = {
     laneWise((w, [value], bits) => {
       const f = new Floats(w);
       return f.bitsOf(f.resize(toFloat(f, value, opcode === "G_SITOFP", bits), bits));
+    }),
+  ),
+  ...each("G_LROUND G_LLROUND G_INTRINSIC_LRINT G_INTRINSIC_LLRINT", (opcode) =>
+    laneWise((w, [source], bits) => {
+      const f = new Floats(w);
+      const value = f.resize(f.from(source), Math.max(source.bits, 32));
+      const whole = opcode.endsWith("ROUND") ? roundHalfAway(f, value) : f.op("INTRINSIC_ROUNDEVEN", value);
+      return toInteger(f, whole, true, bits);
     }),
   ),
   ...each("G_FPTOSI G_FPTOUI G_FPTOSI_SAT G_FPTOUI_SAT", (opcode) =>

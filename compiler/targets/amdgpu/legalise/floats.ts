@@ -164,7 +164,7 @@ function squareRoot(f: Floats, value: Word): Word {
   return f.select(isOwnRoot, value, f.scale(root, f.w.select(isTiny, -128, 0)));
 }
 
-function roundHalfAway(f: Floats, value: Word): Word {
+export function roundHalfAway(f: Floats, value: Word): Word {
   const whole = f.op("INTRINSIC_TRUNC", value);
   const reachesHalf = f.compare("oge", f.absolute(f.op("FADD", value, f.negate(whole))), 0.5);
   const step = f.select(reachesHalf, f.constant(typeOf(value).bits, 1), 0);
@@ -215,6 +215,37 @@ const scale: LaneRule = (w, [value, exponent], bits) => {
   );
 };
 
+/** In 64 bits every narrower float is normal, and a subnormal double is scaled up first. */
+const splitExponent: LaneRule = (w, [source], bits, instruction) => {
+  const f = new Floats(w);
+  const value = f.resize(f.from(source), 64);
+  const size = f.absolute(value);
+  const lift = w.select(f.compare("olt", size, 2 ** -1022), 64, 0);
+  const [, high] = w.split(f.scale(size, lift));
+  const isOrdinary = w.op("AND", f.compare("ogt", size, 0), f.compare("olt", size, Infinity));
+  const exponent = w.select(isOrdinary, w.op("SUB", w.op("LSHR", high, 20), w.op("ADD", lift, 1022)), 0);
+  const fraction = f.resize(f.scale(value, w.op("SUB", w.word(0), exponent)), bits);
+  const signs = w.op("ASHR", exponent, 31);
+  return [f.bitsOf(fraction), w.truncate([exponent, signs], typeOf(instruction.register(1)).element.bits)];
+};
+
+/** By repeated squaring, with one step for each bit that the exponent could have. */
+const integerPower: LaneRule = (w, [base, exponent]) => {
+  const f = new Floats(w);
+  if (exponent.bits > 32) throw unsupported("powi with a 64-bit exponent", w.builder);
+  const [power] = w.extend(exponent, true);
+  const size = w.op("SMAX", power, w.op("SUB", w.word(0), power));
+  const workingBits = Math.max(base.bits, 32);
+  const one = f.constant(workingBits, 1);
+  let [result, square] = [one, f.resize(f.from(base), workingBits)];
+  for (let bit = 0; bit < exponent.bits; bit++) {
+    const isSet = w.compare("ne", w.op("AND", size, 2 ** bit), 0);
+    result = f.select(isSet, f.op("FMUL", result, square), result);
+    square = f.op("FMUL", square, square);
+  }
+  return f.bitsOf(f.resize(f.select(w.compare("slt", power, 0), divide(f, one, result), result), base.bits));
+};
+
 export const floatRules: Rules = {
   ...each("G_FADD G_FMUL G_FMA", (opcode) => native(16, opcode.slice(2))),
   G_FSUB: arithmetic(16, (f, left, right) =>
@@ -246,4 +277,6 @@ export const floatRules: Rules = {
   G_FCMP: laneWise(compare),
   G_IS_FPCLASS: laneWise(classify),
   G_FLDEXP: laneWise(scale),
+  G_FFREXP: laneWise(splitExponent),
+  G_FPOWI: laneWise(integerPower),
 };

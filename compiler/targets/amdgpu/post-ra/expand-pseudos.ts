@@ -161,6 +161,13 @@ function expandWholeQuads(builder: MachineBuilder, pseudo: MachineInstruction): 
   builder.emit(`S_WQM_${suffix}`, [mask], [mask]);
 }
 
+/** The mask holds the lanes that were active, and a select takes its second value in those. */
+function expandSetInactive(builder: MachineBuilder, pseudo: MachineInstruction): void {
+  const { operands } = pseudo;
+  const [active, inactive, mask] = [operands.slice(1, 3), operands.slice(3, 5), operands[5]];
+  builder.emit("V_CNDMASK_B32_e64", [pseudo.register(0)], [...inactive, ...active, mask]);
+}
+
 function expandProgramCounter(builder: MachineBuilder, pseudo: MachineInstruction): string {
   const high = partOf(physical(pseudo.register(0)), 1);
   if (infoOf(builder.fn).subtarget.has("gfx12-insts"))
@@ -188,6 +195,7 @@ const expansions = new Map<string, Expansion>([
   ["SI_PC_ADD_REL_OFFSET", expandRelativeAddress],
   ["SI_SPILL_S32_TO_VGPR", () => "V_WRITELANE_B32"],
   ["SI_RESTORE_S32_FROM_VGPR", () => "V_READLANE_B32"],
+  ["V_SET_INACTIVE_B32", expandSetInactive],
   ["SI_RETURN", expandReturn],
   ["ENTER_STRICT_WWM", (builder) => `S_OR_SAVEEXEC_${waveMask(builder).suffix}`],
   ["ENTER_STRICT_WQM", expandWholeQuads],
