@@ -19,11 +19,12 @@ export function ourCommand(name: keyof typeof manifest.bin): string {
   return packagePath(manifest.bin[name]);
 }
 
+const scratchRoot = mkdtempSync(join(tmpdir(), "tslit-bench-"));
+process.once("exit", () => rmSync(scratchRoot, { recursive: true, force: true }));
+
 /** A fresh folder that is removed when the script ends. */
 export function scratchFolder(): string {
-  const folder = mkdtempSync(join(tmpdir(), "tslit-bench-"));
-  process.once("exit", () => rmSync(folder, { recursive: true, force: true }));
-  return folder;
+  return mkdtempSync(join(scratchRoot, "case-"));
 }
 
 let corpusRoot = process.env.CORPUS;

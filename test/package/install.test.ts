@@ -1,5 +1,5 @@
-import { cpSync, existsSync } from "node:fs";
-import { delimiter, join } from "node:path";
+import { cpSync, existsSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
 import { execa } from "execa";
 import t from "tap";
 import { packagePath } from "../../support/package-path.ts";
@@ -47,8 +47,12 @@ for (const [name, specifier] of Object.entries(sources)) {
     const cwd = folderWith(project);
     await execa({ cwd })`npm install ${await specifier(await snapshot())} @types/node@20`;
 
-    const withoutOpt = process.env.PATH.split(delimiter).filter((folder) => !existsSync(join(folder, "opt")));
-    const suite = await run("npx", ["tslit", "tests"], { cwd, env: { PATH: withoutOpt.join(delimiter) } });
+    const onlyNode = folderWith({});
+    symlinkSync(process.execPath, join(onlyNode, "node"));
+    const suite = await run(join(cwd, "node_modules/.bin/tslit"), ["tests"], {
+      cwd,
+      env: { PATH: onlyNode },
+    });
     t.match(suite, { exitCode: 0, stdout: /Passed: 2 / });
 
     const tool = (bin) => packagePath(`node_modules/.bin/${bin}`);
