@@ -51,7 +51,7 @@ export function uniqueSuccessor({ terminator }: BasicBlock): BasicBlock | undefi
 
 /** Whether code for this edge alone fits in neither block. */
 export function isCriticalEdge(from: BasicBlock, to: BasicBlock): boolean {
-  return from.successors.length > 1 && to.predecessors.length > 1;
+  return from.successors.length > 1 && to.isJoin;
 }
 
 /** Whether every path to `block` takes the edge from `from` to `to`, which must be the only such edge. */

@@ -79,6 +79,15 @@ export class BasicBlock extends ValueBase {
     return blocks;
   }
 
+  /** Whether several edges come here. Its cost does not grow with their number. */
+  get isJoin(): boolean {
+    let edges = 0;
+    for (let use = this.firstUse; use && edges < 2; use = use.next) {
+      if (isInstruction(use.user) && use.user.block) edges++;
+    }
+    return edges === 2;
+  }
+
   /** The predecessor, if exactly one edge comes here. */
   get singlePredecessor(): BasicBlock | undefined {
     const user = this.hasOneUse ? this.firstUse?.user : undefined;
