@@ -42,7 +42,11 @@ export function canonicalName(word: string, { aliases }: ToolSettings): string {
   return aliases && Object.hasOwn(aliases, word) ? aliases[word] : word;
 }
 
-export function findConfiguredTool(name: string, { configured }: ToolSettings): Tool | undefined {
+export function findConfiguredTool(
+  name: string,
+  { overrides = {}, configured }: ToolSettings,
+): Tool | undefined {
+  if (Object.hasOwn(overrides, name)) return overrides[name];
   if (!configured || !Object.hasOwn(configured, name)) return undefined;
   return async (context) => (await import("./main-adapter.ts")).callUserTool(configured[name], context);
 }
@@ -54,9 +58,18 @@ export function findOwnTool(name: string, settings: ToolSettings): Tool | undefi
 }
 
 /** Every name that runs in process, apart from the shell's built-in commands. */
-export function toolNames({ configured = {}, bundled = [], externalUtilities }: ToolSettings): string[] {
+export function toolNames({
+  overrides,
+  configured,
+  bundled = [],
+  externalUtilities,
+}: ToolSettings): string[] {
   return [
-    ...new Set([...Object.keys(configured), ...bundled, ...(externalUtilities ? [] : utilities.keys())]),
+    ...new Set([
+      ...Object.keys({ ...overrides, ...configured }),
+      ...bundled,
+      ...(externalUtilities ? [] : utilities.keys()),
+    ]),
   ];
 }
 
@@ -72,7 +85,8 @@ export function commandForTool(
   args: readonly string[],
   settings: ToolSettings,
 ): string[] | undefined {
-  const { configured, configuredIn, bundled } = settings;
+  const { overrides = {}, configured, configuredIn, bundled } = settings;
+  if (Object.hasOwn(overrides, name)) return undefined;
   if (configured && Object.hasOwn(configured, name) ? !configuredIn : utilities.has(name)) return undefined;
   return [
     process.execPath,

@@ -7,7 +7,9 @@ export type BundledCompiler = (typeof bundledCompilers)[number];
 
 /** Decides which commands run in process. */
 export interface ToolSettings {
-  /** The configuration's tools, which come before all others. */
+  /** The caller's own tools, which come before all others. They touch no process state, so need no view of it. */
+  readonly overrides?: Readonly<Record<string, Tool>>;
+  /** The configuration's tools, which come before ours. */
   readonly configured?: Readonly<Record<string, Tool>>;
   /** Where `configured` came from, so that another process can load them too. */
   readonly configuredIn?: ToolModule;

@@ -178,7 +178,7 @@ export class TestShell {
         cwd,
         env: { ...config.environment, LIT_CURRENT_TESTCASE: testName(this.test) },
         pipefail,
-        tools: { ...tools, configured: { ...tools.configured, ...added } },
+        tools: { ...tools, overrides: added },
         bash: isBash ? { scriptPath: `${tempBase}.script` } : undefined,
       },
     );
