@@ -1,8 +1,8 @@
 import { fileURLToPath } from "node:url";
 import { defineConfig } from "tslit";
+import { quote } from "../support/quote.ts";
 
-const quoted = (path: string) => `'${path.replaceAll("'", `'"'"'`)}'`;
-const node = quoted(process.execPath);
+const node = quote(process.execPath);
 
 export default defineConfig({
   name: "tslit",
@@ -11,6 +11,6 @@ export default defineConfig({
   timeout: 120,
   substitutions: {
     "%node": node,
-    "%tslit": `${node} ${quoted(fileURLToPath(new URL("../dist/tslit.js", import.meta.url)))}`,
+    "%tslit": `${node} ${quote(fileURLToPath(new URL("../dist/tslit.js", import.meta.url)))}`,
   },
 });

@@ -4,8 +4,9 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { execa } from "execa";
-import { floatFromNumber, type FloatKind } from "../../compiler/ir/float.ts";
+import { floatFromNumber } from "../../compiler/ir/float.ts";
 import { packagePath } from "../../support/package-path.ts";
+import { floatKinds } from "./gcn/values.ts";
 
 /** A buffer is passed by its address, and a scalar as its little-endian bytes. */
 export interface KernelArgument {
@@ -21,7 +22,6 @@ export interface Launch {
 }
 
 const folder = packagePath("test/gpu/kernels");
-const floatKinds: Readonly<Record<number, FloatKind>> = { 16: "half", 32: "float", 64: "double" };
 
 export const kernelNames: readonly string[] = readdirSync(folder)
   .filter((file) => file.endsWith(".c"))
