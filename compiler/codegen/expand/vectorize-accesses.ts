@@ -11,7 +11,7 @@ import { GetElementPtr, type Load, type Store } from "../../ir/instructions/memo
 import { ExtractElement, InsertElement } from "../../ir/instructions/operations.ts";
 import type { Type } from "../../ir/types.ts";
 import type { Value } from "../../ir/value.ts";
-import { eraseDeadInstructions } from "../../passes/utils/dead-code.ts";
+import { eraseDeadInstructions } from "../../passes/editing/dead-code.ts";
 import { alignmentAt } from "../mir/operands.ts";
 
 interface Member {

@@ -8,7 +8,7 @@ import { Cast } from "../../ir/instructions/operations.ts";
 import { isConstant, isInstruction, type Use, type Value } from "../../ir/value.ts";
 import { addressSpaceRules, flatSpace, type AddressSpaceRules } from "../../targets/address-spaces.ts";
 import type { PassContext } from "../pass.ts";
-import { eraseDeadInstructions } from "../utils/dead-code.ts";
+import { eraseDeadInstructions } from "../editing/dead-code.ts";
 import type { inferenceOptions } from "./passes.ts";
 import { castConstant, inSpace, narrowUse, redeclare } from "./pointer-uses.ts";
 import { SpaceInference } from "./space-inference.ts";

@@ -4,7 +4,7 @@ import { stronglyConnectedComponents } from "../../analysis/graph.ts";
 import type { BasicBlock } from "../../ir/basic-block.ts";
 import type { IrFunction } from "../../ir/function.ts";
 import { UnsupportedError } from "../pass.ts";
-import { routeThroughHub } from "../utils/edge-hub.ts";
+import { routeThroughHub } from "../editing/edge-hub.ts";
 
 /** The entries of a cycle among `blocks` that has several. Edges into `start` do not count. */
 function sharedEntries(start: BasicBlock, blocks: ReadonlySet<BasicBlock>): BasicBlock[] | undefined {

@@ -13,7 +13,7 @@ import type { IrFunction } from "../../ir/function.ts";
 import type { Instruction } from "../../ir/instruction.ts";
 import { Phi } from "../../ir/instructions/control.ts";
 import type { Use } from "../../ir/value.ts";
-import { SsaUpdater } from "../utils/ssa-updater.ts";
+import { SsaUpdater } from "../editing/ssa-updater.ts";
 
 class LoopCloser {
   private readonly dominators: Dominators;

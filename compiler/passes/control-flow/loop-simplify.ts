@@ -7,9 +7,9 @@ import type { IrFunction } from "../../ir/function.ts";
 import { Branch, Phi } from "../../ir/instructions/control.ts";
 import { MetadataNode } from "../../ir/metadata.ts";
 import type { PassContext } from "../pass.ts";
-import { changeToUnreachable } from "../utils/blocks.ts";
-import { simplifiedPhi } from "../utils/simplify-phi.ts";
-import { splitLandingPad, splitPredecessors } from "../utils/split-edges.ts";
+import { changeToUnreachable } from "../editing/blocks.ts";
+import { simplifiedPhi } from "../editing/simplify-phi.ts";
+import { splitLandingPad, splitPredecessors } from "../editing/split-edges.ts";
 
 import { mergeLoopExits } from "./merge-loop-exits.ts";
 

@@ -10,7 +10,7 @@ import { BinaryOperator, IntegerCompare } from "../../ir/instructions/operations
 import type { IntegerPredicate } from "../../ir/opcodes.ts";
 
 import type { Value } from "../../ir/value.ts";
-import { commonIncomingValue, eraseDeadBlocks } from "../utils/blocks.ts";
+import { commonIncomingValue, eraseDeadBlocks } from "../editing/blocks.ts";
 
 /** Signed and inclusive. */
 interface Interval {

@@ -13,8 +13,8 @@ import type { TargetInfo } from "../../targets/target-info.ts";
 import { mergeWithPredecessorTest } from "../simplify-cfg/common-destination.ts";
 import { bodyOf, isFork } from "../simplify-cfg/edges.ts";
 import { simplifyCfgOptions, simplifyCfgParameters } from "../simplify-cfg/passes.ts";
-import { eraseDeadBlocks } from "../utils/blocks.ts";
-import { dropGuardedFacts } from "../utils/merge-instructions.ts";
+import { eraseDeadBlocks } from "../editing/blocks.ts";
+import { dropGuardedFacts } from "../editing/merge-instructions.ts";
 
 function hoistIfInvariant(instruction: Instruction, loop: Loop<BasicBlock>): boolean {
   const preheader = loop.preheader();

@@ -5,7 +5,7 @@ import { queryAt } from "../../analysis/values/query.ts";
 import type { IrFunction } from "../../ir/function.ts";
 import type { Instruction } from "../../ir/instruction.ts";
 import { isInstruction } from "../../ir/value.ts";
-import { eraseDeadInstructions, isTriviallyDead } from "../utils/dead-code.ts";
+import { eraseDeadInstructions, isTriviallyDead } from "../editing/dead-code.ts";
 import { simplifyInstruction } from "./simplify.ts";
 
 /** As in LLVM, such a call loses its uses here but is left for `dce` to erase. */

@@ -8,9 +8,9 @@ import type { DataLayout } from "../../ir/data-layout.ts";
 import type { Instruction } from "../../ir/instruction.ts";
 import type { CallInstruction } from "../../ir/instructions/calls.ts";
 import type { Value } from "../../ir/value.ts";
-import { ScopedMap } from "../utils/dominator-walk.ts";
-import { commonAttributes } from "../utils/merge-attributes.ts";
-import { mergeInto } from "../utils/merge-instructions.ts";
+import { ScopedMap } from "../editing/dominator-walk.ts";
+import { commonAttributes } from "../editing/merge-attributes.ts";
+import { mergeInto } from "../editing/merge-instructions.ts";
 import type { ExpressionKeys } from "./expression-keys.ts";
 import {
   asMemoryAccess,

@@ -7,7 +7,7 @@ import type { Instruction } from "../../ir/instruction.ts";
 import { Cast } from "../../ir/instructions/operations.ts";
 import { scalarBits } from "../../ir/types.ts";
 import { isConstant, isInstruction, type Value } from "../../ir/value.ts";
-import { salvageDebugInfo } from "../utils/debug-salvage.ts";
+import { salvageDebugInfo } from "../editing/debug-salvage.ts";
 
 /** Something simpler that agrees with an instruction in the bits that are read. */
 function simplerForm(instruction: Instruction, demanded: bigint): Value | undefined {

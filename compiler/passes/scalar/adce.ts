@@ -16,8 +16,8 @@ import { Branch } from "../../ir/instructions/control.ts";
 import type { MetadataNode, MetadataOperand } from "../../ir/metadata.ts";
 import { isConstant, isInstruction } from "../../ir/value.ts";
 import type { PassContext } from "../pass.ts";
-import { removePredecessor } from "../utils/blocks.ts";
-import { salvageDebugInfo } from "../utils/debug-salvage.ts";
+import { removePredecessor } from "../editing/blocks.ts";
+import { salvageDebugInfo } from "../editing/debug-salvage.ts";
 import type { adceOptions } from "./passes.ts";
 
 const isJump = (instruction: Instruction): boolean => instruction.kind === "br" && !instruction.condition;

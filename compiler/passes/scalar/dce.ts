@@ -1,5 +1,5 @@
 import type { IrFunction } from "../../ir/function.ts";
-import { eraseDeadInstructions } from "../utils/dead-code.ts";
+import { eraseDeadInstructions } from "../editing/dead-code.ts";
 
 export default function eliminateDeadCode(fn: IrFunction): void {
   eraseDeadInstructions(fn.instructions.reverse());

@@ -1,7 +1,7 @@
 import { dominatorsOf, type Dominators } from "../../analysis/control-flow.ts";
 import type { IrFunction } from "../../ir/function.ts";
-import { isPromotable } from "../utils/promotable.ts";
-import { promoteAllocas } from "../utils/promote-allocas.ts";
+import { isPromotable } from "../editing/promotable.ts";
+import { promoteAllocas } from "../editing/promote-allocas.ts";
 
 export default function promoteMemoryToRegisters(fn: IrFunction): void {
   let dominators: Dominators | undefined;

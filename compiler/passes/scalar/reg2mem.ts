@@ -9,7 +9,7 @@ import { Cast } from "../../ir/instructions/operations.ts";
 import { isSized } from "../../ir/types.ts";
 import { isInstruction, type Value } from "../../ir/value.ts";
 import { UnsupportedError } from "../pass.ts";
-import { canSplitEdge, splitEdge } from "../utils/split-edges.ts";
+import { canSplitEdge, splitEdge } from "../editing/split-edges.ts";
 
 /** The stack slot that takes one value's place. */
 class Slot {

@@ -9,7 +9,7 @@ import type { Instruction } from "../../ir/instruction.ts";
 import { Cast } from "../../ir/instructions/operations.ts";
 import { Flag, inverseIntegerPredicate, swappedPredicate, type IntegerPredicate } from "../../ir/opcodes.ts";
 import { isConstant, type Use, type Value } from "../../ir/value.ts";
-import { phiUsesByBlock, ScopedMap, walkDominatorTree } from "../utils/dominator-walk.ts";
+import { phiUsesByBlock, ScopedMap, walkDominatorTree } from "../editing/dominator-walk.ts";
 
 /** The copied value stands in this relation to another. */
 export interface Constraint {

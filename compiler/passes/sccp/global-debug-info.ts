@@ -2,7 +2,7 @@ import { castOperand } from "../../analysis/folding/casts.ts";
 import type { Constant } from "../../ir/constants.ts";
 import { debugExpression, fieldOperands } from "../../ir/debug-info.ts";
 import type { GlobalVariable } from "../../ir/globals.ts";
-import { dwarfStep } from "../utils/debug-expressions.ts";
+import { dwarfStep } from "../editing/debug-expressions.ts";
 
 /** Before a global that never changes is erased, lets a debugger still show its value. */
 export function describeAsConstant({ attachments, initializer, context }: GlobalVariable): void {

@@ -10,7 +10,7 @@ import type { CallInstruction } from "../../ir/instructions/calls.ts";
 import type { Phi } from "../../ir/instructions/control.ts";
 import type { Load } from "../../ir/instructions/memory.ts";
 import { isConstant, isInstruction, type Value } from "../../ir/value.ts";
-import { Worklist } from "../utils/worklist.ts";
+import { Worklist } from "../editing/worklist.ts";
 import { Copies } from "./copies.ts";
 import {
   constantIn,

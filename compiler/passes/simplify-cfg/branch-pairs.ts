@@ -7,9 +7,9 @@ import type { BasicBlock } from "../../ir/basic-block.ts";
 import { constantInt } from "../../ir/constants.ts";
 import { Branch } from "../../ir/instructions/control.ts";
 import type { Value } from "../../ir/value.ts";
-import { removePredecessor } from "../utils/blocks.ts";
+import { removePredecessor } from "../editing/blocks.ts";
 import { Builder } from "../../ir/builder.ts";
-import { eraseDeadInstructions } from "../utils/dead-code.ts";
+import { eraseDeadInstructions } from "../editing/dead-code.ts";
 import {
   combineConditions,
   copyIncoming,

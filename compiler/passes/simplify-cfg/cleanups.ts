@@ -6,8 +6,8 @@ import { poison } from "../../ir/constants.ts";
 import type { Instruction } from "../../ir/instruction.ts";
 import { Branch, Unreachable } from "../../ir/instructions/control.ts";
 import type { FuncletReturn } from "../../ir/instructions/exceptions.ts";
-import { eraseDeadBlocks, removePredecessor } from "../utils/blocks.ts";
-import { isSameComputation } from "../utils/merge-instructions.ts";
+import { eraseDeadBlocks, removePredecessor } from "../editing/blocks.ts";
+import { isSameComputation } from "../editing/merge-instructions.ts";
 import { hasPhis, jumpTarget, narrowTerminator, replaceTerminator } from "./edges.ts";
 import { removeUnwindEdge } from "./unwinding.ts";
 

@@ -6,9 +6,9 @@ import type { Instruction } from "../../ir/instruction.ts";
 import { BinaryOperator } from "../../ir/instructions/operations.ts";
 import { inverseFloatPredicate, inverseIntegerPredicate } from "../../ir/opcodes.ts";
 import { isInstruction, type Value } from "../../ir/value.ts";
-import { copyMetadata } from "../utils/access-metadata.ts";
+import { copyMetadata } from "../editing/access-metadata.ts";
 import { Builder } from "../../ir/builder.ts";
-import { dropGuardedFacts } from "../utils/merge-instructions.ts";
+import { dropGuardedFacts } from "../editing/merge-instructions.ts";
 import { Copier } from "./copy-instructions.ts";
 import {
   bodyOf,

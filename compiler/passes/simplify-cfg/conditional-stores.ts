@@ -7,8 +7,8 @@ import type { Store } from "../../ir/instructions/memory.ts";
 import { BinaryOperator } from "../../ir/instructions/operations.ts";
 import { isInstruction, type Value } from "../../ir/value.ts";
 import { Builder } from "../../ir/builder.ts";
-import { mergeMetadata } from "../utils/merge-metadata.ts";
-import { splitPredecessors } from "../utils/split-edges.ts";
+import { mergeMetadata } from "../editing/merge-metadata.ts";
+import { splitPredecessors } from "../editing/split-edges.ts";
 import { bodyOf, hasPredecessors, isFork, jumpTarget, replaceTerminator, type Fork } from "./edges.ts";
 import type { Scope } from "./rule.ts";
 

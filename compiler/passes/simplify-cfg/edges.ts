@@ -7,10 +7,10 @@ import type { Instruction } from "../../ir/instruction.ts";
 import { Branch, type Switch } from "../../ir/instructions/control.ts";
 import { Select } from "../../ir/instructions/operations.ts";
 import type { Value } from "../../ir/value.ts";
-import { copyMetadata } from "../utils/access-metadata.ts";
-import { removePredecessor } from "../utils/blocks.ts";
+import { copyMetadata } from "../editing/access-metadata.ts";
+import { removePredecessor } from "../editing/blocks.ts";
 import { Builder } from "../../ir/builder.ts";
-import { eraseDeadInstructions } from "../utils/dead-code.ts";
+import { eraseDeadInstructions } from "../editing/dead-code.ts";
 import { setWeights, weightsOf, type Weights } from "./weights.ts";
 
 export type Fork = Branch & { readonly condition: Value };

@@ -3,7 +3,7 @@ import type { BasicBlock } from "../../ir/basic-block.ts";
 import type { IrFunction } from "../../ir/function.ts";
 import { Branch, Phi } from "../../ir/instructions/control.ts";
 import { Builder } from "../../ir/builder.ts";
-import { mergedLocation } from "../utils/merge-locations.ts";
+import { mergedLocation } from "../editing/merge-locations.ts";
 import { endsInDeoptimization } from "./edges.ts";
 
 function mustStayInPlace(block: BasicBlock): boolean {

@@ -9,7 +9,7 @@ import { BinaryOperator } from "../../ir/instructions/operations.ts";
 import { isConstant, isInstruction, type Value } from "../../ir/value.ts";
 import { simplifyInstruction } from "../instsimplify/simplify.ts";
 import { Builder } from "../../ir/builder.ts";
-import { dropGuardedFacts } from "../utils/merge-instructions.ts";
+import { dropGuardedFacts } from "../editing/merge-instructions.ts";
 import { bodyOf, isFork, jumpTarget, selectFor, type Fork } from "./edges.ts";
 import type { Scope } from "./rule.ts";
 import { almostAlwaysTakes } from "./weights.ts";

@@ -3,7 +3,7 @@ import type { BasicBlock } from "../../ir/basic-block.ts";
 import { constantInt, type Constant } from "../../ir/constants.ts";
 import type { Instruction } from "../../ir/instruction.ts";
 import { Branch } from "../../ir/instructions/control.ts";
-import { canSplitEdge, splitPredecessors } from "../utils/split-edges.ts";
+import { canSplitEdge, splitPredecessors } from "../editing/split-edges.ts";
 import { addEndlessLoop } from "./branch-pairs.ts";
 import { dispatchOf, newSwitch, subjectOf, switchable, type Case, type Dispatch } from "./dispatch.ts";
 import {

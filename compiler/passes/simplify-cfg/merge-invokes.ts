@@ -2,9 +2,9 @@
 import type { BasicBlock } from "../../ir/basic-block.ts";
 import type { Instruction } from "../../ir/instruction.ts";
 import { Branch, Phi, Unreachable } from "../../ir/instructions/control.ts";
-import { removePredecessor } from "../utils/blocks.ts";
+import { removePredecessor } from "../editing/blocks.ts";
 import { Builder } from "../../ir/builder.ts";
-import { isSameOperation, mergeInto } from "../utils/merge-instructions.ts";
+import { isSameOperation, mergeInto } from "../editing/merge-instructions.ts";
 import { copyIncoming, isDeadEnd, replaceTerminator } from "./edges.ts";
 import { refusesMerging, takesPhi } from "./merge-limits.ts";
 

@@ -1,7 +1,7 @@
 // Every rule, in the order in which they are tried on a block. The order decides which result comes out.
 import type { BasicBlock } from "../../ir/basic-block.ts";
 import type { Branch, Switch } from "../../ir/instructions/control.ts";
-import { eraseDeadBlocks, mergeIntoPredecessor } from "../utils/blocks.ts";
+import { eraseDeadBlocks, mergeIntoPredecessor } from "../editing/blocks.ts";
 import { foldImpliedCondition, mergeMirroredForks, mergeWithEarlierFork } from "./branch-pairs.ts";
 import { mergeLandingPads, removeEmptyCleanup, removeRethrows } from "./cleanups.ts";
 import { mergeWithPredecessorTest } from "./common-destination.ts";

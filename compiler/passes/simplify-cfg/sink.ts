@@ -6,8 +6,8 @@ import type { BasicBlock } from "../../ir/basic-block.ts";
 import type { Instruction } from "../../ir/instruction.ts";
 import { Phi } from "../../ir/instructions/control.ts";
 import { isConstant, type Use, type Value } from "../../ir/value.ts";
-import { isSameOperand, isSameOperation, mergeInto } from "../utils/merge-instructions.ts";
-import { splitPredecessors } from "../utils/split-edges.ts";
+import { isSameOperand, isSameOperation, mergeInto } from "../editing/merge-instructions.ts";
+import { splitPredecessors } from "../editing/split-edges.ts";
 import { endsInDeoptimization, jumpTarget } from "./edges.ts";
 import { refusesMerging, takesPhi } from "./merge-limits.ts";
 

@@ -8,7 +8,7 @@ import type { Instruction } from "../../ir/instruction.ts";
 import { Unreachable } from "../../ir/instructions/control.ts";
 import { inboundsFlags } from "../../ir/opcodes.ts";
 import type { Use, Value } from "../../ir/value.ts";
-import { removePredecessor } from "../utils/blocks.ts";
+import { removePredecessor } from "../editing/blocks.ts";
 import { assumeNotTaken, isFork, narrowTerminator } from "./edges.ts";
 
 const divisions = ["udiv", "urem", "sdiv", "srem"];

@@ -8,8 +8,8 @@ import type { Alloca } from "../../ir/instructions/memory.ts";
 import { Flag } from "../../ir/opcodes.ts";
 import { isScalable, type Type } from "../../ir/types.ts";
 import { isInstruction, type Use, type Value } from "../../ir/value.ts";
-import { isTriviallyDead } from "../utils/dead-code.ts";
-import { Worklist } from "../utils/worklist.ts";
+import { isTriviallyDead } from "../editing/dead-code.ts";
+import { Worklist } from "../editing/worklist.ts";
 
 /** The alloca that a pointer lies within, if that is plain to see. */
 export function enclosingAlloca(pointer: Value): Alloca | undefined {

@@ -8,7 +8,7 @@ import { ExtractValue, InsertValue } from "../../ir/instructions/operations.ts";
 import { inboundsFlags } from "../../ir/opcodes.ts";
 import { elementCount, elementType, isAggregate, isScalable, type Type } from "../../ir/types.ts";
 import type { Value } from "../../ir/value.ts";
-import { copyAliasTags } from "../utils/access-metadata.ts";
+import { copyAliasTags } from "../editing/access-metadata.ts";
 import { Builder } from "../../ir/builder.ts";
 import { accessedType } from "./slices.ts";
 import { unfoldAddress } from "./unfold-addresses.ts";

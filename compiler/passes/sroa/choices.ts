@@ -6,9 +6,9 @@ import { Branch, Phi } from "../../ir/instructions/control.ts";
 import type { Load, Store } from "../../ir/instructions/memory.ts";
 import type { Select } from "../../ir/instructions/operations.ts";
 import type { User, Value } from "../../ir/value.ts";
-import { copyAliasTags, copyMetadata } from "../utils/access-metadata.ts";
+import { copyAliasTags, copyMetadata } from "../editing/access-metadata.ts";
 import { Builder } from "../../ir/builder.ts";
-import { dropGuardedFacts } from "../utils/merge-instructions.ts";
+import { dropGuardedFacts } from "../editing/merge-instructions.ts";
 
 /** Whether every use is a plain load of one type, which sees memory as it is at the top of the phi's block. */
 function isOnlyLoadedAtOnce(phi: Phi): boolean {

@@ -2,7 +2,7 @@
 import type { Load, Store } from "../../ir/instructions/memory.ts";
 import { scalarBits, type Type } from "../../ir/types.ts";
 import type { Value } from "../../ir/value.ts";
-import { copyLoopGroups, copyResultFacts } from "../utils/access-metadata.ts";
+import { copyLoopGroups, copyResultFacts } from "../editing/access-metadata.ts";
 import { extractBytes, insertBytes, isReinterpretable, reinterpret } from "./values.ts";
 import type { Window } from "./window.ts";
 

@@ -4,7 +4,7 @@ import { constantInt } from "../../ir/constants.ts";
 import type { CallInstruction } from "../../ir/instructions/calls.ts";
 import { elementCount, isAggregate, scalarType } from "../../ir/types.ts";
 import type { Value } from "../../ir/value.ts";
-import { copyAliasTags } from "../utils/access-metadata.ts";
+import { copyAliasTags } from "../editing/access-metadata.ts";
 import { sizeOf } from "./partitions.ts";
 import { isVolatile } from "./slices.ts";
 import { alignmentAt, isReinterpretable, reinterpret, repeatByte, repeatLane } from "./values.ts";

@@ -10,7 +10,7 @@ import type { Alloca, Load, Store } from "../../ir/instructions/memory.ts";
 import type { Select } from "../../ir/instructions/operations.ts";
 import { addressSpaceOf, isScalable, type Type } from "../../ir/types.ts";
 import type { Use, Value } from "../../ir/value.ts";
-import { commonIncomingValue } from "../utils/blocks.ts";
+import { commonIncomingValue } from "../editing/blocks.ts";
 import type { Agenda } from "./agenda.ts";
 
 export interface Span {

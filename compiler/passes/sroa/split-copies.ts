@@ -3,7 +3,7 @@
 import type { Instruction } from "../../ir/instruction.ts";
 import type { Load, Store } from "../../ir/instructions/memory.ts";
 import type { Value } from "../../ir/value.ts";
-import { copyAliasTags, copyLoopGroups } from "../utils/access-metadata.ts";
+import { copyAliasTags, copyLoopGroups } from "../editing/access-metadata.ts";
 import { Builder } from "../../ir/builder.ts";
 import type { Agenda } from "./agenda.ts";
 import { overlapOf, partitionsOf, sizeOf } from "./partitions.ts";

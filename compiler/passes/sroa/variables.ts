@@ -8,8 +8,8 @@ import {
 import { DebugRecord, debugRecordsOf } from "../../ir/debug-record.ts";
 import type { Alloca } from "../../ir/instructions/memory.ts";
 import { ValueMetadata, type MetadataNode } from "../../ir/metadata.ts";
-import { dwarfStep, fragmentOf, offsetSteps } from "../utils/debug-expressions.ts";
-import { demoteAssignment } from "../utils/promoted-variables.ts";
+import { dwarfStep, fragmentOf, offsetSteps } from "../editing/debug-expressions.ts";
+import { demoteAssignment } from "../editing/promoted-variables.ts";
 import { coincide, overlapOf, sizeOf } from "./partitions.ts";
 import type { Piece } from "./window.ts";
 

@@ -2,7 +2,7 @@ import type { Instruction } from "../../ir/instruction.ts";
 import type { Alloca, Load, Store } from "../../ir/instructions/memory.ts";
 import type { Type } from "../../ir/types.ts";
 import type { Value } from "../../ir/value.ts";
-import { copyAliasTags, copyLoopGroups } from "../utils/access-metadata.ts";
+import { copyAliasTags, copyLoopGroups } from "../editing/access-metadata.ts";
 import { Builder } from "../../ir/builder.ts";
 import type { Agenda } from "./agenda.ts";
 import type { Form } from "./forms.ts";

@@ -4,7 +4,7 @@ import { irPass } from "../../codegen/ir-passes.ts";
 import { printMir } from "../../codegen/mir/printer/print-mir.ts";
 import { verifyMachineFunction } from "../../codegen/mir/verifier.ts";
 import type { IrFunction } from "../../ir/function.ts";
-import { eraseUnreachableBlocks } from "../../passes/utils/blocks.ts";
+import { eraseUnreachableBlocks } from "../../passes/editing/blocks.ts";
 import { machinePasses } from "./code-generation.ts";
 import { dropEmptyOffsets, sink } from "./prepare/tidy.ts";
 import { mergeArgumentLoads } from "./prepare/merge-argument-loads.ts";

@@ -12,7 +12,7 @@ import {
   sinkInstructions,
 } from "../../codegen/machine/ssa-cleanup.ts";
 import { verifyMachineFunction } from "../../codegen/mir/verifier.ts";
-import { eraseUnreachableBlocks } from "../../passes/utils/blocks.ts";
+import { eraseUnreachableBlocks } from "../../passes/editing/blocks.ts";
 import { emitModule } from "./emit/module.ts";
 import { jumpOpcode } from "./instructions.ts";
 import { forwardParameters } from "./passes/forward-parameters.ts";

@@ -9,7 +9,7 @@ import { BinaryOperator } from "../../../ir/instructions/operations.ts";
 import { metadataNode, type MetadataNode } from "../../../ir/metadata.ts";
 import { inverseFloatPredicate, inverseIntegerPredicate } from "../../../ir/opcodes.ts";
 import { isConstant, isInstruction, type Value } from "../../../ir/value.ts";
-import { SsaUpdater } from "../../utils/ssa-updater.ts";
+import { SsaUpdater } from "../../editing/ssa-updater.ts";
 import type { Condition, RegionNode } from "./region-graph.ts";
 import type { OpenBranch } from "./wiring.ts";
 

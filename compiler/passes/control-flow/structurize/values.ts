@@ -6,8 +6,8 @@ import type { BasicBlock } from "../../../ir/basic-block.ts";
 import { poison } from "../../../ir/constants.ts";
 import type { Phi } from "../../../ir/instructions/control.ts";
 import { isConstant, isInstruction, type Value } from "../../../ir/value.ts";
-import { simplifiedPhi } from "../../utils/simplify-phi.ts";
-import { SsaUpdater } from "../../utils/ssa-updater.ts";
+import { simplifiedPhi } from "../../editing/simplify-phi.ts";
+import { SsaUpdater } from "../../editing/ssa-updater.ts";
 import type { Wiring } from "./wiring.ts";
 
 type Definitions = Map<BasicBlock, Value>;

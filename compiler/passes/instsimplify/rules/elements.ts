@@ -7,7 +7,7 @@ import { foldShuffle } from "../../../ir/fold/elements.ts";
 import { buildAggregate } from "../../../ir/fold/lanes.ts";
 import { elementCount, isScalable, scalarType } from "../../../ir/types.ts";
 import { isConstant, type Value } from "../../../ir/value.ts";
-import { simplifiedPhi } from "../../utils/simplify-phi.ts";
+import { simplifiedPhi } from "../../editing/simplify-phi.ts";
 import { derive, rule, type Rule, type Scope } from "../rule.ts";
 import { isAvailableAtPhi } from "./threading.ts";
 

@@ -8,7 +8,7 @@ import { constantInt, isUndefOrPoison, type ConstantInt } from "../../../ir/cons
 import { Unreachable, type Phi, type Switch } from "../../../ir/instructions/control.ts";
 import type { IntegerType } from "../../../ir/types.ts";
 import type { Value } from "../../../ir/value.ts";
-import { removePredecessor } from "../../utils/blocks.ts";
+import { removePredecessor } from "../../editing/blocks.ts";
 import { isDeadEnd, isOnlyTerminator, jumpTarget, numberIn, removeCases } from "../edges.ts";
 import { setWeights, weightsOf } from "../weights.ts";
 

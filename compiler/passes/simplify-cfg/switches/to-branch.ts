@@ -5,7 +5,7 @@ import type { Switch } from "../../../ir/instructions/control.ts";
 import type { IntegerPredicate } from "../../../ir/opcodes.ts";
 import { scalarBits } from "../../../ir/types.ts";
 import type { Value } from "../../../ir/value.ts";
-import { copyMetadata } from "../../utils/access-metadata.ts";
+import { copyMetadata } from "../../editing/access-metadata.ts";
 import { Builder } from "../../../ir/builder.ts";
 import { isDeadEnd, narrowTerminator, weightedBranch } from "../edges.ts";
 import { total, weightsOf } from "../weights.ts";

@@ -9,7 +9,7 @@ import { Branch, type Phi, type Switch } from "../../../ir/instructions/control.
 import { Flag } from "../../../ir/opcodes.ts";
 import { scalarBits, type Type } from "../../../ir/types.ts";
 import { isConstant, isConstantData, type Value } from "../../../ir/value.ts";
-import { removePredecessor } from "../../utils/blocks.ts";
+import { removePredecessor } from "../../editing/blocks.ts";
 import { Builder } from "../../../ir/builder.ts";
 import { copyIncoming, isDeadEnd, weightedBranch } from "../edges.ts";
 import type { Scope } from "../rule.ts";

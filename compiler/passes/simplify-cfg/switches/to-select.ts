@@ -4,7 +4,7 @@ import { queryAt } from "../../../analysis/values/query.ts";
 import type { Constant, ConstantInt } from "../../../ir/constants.ts";
 import { Branch, type Switch } from "../../../ir/instructions/control.ts";
 import type { Value } from "../../../ir/value.ts";
-import { removePredecessor } from "../../utils/blocks.ts";
+import { removePredecessor } from "../../editing/blocks.ts";
 import { Builder } from "../../../ir/builder.ts";
 import { isDeadEnd } from "../edges.ts";
 import type { Scope } from "../rule.ts";

@@ -18,8 +18,8 @@ import { ExtractValue } from "../../../ir/instructions/operations.ts";
 import type { Type } from "../../../ir/types.ts";
 import type { Value } from "../../../ir/value.ts";
 import { UnsupportedError } from "../../../passes/pass.ts";
-import { eraseDeadInstructions } from "../../../passes/utils/dead-code.ts";
-import { splitPredecessors } from "../../../passes/utils/split-edges.ts";
+import { eraseDeadInstructions } from "../../../passes/editing/dead-code.ts";
+import { splitPredecessors } from "../../../passes/editing/split-edges.ts";
 import { divergenceIn } from "../divergence.ts";
 import { subtargetOf } from "../subtarget.ts";
 

@@ -5,7 +5,7 @@ import { constantInt } from "../../../ir/constants.ts";
 import type { IrFunction } from "../../../ir/function.ts";
 import type { Load } from "../../../ir/instructions/memory.ts";
 import { ExtractElement } from "../../../ir/instructions/operations.ts";
-import { eraseDeadInstructions } from "../../../passes/utils/dead-code.ts";
+import { eraseDeadInstructions } from "../../../passes/editing/dead-code.ts";
 
 const maxBytes = 64;
 

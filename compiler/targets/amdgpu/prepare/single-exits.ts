@@ -5,7 +5,7 @@ import { constantInt, poison } from "../../../ir/constants.ts";
 import type { IrFunction } from "../../../ir/function.ts";
 import { Branch, Phi, Return, Unreachable } from "../../../ir/instructions/control.ts";
 import formClosedLoops from "../../../passes/control-flow/lcssa.ts";
-import { routeThroughHub } from "../../../passes/utils/edge-hub.ts";
+import { routeThroughHub } from "../../../passes/editing/edge-hub.ts";
 import { divergenceIn } from "../divergence.ts";
 
 /** An endless loop gets an exit that is never taken. */

@@ -15,7 +15,7 @@ import type { Module } from "../../../ir/module.ts";
 import { scalarBits } from "../../../ir/types.ts";
 import { UnsupportedError } from "../../../passes/pass.ts";
 import { foldDecidedTerminator } from "../../../passes/simplify-cfg/decided-terminators.ts";
-import { eraseUnreachableBlocks, mergeIntoPredecessor } from "../../../passes/utils/blocks.ts";
+import { eraseUnreachableBlocks, mergeIntoPredecessor } from "../../../passes/editing/blocks.ts";
 import { requireAtomicAccess, updateMnemonic } from "../select/atomics.ts";
 import { subtargetOf } from "../subtarget.ts";
 
