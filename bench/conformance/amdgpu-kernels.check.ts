@@ -2,9 +2,9 @@
 import { isDeepStrictEqual } from "node:util";
 import { runGcn } from "../../test/gpu/gcn/run.ts";
 import { kernelIr, kernelNames, launchOf, type Launch } from "../../test/gpu/kernels.ts";
-import { assemblerComplaint, ourAssembly, referenceAssembly } from "../amdgpu/compilers.ts";
+import { assemblerComplaint, ourAssembly, referenceAssembly } from "../gpu/amdgpu-tools.ts";
 import type { Check } from "../conformance.ts";
-import { problemOf } from "../nvptx/compilers.ts";
+import { problemOf } from "../gpu/attempts.ts";
 import { llvmTool } from "../setup.ts";
 
 const levels = ["-O0", "-O1", "-O2"];

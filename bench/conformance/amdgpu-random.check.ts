@@ -1,11 +1,11 @@
 // Random kernels leave the same memory through our gfx90a assembly as on the host. KERNELS sets how many of each kind.
 import { runGcn } from "../../test/gpu/gcn/run.ts";
-import { assemblerComplaint, ourAssembly } from "../amdgpu/compilers.ts";
-import { randomFlow } from "../amdgpu/random-flow.ts";
+import { assemblerComplaint, ourAssembly } from "../gpu/amdgpu-tools.ts";
+import { problemOf } from "../gpu/attempts.ts";
+import { randomFlow } from "../gpu/random-flow.ts";
 import type { Check } from "../conformance.ts";
-import { problemOf } from "../nvptx/compilers.ts";
-import { randomLaunch, runOnHost } from "../nvptx/host.ts";
-import { randomKernel, threadBytes } from "../nvptx/random-kernels.ts";
+import { randomLaunch, runOnHost } from "../gpu/host.ts";
+import { randomKernel, threadBytes } from "../gpu/random-kernels.ts";
 
 /** AMDGPU has no arithmetic on bfloat. */
 const randomOperations = (seed: number): string =>

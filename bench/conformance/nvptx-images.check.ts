@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { lookupIntrinsic } from "../../compiler/ir/intrinsics.ts";
 import { packagePath } from "../../support/package-path.ts";
 import type { Check } from "../conformance.ts";
-import { hasPtxas, ourPtx, ptxasComplaint, referencePtx } from "../nvptx/compilers.ts";
+import { hasPtxas, ourPtx, ptxasComplaint, referencePtx } from "../gpu/nvptx-tools.ts";
 
 const names =
   readFileSync(packagePath("compiler/ir/intrinsics.tsv"), "latin1").match(

@@ -4,7 +4,8 @@ import opt from "../../compiler/tools/opt.entry.ts";
 import { kernelIr, kernelNames, launchOf } from "../../test/gpu/kernels.ts";
 import { runPtx } from "../../test/gpu/ptx/run.ts";
 import type { Check } from "../conformance.ts";
-import { hasPtxas, ourPtx, outputOf, problemOf, ptxasComplaint, referencePtx } from "../nvptx/compilers.ts";
+import { outputOf, problemOf } from "../gpu/attempts.ts";
+import { hasPtxas, ourPtx, ptxasComplaint, referencePtx } from "../gpu/nvptx-tools.ts";
 import { llvmTool } from "../setup.ts";
 
 interface Variant {

@@ -2,8 +2,9 @@
 import { runPtx } from "../../test/gpu/ptx/run.ts";
 import { programOutput } from "../compiler/random-programs.ts";
 import type { Check } from "../conformance.ts";
-import { ourPtx, problemOf } from "../nvptx/compilers.ts";
-import { irOf, randomSource } from "../nvptx/random-programs.ts";
+import { problemOf } from "../gpu/attempts.ts";
+import { ourPtx } from "../gpu/nvptx-tools.ts";
+import { irOf, randomSource } from "../gpu/random-programs.ts";
 
 const levels = ["-O0", "-O1", "-O2"];
 

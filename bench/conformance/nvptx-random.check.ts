@@ -1,9 +1,10 @@
 // Random kernels leave the same memory through our PTX as on the host. KERNELS sets how many.
 import { runPtx } from "../../test/gpu/ptx/run.ts";
 import type { Check } from "../conformance.ts";
-import { ourPtx, problemOf } from "../nvptx/compilers.ts";
-import { randomLaunch, runOnHost } from "../nvptx/host.ts";
-import { randomKernel, threadBytes } from "../nvptx/random-kernels.ts";
+import { problemOf } from "../gpu/attempts.ts";
+import { ourPtx } from "../gpu/nvptx-tools.ts";
+import { randomLaunch, runOnHost } from "../gpu/host.ts";
+import { randomKernel, threadBytes } from "../gpu/random-kernels.ts";
 
 const threads = 4;
 const settings = [

@@ -1,8 +1,8 @@
 // Kernels with any shape of control flow: irreducible loops, many exits, calls, and more values than registers.
 import opt from "../../compiler/tools/opt.entry.ts";
 import { Random } from "../filecheck/random.ts";
-import { outputOf } from "../nvptx/compilers.ts";
-import { threadBytes } from "../nvptx/random-kernels.ts";
+import { outputOf } from "./attempts.ts";
+import { threadBytes } from "./random-kernels.ts";
 
 const helpers = `
 define internal i32 @mix(i32 %a, i32 %b) noinline {
@@ -30,7 +30,7 @@ done:
 }
 `;
 
-/** In the form of nvptx/random-kernels.ts. The first half of its variables start out the same in every thread. */
+/** In the form of random-kernels.ts. The first half of its variables start out the same in every thread. */
 export async function randomFlow(seed: number): Promise<string> {
   const random = new Random(seed);
   const [variables, blocks] = [random.pick([4, 8, 8, 16, 160]), 2 + random.below(9)];

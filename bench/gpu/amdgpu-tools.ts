@@ -1,8 +1,8 @@
 // The two compilers to gfx90a assembly, and LLVM's assembler.
 import { execa } from "execa";
 import llc from "../../compiler/tools/llc.entry.ts";
-import { outputOf } from "../nvptx/compilers.ts";
 import { llvmTool } from "../setup.ts";
+import { outputOf } from "./attempts.ts";
 
 const target = ["-mtriple=amdgcn-amd-amdhsa", "-mcpu=gfx90a"];
 
