@@ -1,4 +1,4 @@
-// Writes compiler/targets/nvptx/intrinsics/templates.tsv: the PTX that stands for each NVVM intrinsic, found by
+// Writes compiler/targets/nvptx/tables/templates.tsv: the PTX that stands for each NVVM intrinsic, found by
 // compiling calls of it with LLVM's llc. The table's reader describes its columns. Arguments limit the run to
 // the names that start with them, such as `shfl.`.
 import { readFileSync, writeFileSync } from "node:fs";
@@ -43,7 +43,7 @@ function rowsOf(variants: readonly Probe[]): string[] {
   return [...rows, ...rowsOf(variants.filter((_, index) => index > 0 && bodies[index] === undefined))];
 }
 
-const table = packagePath("compiler/targets/nvptx/intrinsics/templates.tsv");
+const table = packagePath("compiler/targets/nvptx/tables/templates.tsv");
 const linesOf = (path: string): string[] => readFileSync(path, "latin1").trimEnd().split("\n");
 const prefixes = process.argv.length > 2 ? process.argv.slice(2) : [""];
 const isChosen = (name: string): boolean => prefixes.some((prefix) => name.startsWith(prefix));

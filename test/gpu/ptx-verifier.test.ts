@@ -6,8 +6,8 @@ import { def, immediate, use, type Operand } from "../../compiler/codegen/mir/op
 import type { Register } from "../../compiler/codegen/mir/registers.ts";
 import { verifyMachineFunction } from "../../compiler/codegen/mir/verifier.ts";
 import { parseModule } from "../../compiler/ir/parser/parse-module.ts";
-import { classOfWidth } from "../../compiler/targets/nvptx/instructions.ts";
-import { machine } from "../../compiler/targets/nvptx/machine.ts";
+import { classOfWidth } from "../../compiler/targets/nvptx/machine/opcodes.ts";
+import { machine } from "../../compiler/targets/nvptx/machine/machine.ts";
 import { Source } from "../../support/source.ts";
 
 const [ir] = parseModule(new Source("f.ll", "define void @f() { ret void }")).definitions;

@@ -1,5 +1,5 @@
 // Simplifies generic instructions, before and after legalisation. It never makes an illegal one from a legal one.
-import { eraseDeadCode } from "../mir/dead-code.ts";
+import { eraseDeadCode } from "../machine-passes/dead-code.ts";
 import type { MachineFunction } from "../mir/function.ts";
 import type { MachineInstruction } from "../mir/instruction.ts";
 import { s32 } from "../mir/low-level-type.ts";

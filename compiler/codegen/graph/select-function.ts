@@ -9,17 +9,17 @@ import type { MachineFunction } from "../mir/function.ts";
 import { MachineInstruction } from "../mir/instruction.ts";
 import { def, use } from "../mir/operands.ts";
 import type { VirtualRegister } from "../mir/registers.ts";
+import { emitBlock, type Selector } from "./emit.ts";
+import type { Graph } from "./graph.ts";
+import { legaliseTypes } from "./legalise/types.ts";
+import type { Node } from "./node.ts";
+import { rewrite } from "./rewrite.ts";
+import type { Legality, Phase, RuleSet } from "./rules.ts";
 import { BlockBuilder, type Translator } from "./translate/block-builder.ts";
 import { FunctionState, isUsedOutside } from "./translate/function-state.ts";
 import { translateIntrinsic } from "./translate/intrinsics.ts";
 import { translateLoad, translateStore } from "./translate/memory.ts";
 import { translateOperation } from "./translate/operations.ts";
-import { emitBlock, type Selector } from "./emit.ts";
-import type { Graph } from "./graph.ts";
-import { legalizeTypes } from "./legalize/types.ts";
-import type { Node } from "./node.ts";
-import { rewrite } from "./rewrite.ts";
-import type { Legality, Phase, RuleSet } from "./rules.ts";
 
 export interface GraphRules<Target extends Legality> {
   /** Simplifications, which run after each step. */
@@ -112,7 +112,7 @@ function buildBlock(builder: BlockBuilder, block: BasicBlock, phiInputs: PhiInpu
   return graph;
 }
 
-function legalize<Target extends Legality>(
+function legalise<Target extends Legality>(
   built: Graph,
   target: Target,
   rules: GraphRules<Target>,
@@ -123,7 +123,7 @@ function legalize<Target extends Legality>(
     rewrite(set, { graph, target, phase, optimises });
   const retype = (): void => {
     const before = graph;
-    graph = legalizeTypes(graph, target);
+    graph = legaliseTypes(graph, target);
     if (graph !== before) apply(rules.combines, "typed");
   };
   apply(rules.combines, "built");
@@ -165,7 +165,7 @@ export function selectFunction<Target extends Legality & Selector & Translator>(
   for (const block of reversePostOrder(machineFunction.ir)) {
     const graph = buildBlock(new BlockBuilder(state, target, optimises), block, phiInputs);
     const machineBlock = state.blocks.get(block)!;
-    emitBlock(legalize(graph, target, rules, optimises), target, machineBlock);
+    emitBlock(legalise(graph, target, rules, optimises), target, machineBlock);
     for (const successor of block.successors) machineBlock.addSuccessor(state.blocks.get(successor)!);
   }
   addPhis(state, phiInputs);

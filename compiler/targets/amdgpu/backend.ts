@@ -1,21 +1,21 @@
 import type { Backend, CodegenPass, Compilation } from "../../codegen/backend.ts";
-import { expandReductions } from "../../codegen/expand/reductions.ts";
 import { irPass } from "../../codegen/ir-passes.ts";
 import { printMir } from "../../codegen/mir/printer/print-mir.ts";
 import { verifyMachineFunction } from "../../codegen/mir/verifier.ts";
+import { expandReductions } from "../../codegen/passes/reductions.ts";
 import type { IrFunction } from "../../ir/function.ts";
-import { eraseUnreachableBlocks } from "../../passes/editing/blocks.ts";
-import { machinePasses } from "./code-generation.ts";
-import { dropEmptyOffsets, sink } from "./prepare/tidy.ts";
-import { mergeArgumentLoads } from "./prepare/merge-argument-loads.ts";
-import { expandAtomics, expandLargeTransfers, expandDivisions } from "./prepare/expand.ts";
-import { machineFor } from "./machine.ts";
-import { annotateControlFlow } from "./prepare/annotate-control-flow.ts";
-import { annotateUniformLoads } from "./prepare/annotate-uniform.ts";
-import { loadKernelArguments } from "./prepare/kernel-argument-loads.ts";
 import { fixIrreducible } from "../../passes/control-flow/fix-irreducible.ts";
-import { unifyExits, unifyLoopExits } from "./prepare/single-exits.ts";
-import { translate } from "./translate.ts";
+import { eraseUnreachableBlocks } from "../../passes/editing/blocks.ts";
+import { machinePasses } from "./machine-passes/pipeline.ts";
+import { machineFor } from "./machine/machine.ts";
+import { annotateControlFlow } from "./passes/annotate-control-flow.ts";
+import { annotateUniformLoads } from "./passes/annotate-uniform.ts";
+import { expandAtomics, expandLargeTransfers, expandDivisions } from "./passes/expand.ts";
+import { loadKernelArguments } from "./passes/kernel-argument-loads.ts";
+import { mergeArgumentLoads } from "./passes/merge-argument-loads.ts";
+import { unifyExits, unifyLoopExits } from "./passes/single-exits.ts";
+import { dropEmptyOffsets, sink } from "./passes/tidy.ts";
+import { translate } from "./select/translate.ts";
 
 const onIr = (name: string, run: (fn: IrFunction, compilation: Compilation) => unknown): CodegenPass => ({
   name,

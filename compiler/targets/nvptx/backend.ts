@@ -1,24 +1,24 @@
 // NVPTX's pipeline. PTX has as many registers as it likes, so there is no allocation.
-import { eliminatePhis } from "../../codegen/allocation/leave-ssa.ts";
 import type { Backend, CodegenPass, Compilation } from "../../codegen/backend.ts";
-import { expandVariadics } from "../../codegen/expand/variadics.ts";
-import { vectorizeAccesses } from "../../codegen/expand/vectorize-accesses.ts";
 import { irPass } from "../../codegen/ir-passes.ts";
-import { coalesceCopies } from "../../codegen/machine/coalesce-copies.ts";
-import { foldBranches } from "../../codegen/machine/fold-branches.ts";
+import { coalesceCopies } from "../../codegen/machine-passes/coalesce-copies.ts";
+import { foldBranches } from "../../codegen/machine-passes/fold-branches.ts";
+import { eliminatePhis } from "../../codegen/machine-passes/leave-ssa.ts";
 import {
   removeDeadInstructions,
   reuseCommonValues,
   sinkInstructions,
-} from "../../codegen/machine/ssa-cleanup.ts";
+} from "../../codegen/machine-passes/ssa-cleanup.ts";
 import { verifyMachineFunction } from "../../codegen/mir/verifier.ts";
+import { expandVariadics } from "../../codegen/passes/variadics.ts";
+import { vectorizeAccesses } from "../../codegen/passes/vectorize-accesses.ts";
 import { eraseUnreachableBlocks } from "../../passes/editing/blocks.ts";
 import { emitModule } from "./emit/module.ts";
-import { jumpOpcode } from "./instructions.ts";
-import { forwardParameters } from "./passes/forward-parameters.ts";
+import { forwardParameters } from "./machine-passes/forward-parameters.ts";
+import { jumpOpcode } from "./machine/opcodes.ts";
 import { expandInstructions, hoistAllocas, makeNamesValid, prepareForSelection } from "./passes/prepare.ts";
+import { selectInstructions } from "./select/target.ts";
 import { subtargetOf } from "./subtarget.ts";
-import { selectInstructions } from "./target.ts";
 
 async function pipeline(compilation: Compilation): Promise<CodegenPass[]> {
   const { optLevel, options } = compilation;

@@ -10,7 +10,7 @@ import type { MachineBlock } from "../../mir/function.ts";
 import { use } from "../../mir/operands.ts";
 import type { Register } from "../../mir/registers.ts";
 import { Graph } from "../graph.ts";
-import { fromRegisters, registerTypes, toRegisters } from "../legalize/parts.ts";
+import { fromRegisters, registerTypes, toRegisters } from "../legalise/parts.ts";
 import type { Effect, Node } from "../node.ts";
 import { intType, noValue, valueTypeOf, type ValueType } from "../value-type.ts";
 import type { FunctionState } from "./function-state.ts";

@@ -10,7 +10,7 @@ import type { MachineBlock, MachineFunction } from "../../mir/function.ts";
 import type { VirtualRegister } from "../../mir/registers.ts";
 import { splitValue } from "../../value-pieces.ts";
 import type { Selector } from "../emit.ts";
-import { registerTypes } from "../legalize/parts.ts";
+import { registerTypes } from "../legalise/parts.ts";
 import type { Legality } from "../rules.ts";
 import { valueTypeOf, type ValueType } from "../value-type.ts";
 

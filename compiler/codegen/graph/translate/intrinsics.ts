@@ -5,7 +5,7 @@ import type { CallInstruction } from "../../../ir/instructions/calls.ts";
 import { Flag } from "../../../ir/opcodes.ts";
 import { UnsupportedError } from "../../../passes/pass.ts";
 import type { Graph } from "../graph.ts";
-import { onLanes } from "../legalize/operations.ts";
+import { onLanes } from "../legalise/operations.ts";
 import type { Node } from "../node.ts";
 import { firstShare, i1, i32, i64, intType, nextPowerOfTwo, type ValueType } from "../value-type.ts";
 import type { BlockBuilder } from "./block-builder.ts";

@@ -2,7 +2,7 @@
 import type { Region } from "../../../analysis/regions.ts";
 import type { IrFunction } from "../../../ir/function.ts";
 import { metadataNode } from "../../../ir/metadata.ts";
-import { divergenceIn } from "../../../targets/amdgpu/divergence.ts";
+import { divergenceIn } from "../../../targets/amdgpu/passes/divergence.ts";
 import type { TargetInfo } from "../../../targets/target-info.ts";
 import { UnsupportedError } from "../../pass.ts";
 import { blocksOf } from "./region-graph.ts";

@@ -2,10 +2,10 @@
 import { operandGroups } from "../../../codegen/mir/inline-assembly.ts";
 import type { MachineInstruction } from "../../../codegen/mir/instruction.ts";
 import { unsupported } from "../../../codegen/mir/unsupported.ts";
-import { findOpcode, Format, hasFormat, opcodeNamed } from "../opcodes.ts";
-import { IndexMode } from "../post-ra/indirect-indexing.ts";
+import { IndexMode } from "../machine-passes/pseudos/indirect-indexing.ts";
+import { decodeWait, noWait } from "../machine-passes/wait-counts.ts";
+import { findOpcode, Format, hasFormat, opcodeNamed } from "../machine/opcodes.ts";
 import { CachePolicy } from "../select/memory.ts";
-import { decodeWait, noWait } from "../wait-counts.ts";
 import { operandText, registerName, type Labeller } from "./operands.ts";
 
 /** An instruction's operands, sorted by what they are for. */

@@ -5,8 +5,8 @@ import type { MachineBlock, MachineFunction } from "../../../codegen/mir/functio
 import type { MachineInstruction } from "../../../codegen/mir/instruction.ts";
 import { unsupported } from "../../../codegen/mir/unsupported.ts";
 import { UnsupportedError } from "../../../passes/pass.ts";
-import { infoOf } from "../function-info.ts";
 import { codeObjectVersion, isKernel } from "../function-kinds.ts";
+import { infoOf } from "../machine/function-info.ts";
 import { configurationLines, descriptorLines, metadataText, type Kernel } from "./descriptor.ts";
 import { instructionText } from "./instructions.ts";
 import { indent, symbolName } from "./operands.ts";

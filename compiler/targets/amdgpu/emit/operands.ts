@@ -3,8 +3,8 @@ import type { Operand } from "../../../codegen/mir/operands.ts";
 import type { Register } from "../../../codegen/mir/registers.ts";
 import type { GlobalValue } from "../../../ir/globals.ts";
 import { UnsupportedError } from "../../../passes/pass.ts";
-import { inlineConstant } from "../inline-constants.ts";
-import { physical } from "../registers.ts";
+import { inlineConstant } from "../machine/inline-constants.ts";
+import { physical } from "../machine/registers.ts";
 
 export const indent = (lines: readonly string[]): string => lines.map((line) => `\t${line}\n`).join("");
 

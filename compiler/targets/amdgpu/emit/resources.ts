@@ -3,7 +3,7 @@ import type { MachineFunction } from "../../../codegen/mir/function.ts";
 import { Trait } from "../../../codegen/mir/machine.ts";
 import type { IrFunction } from "../../../ir/function.ts";
 import { isEntryPoint, maxVectorRegisters } from "../function-kinds.ts";
-import { physical } from "../registers.ts";
+import { physical } from "../machine/registers.ts";
 
 export interface Resources {
   readonly sgprs: number;

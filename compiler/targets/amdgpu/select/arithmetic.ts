@@ -3,9 +3,9 @@ import type { MachineInstruction } from "../../../codegen/mir/instruction.ts";
 import { s1 } from "../../../codegen/mir/low-level-type.ts";
 import { typeOf } from "../../../codegen/mir/registers.ts";
 import { unsupported } from "../../../codegen/mir/unsupported.ts";
-import { findOpcode } from "../opcodes.ts";
-import { subRegisterName, subRegisterNames, vcc } from "../registers.ts";
-import { isVector, wordsOf } from "./classes.ts";
+import { isVector, wordsOf } from "../machine/classes.ts";
+import { findOpcode } from "../machine/opcodes.ts";
+import { subRegisterName, subRegisterNames, vcc } from "../machine/registers.ts";
 import { nameOf, operationFor } from "./operations.ts";
 import { comparisonSuffix, type Selection, type Selections, type Selector } from "./selector.ts";
 

@@ -6,9 +6,9 @@ import { use } from "../../../codegen/mir/operands.ts";
 import type { Register } from "../../../codegen/mir/registers.ts";
 import { loopAround } from "../../../codegen/mir/successors.ts";
 import { unsupported } from "../../../codegen/mir/unsupported.ts";
-import { infoOf } from "../function-info.ts";
-import { classNamed, exec, sgpr } from "../registers.ts";
-import { isVector } from "./classes.ts";
+import { isVector } from "../machine/classes.ts";
+import { infoOf } from "../machine/function-info.ts";
+import { classNamed, exec, sgpr } from "../machine/registers.ts";
 import { waveReductions } from "./operations.ts";
 import { Selector } from "./selector.ts";
 

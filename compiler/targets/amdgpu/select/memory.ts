@@ -1,11 +1,11 @@
 import type { MachineInstruction } from "../../../codegen/mir/instruction.ts";
 import type { OperandLike } from "../../../codegen/mir/operands.ts";
 import { typeOf, type Register, type VirtualRegister } from "../../../codegen/mir/registers.ts";
-import { infoOf } from "../function-info.ts";
-import { findOpcode } from "../opcodes.ts";
+import { isVector, wordsOf } from "../machine/classes.ts";
+import { infoOf } from "../machine/function-info.ts";
+import { findOpcode } from "../machine/opcodes.ts";
 import { AddressSpace } from "../subtarget.ts";
 import { cannotSelect } from "./arithmetic.ts";
-import { isVector, wordsOf } from "./classes.ts";
 import type { Selection, Selections, Selector } from "./selector.ts";
 
 /** The bits of a memory instruction's cache policy. For an atomic, `glc` asks for the old value. */

@@ -1,12 +1,12 @@
 // Replaces generic instructions with AMDGPU's. Constants stay in registers, until fold-operands moves them.
-import { eraseDeadCode } from "../../../codegen/mir/dead-code.ts";
+import { eraseDeadCode } from "../../../codegen/machine-passes/dead-code.ts";
 import type { MachineFunction } from "../../../codegen/mir/function.ts";
 import { Trait } from "../../../codegen/mir/machine.ts";
 import { typeOf } from "../../../codegen/mir/registers.ts";
-import { execFor } from "../function-info.ts";
-import { scc, vcc } from "../registers.ts";
+import { isVector, laneMaskClass, scalarClass, vectorClass, wordsOf } from "../machine/classes.ts";
+import { execFor } from "../machine/function-info.ts";
+import { scc, vcc } from "../machine/registers.ts";
 import { arithmeticSelections, cannotSelect, selectOperation } from "./arithmetic.ts";
-import { isVector, laneMaskClass, scalarClass, vectorClass, wordsOf } from "./classes.ts";
 import { memorySelections } from "./memory.ts";
 import { nameOf, waveReductions } from "./operations.ts";
 import { Selector, type Selection, type Selections } from "./selector.ts";

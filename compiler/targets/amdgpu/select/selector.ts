@@ -3,9 +3,9 @@ import { MachineBuilder } from "../../../codegen/mir/builder.ts";
 import type { MachineInstruction } from "../../../codegen/mir/instruction.ts";
 import { use, type OperandLike, type RegisterOperand } from "../../../codegen/mir/operands.ts";
 import type { Register, VirtualRegister } from "../../../codegen/mir/registers.ts";
-import { opcodeNamed } from "../opcodes.ts";
-import { subRegisterName } from "../registers.ts";
-import { isVector, laneMaskClass, scalarClass, vectorClass, wordsOf } from "./classes.ts";
+import { isVector, laneMaskClass, scalarClass, vectorClass, wordsOf } from "../machine/classes.ts";
+import { opcodeNamed } from "../machine/opcodes.ts";
+import { subRegisterName } from "../machine/registers.ts";
 
 /** It emits the machine instructions for a generic one, whose sources are still generic. */
 export type Selection = (selector: Selector, instruction: MachineInstruction) => void;

@@ -1,4 +1,4 @@
-import { halves, pair } from "../../../codegen/graph/legalize/parts.ts";
+import { halves, pair } from "../../../codegen/graph/legalise/parts.ts";
 import type { Node } from "../../../codegen/graph/node.ts";
 import type { BlockBuilder } from "../../../codegen/graph/translate/block-builder.ts";
 import { i64, intType, noValue, type ValueType } from "../../../codegen/graph/value-type.ts";
@@ -9,7 +9,7 @@ import { parseConstraints } from "../../../ir/assembly-constraints.ts";
 import type { InlineAssembly } from "../../../ir/inline-assembly.ts";
 import type { CallInstruction } from "../../../ir/instructions/calls.ts";
 import { UnsupportedError } from "../../../passes/pass.ts";
-import { classOfWidth, effectful, ptx, statement } from "../instructions.ts";
+import { classOfWidth, effectful, ptx, statement } from "../machine/opcodes.ts";
 
 const registerWidths: Readonly<Record<string, number | undefined>> = {
   b: 1,

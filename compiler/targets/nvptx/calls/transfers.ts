@@ -1,5 +1,5 @@
 // Moves values to and from parameters, with neighbouring pieces in one vector access where that is aligned.
-import { halves, packLanes, pair, vectorPart } from "../../../codegen/graph/legalize/parts.ts";
+import { halves, packLanes, pair, vectorPart } from "../../../codegen/graph/legalise/parts.ts";
 import type { Access, Effect, Node } from "../../../codegen/graph/node.ts";
 import type { BlockBuilder } from "../../../codegen/graph/translate/block-builder.ts";
 import {

@@ -12,7 +12,7 @@ import {
   stackPointer,
   templateOf,
   widthOf,
-} from "../instructions.ts";
+} from "../machine/opcodes.ts";
 import type { Listing } from "./listing.ts";
 import type { SourceLines } from "./source-lines.ts";
 

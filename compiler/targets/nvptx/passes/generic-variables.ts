@@ -1,4 +1,4 @@
-import { copyProperties } from "../../../codegen/expand/global-properties.ts";
+import { copyProperties } from "../../../codegen/passes/global-properties.ts";
 import { unfoldedExpression } from "../../../ir/constants.ts";
 import { GlobalVariable } from "../../../ir/globals.ts";
 import type { Module } from "../../../ir/module.ts";

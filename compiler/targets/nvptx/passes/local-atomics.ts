@@ -1,4 +1,4 @@
-import { makeNonAtomic } from "../../../codegen/expand/atomics.ts";
+import { makeNonAtomic } from "../../../codegen/passes/atomics.ts";
 import type { IrFunction } from "../../../ir/function.ts";
 import { addressSpaceOf } from "../../../ir/types.ts";
 import { Space } from "../subtarget.ts";

@@ -1,21 +1,21 @@
 // The last changes to the IR before selection, which sees one block at a time.
 import { constantOffsetOf } from "../../../analysis/pointers.ts";
-import { isPowerOfTwo, magnitude } from "../../../analysis/values/integers.ts";
-import type { Compilation } from "../../../codegen/backend.ts";
-import { expandUpdate, widenExchange } from "../../../codegen/expand/atomics.ts";
-import { expandTransfer, isTransfer } from "../../../codegen/expand/memory-intrinsics.ts";
-import { bypassDivision, expandDivision, isDivision } from "../../../codegen/expand/wide-division.ts";
 import { knownBitsOf } from "../../../analysis/values/bits-of.ts";
+import { isPowerOfTwo, magnitude } from "../../../analysis/values/integers.ts";
 import { queryAt } from "../../../analysis/values/query.ts";
+import type { Compilation } from "../../../codegen/backend.ts";
+import { expandUpdate, widenExchange } from "../../../codegen/passes/atomics.ts";
+import { expandTransfer, isTransfer } from "../../../codegen/passes/memory-intrinsics.ts";
+import { bypassDivision, expandDivision, isDivision } from "../../../codegen/passes/wide-division.ts";
 import { Builder } from "../../../ir/builder.ts";
 import type { IrFunction } from "../../../ir/function.ts";
 import type { Load, Store } from "../../../ir/instructions/memory.ts";
 import type { BinaryOperator } from "../../../ir/instructions/operations.ts";
 import type { Module } from "../../../ir/module.ts";
 import { scalarBits } from "../../../ir/types.ts";
+import { eraseUnreachableBlocks, mergeIntoPredecessor } from "../../../passes/editing/blocks.ts";
 import { UnsupportedError } from "../../../passes/pass.ts";
 import { foldDecidedTerminator } from "../../../passes/simplify-cfg/decided-terminators.ts";
-import { eraseUnreachableBlocks, mergeIntoPredecessor } from "../../../passes/editing/blocks.ts";
 import { requireAtomicAccess, updateMnemonic } from "../select/atomics.ts";
 import { subtargetOf } from "../subtarget.ts";
 

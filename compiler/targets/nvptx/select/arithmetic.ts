@@ -5,9 +5,9 @@ import type { Node } from "../../../codegen/graph/node.ts";
 import { eitherWay, type RuleContext } from "../../../codegen/graph/rules.ts";
 import { bf16, f16, f32, f64, i1, type ValueType } from "../../../codegen/graph/value-type.ts";
 import { Flag } from "../../../ir/opcodes.ts";
-import { placeholders, ptx, registerTypeName } from "../instructions.ts";
-import type { Nvptx } from "../legality.ts";
+import { placeholders, ptx, registerTypeName } from "../machine/opcodes.ts";
 import { bitField } from "./combines.ts";
+import type { Nvptx } from "./legality.ts";
 
 export type Choice = string | readonly [text: string, operands: readonly Node[]];
 export type Pattern = (node: Node, context: RuleContext<Nvptx>) => Choice | Node | undefined | false;

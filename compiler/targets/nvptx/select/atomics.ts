@@ -5,9 +5,9 @@ import type { AtomicUpdate, CompareExchange, Fence, Load, Store } from "../../..
 import type { AtomicOrdering } from "../../../ir/opcodes.ts";
 import { addressSpaceOf } from "../../../ir/types.ts";
 import { UnsupportedError } from "../../../passes/pass.ts";
-import { effectful, ptx, statement } from "../instructions.ts";
-import type { Nvptx } from "../legality.ts";
+import { effectful, ptx, statement } from "../machine/opcodes.ts";
 import { Space, spaceNames, type Subtarget } from "../subtarget.ts";
+import type { Nvptx } from "./legality.ts";
 
 type Cause = { readonly sourceOffset: number } | undefined;
 

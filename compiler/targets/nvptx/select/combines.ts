@@ -1,5 +1,4 @@
 // Rules that form PTX's own instructions from several operations.
-import { bitLength } from "../../../ir/float.ts";
 import { lowMask } from "../../../analysis/values/integers.ts";
 import { isNumber } from "../../../codegen/graph/combine/floats.ts";
 import { amountOf } from "../../../codegen/graph/combine/shifts.ts";
@@ -7,9 +6,10 @@ import type { Graph } from "../../../codegen/graph/graph.ts";
 import type { Node } from "../../../codegen/graph/node.ts";
 import { eitherWay, type Rule, type RuleTable } from "../../../codegen/graph/rules.ts";
 import { f16, i32, i64, intType } from "../../../codegen/graph/value-type.ts";
+import { bitLength } from "../../../ir/float.ts";
 import { Flag } from "../../../ir/opcodes.ts";
-import { ptx } from "../instructions.ts";
-import type { Nvptx } from "../legality.ts";
+import { ptx } from "../machine/opcodes.ts";
+import type { Nvptx } from "./legality.ts";
 
 const isWord = ({ type }: Node): boolean => type === i32 || type === i64;
 

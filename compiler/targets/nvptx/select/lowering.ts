@@ -9,15 +9,15 @@ import {
   inWiderFloat,
   onSignBit,
   unrollIfNeeded,
-} from "../../../codegen/graph/legalize/operations.ts";
-import { pair } from "../../../codegen/graph/legalize/parts.ts";
-import { unsupportedNode } from "../../../codegen/graph/legalize/round.ts";
+} from "../../../codegen/graph/legalise/operations.ts";
+import { pair } from "../../../codegen/graph/legalise/parts.ts";
+import { unsupportedNode } from "../../../codegen/graph/legalise/round.ts";
 import type { Node } from "../../../codegen/graph/node.ts";
 import type { Rule, RuleContext, RuleTable } from "../../../codegen/graph/rules.ts";
 import { bf16, f16, f32, f64, i1, i16, i32, i64, intType } from "../../../codegen/graph/value-type.ts";
 import { Flag } from "../../../ir/opcodes.ts";
-import { ptx } from "../instructions.ts";
-import type { Nvptx } from "../legality.ts";
+import { ptx } from "../machine/opcodes.ts";
+import type { Nvptx } from "./legality.ts";
 import { permute, unpack } from "./packs.ts";
 
 type Context = RuleContext<Nvptx>;

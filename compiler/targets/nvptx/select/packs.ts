@@ -4,9 +4,9 @@ import type { Graph } from "../../../codegen/graph/graph.ts";
 import type { Node } from "../../../codegen/graph/node.ts";
 import type { Rule, RuleTable } from "../../../codegen/graph/rules.ts";
 import { f32, i1, i8, i32, noValue, type ValueType } from "../../../codegen/graph/value-type.ts";
-import { ptx } from "../instructions.ts";
-import type { Nvptx } from "../legality.ts";
+import { ptx } from "../machine/opcodes.ts";
 import { floatComparison } from "./arithmetic.ts";
+import type { Nvptx } from "./legality.ts";
 
 /** Each nibble of the selector picks a byte of the result from `low` (0 to 3) or `high`. With 8 added it copies that byte's sign. */
 export function permute(graph: Graph, low: Node, high: Node, selector: Node | number): Node {

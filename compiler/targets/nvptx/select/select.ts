@@ -1,7 +1,7 @@
 // Chooses each node's instruction, and fills in its operands: registers, immediates, symbols and addresses.
 import { isSum } from "../../../codegen/graph/combine/arithmetic.ts";
 import type { Selected } from "../../../codegen/graph/emit.ts";
-import { unsupportedNode } from "../../../codegen/graph/legalize/round.ts";
+import { unsupportedNode } from "../../../codegen/graph/legalise/round.ts";
 import { Node } from "../../../codegen/graph/node.ts";
 import type { RuleContext } from "../../../codegen/graph/rules.ts";
 import { f32, type ValueType } from "../../../codegen/graph/value-type.ts";
@@ -17,11 +17,11 @@ import {
   stackPointer,
   templateOf,
   type Placeholder,
-} from "../instructions.ts";
-import type { Nvptx } from "../legality.ts";
+} from "../machine/opcodes.ts";
 import { Space, spaceNames } from "../subtarget.ts";
 import { arithmeticPatterns, typeName, type Choice, type Pattern } from "./arithmetic.ts";
 import { orderingQualifier, spaceQualifier } from "./atomics.ts";
+import type { Nvptx } from "./legality.ts";
 import { unpack } from "./packs.ts";
 
 export function literalText({ bits, float }: ValueType, value: bigint): string {

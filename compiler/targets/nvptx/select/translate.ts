@@ -7,13 +7,13 @@ import type { Alloca } from "../../../ir/instructions/memory.ts";
 import { printType } from "../../../ir/printer/print-type.ts";
 import { UnsupportedError } from "../../../passes/pass.ts";
 import { InputError } from "../../../tools/failures.ts";
-import { translateCall, translateReturn } from "../calls/call-lowering.ts";
+import { translateCall, translateReturn } from "../calls/calls.ts";
 import { translateAssembly } from "../calls/inline-assembly.ts";
-import { effectful, ptx, statement } from "../instructions.ts";
-import { translateNvptxIntrinsic } from "../intrinsics/index.ts";
-import type { Nvptx } from "../legality.ts";
+import { effectful, ptx, statement } from "../machine/opcodes.ts";
 import { Space, spaceNames, type Subtarget } from "../subtarget.ts";
 import { fenceBefore, translateAtomic, translateFence } from "./atomics.ts";
+import { translateNvptxIntrinsic } from "./intrinsics/index.ts";
+import type { Nvptx } from "./legality.ts";
 
 /** `cvta` works at the generic width. A `cvta` node's `index` is the other space, and its `text` is `.to` if it goes there. */
 export function castAddress(builder: BlockBuilder, pointer: Node, from: number, to: number): Node {

@@ -1,0 +1,39 @@
+// Taking the address of a device function's `byval` parameter makes ptxas copy it into local memory. If the
+// address is only loaded from, the loads can read the parameter itself.
+import { RegisterUses } from "../../../codegen/machine-passes/ssa-cleanup.ts";
+import type { MachineFunction } from "../../../codegen/mir/function.ts";
+import type { MachineInstruction } from "../../../codegen/mir/instruction.ts";
+import { parameterName } from "../calls/parameters.ts";
+
+const isCast = ({ opcode }: MachineInstruction): boolean =>
+  opcode === "COPY" || /^0\|cvta(\.to)?\.local/.test(opcode);
+const plainLoad = /^(\d+\|ld)(?:\.local)?(?=\.(v\d\.)?[bs]\d+ )/;
+
+export function forwardParameters(fn: MachineFunction): void {
+  const names = new Set(
+    fn.ir.args
+      .filter(({ attributes }) => attributes.has("byval"))
+      .map(({ index }) => parameterName(fn.ir, index)),
+  );
+  if (names.size === 0) return;
+  const uses = new RegisterUses(fn);
+  for (const move of fn.instructions) {
+    const parameter = move.operands.at(1);
+    if (!move.opcode.startsWith("0|mov") || parameter?.kind !== "symbol" || !names.has(parameter.name))
+      continue;
+    const reached = [move];
+    for (const instruction of reached)
+      if (instruction === move || isCast(instruction)) reached.push(...uses.of(instruction.register(0)));
+    const loads = reached.slice(1).filter((instruction) => !isCast(instruction));
+    if (
+      !loads.every(({ opcode }) => plainLoad.test(opcode)) ||
+      !reached.every((instruction) => loads.includes(instruction) || uses.isPure(instruction))
+    )
+      continue;
+    for (const instruction of reached) if (!loads.includes(instruction)) instruction.remove();
+    for (const load of loads) {
+      load.opcode = load.opcode.replace(plainLoad, "$1.param");
+      load.operands[load.defCount] = parameter;
+    }
+  }
+}
