@@ -3,4 +3,4 @@ import { fileCheckTool } from "../filecheck/tool.ts";
 import { runAsCommand } from "../support/command.ts";
 
 // Tests match LLVM's name for the command in its messages.
-void runAsCommand("FileCheck", fileCheckTool);
+await runAsCommand("FileCheck", fileCheckTool);

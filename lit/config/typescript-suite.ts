@@ -1,5 +1,6 @@
-import { realpathSync, statSync } from "node:fs";
+import { realpathSync } from "node:fs";
 import { basename, delimiter, dirname, join, relative, resolve } from "node:path";
+import { isFolder } from "../../support/file-kinds.ts";
 import { packagePath } from "../../support/package-path.ts";
 import { PythonPattern } from "../script/python/pattern.ts";
 import { findConfigProblem } from "./check-config.ts";
@@ -17,9 +18,7 @@ export async function loadTypeScriptSuite(path: string, session: Session): Promi
   const { settings, toolModule } = await evaluate(path, session);
   const home = realpathSync(dirname(path));
   const existingFolder = (folder: string): string =>
-    statSync(folder, { throwIfNoEntry: false })?.isDirectory()
-      ? folder
-      : session.fail(`there is no folder ${folder}`, path);
+    isFolder(folder) ? folder : session.fail(`there is no folder ${folder}`, path);
   const sourceRoot = realpathSync(existingFolder(resolve(home, settings.root ?? "")));
   const execRoot =
     settings.output === undefined ? privateExecRoot(session, sourceRoot) : resolve(home, settings.output);

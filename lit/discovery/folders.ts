@@ -1,4 +1,5 @@
-import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
+import { existsSync, readdirSync, realpathSync } from "node:fs";
+import { isFolder } from "../../support/file-kinds.ts";
 import type { Folder } from "../config/scope.ts";
 import { pathUnder } from "../config/suite.ts";
 
@@ -12,11 +13,6 @@ export interface Listing extends Folder {
 /** A folder of which only a few names will be asked. It need not exist. */
 export function folderAt(path: string): Folder {
   return { path, has: (name) => existsSync(pathUnder(path, name)) };
-}
-
-/** Follows links. A path that cannot be examined is no folder. */
-export function isFolder(path: string): boolean {
-  return existsSync(path) && statSync(path).isDirectory();
 }
 
 /** Whether a name that `listFolder` gave has lost bytes that were not UTF-8, so that it opens nothing. */

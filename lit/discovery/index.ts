@@ -1,12 +1,12 @@
 import { existsSync, realpathSync } from "node:fs";
 import { basename, dirname, join, relative, resolve } from "node:path";
+import { isFolder } from "../../support/file-kinds.ts";
 import type { PythonJobSettings } from "../config/python-suites.ts";
 import type { LoadedSuite } from "../config/scope.ts";
 import { ConfigurationError, Session, type ConfigOptions, type RunSettings } from "../config/session.ts";
 import { pathUnder, type Suite, type Test, type TestConfig } from "../config/suite.ts";
 import { unconfiguredSuite } from "../config/unconfigured-suite.ts";
 import { repr } from "../script/python/repr.ts";
-import { isFolder } from "./folders.ts";
 import { Suites } from "./suites.ts";
 import { Walk } from "./walk.ts";
 

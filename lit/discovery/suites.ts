@@ -1,10 +1,11 @@
 import { realpathSync } from "node:fs";
 import { dirname, relative } from "node:path";
+import { isFolder } from "../../support/file-kinds.ts";
 import { PythonSuites } from "../config/python-suites.ts";
 import type { Folder, LoadedSuite } from "../config/scope.ts";
 import type { Session } from "../config/session.ts";
 import { pathUnder } from "../config/suite.ts";
-import { folderAt, isFolder } from "./folders.ts";
+import { folderAt } from "./folders.ts";
 
 const typeScriptNames = ["ts", "mts", "js", "mjs"].map((extension) => `tslit.config.${extension}`);
 

@@ -1,11 +1,12 @@
 import { existsSync, realpathSync } from "node:fs";
 import { posix } from "node:path";
+import { isFolder } from "../../support/file-kinds.ts";
 import { describeSystemError } from "../../support/system-error.ts";
 import type { Folder, LoadedSuite, Scope } from "../config/scope.ts";
 import type { Session } from "../config/session.ts";
 import { pathUnder, type Suite, type Test, type TestConfig } from "../config/suite.ts";
 import { repr } from "../script/python/repr.ts";
-import { folderAt, isFolder, isGarbled, listFolder, type Listing } from "./folders.ts";
+import { folderAt, isGarbled, listFolder, type Listing } from "./folders.ts";
 import type { Suites } from "./suites.ts";
 import { isTestFile } from "./test-files.ts";
 

@@ -1,14 +1,7 @@
-import { accessSync, constants, statSync } from "node:fs";
+import { accessSync, constants } from "node:fs";
 import { delimiter } from "node:path";
+import { isFile } from "../../support/file-kinds.ts";
 import { pathFrom } from "../../support/tool-files.ts";
-
-function isFile(path: string): boolean {
-  try {
-    return statSync(path, { throwIfNoEntry: false })?.isFile() ?? false;
-  } catch {
-    return false;
-  }
-}
 
 function isExecutable(path: string): boolean {
   try {

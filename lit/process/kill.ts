@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { processTable, readProcessFile } from "./process-table.ts";
 
 function send(pid: number, signal: NodeJS.Signals): void {
   try {
@@ -6,28 +6,6 @@ function send(pid: number, signal: NodeJS.Signals): void {
   } catch {
     // It has already gone.
   }
-}
-
-/** Empty for a process that has gone, or is another user's. */
-function readProcessFile(pid: number | string, name: string): string {
-  try {
-    return readFileSync(`/proc/${pid}/${name}`, "utf8");
-  } catch {
-    return "";
-  }
-}
-
-function processTable(): { pid: number; parent: number; session: number; start: number }[] {
-  return readdirSync("/proc")
-    .filter((name) => /^\d+$/.test(name))
-    .flatMap((name) => {
-      const status = readProcessFile(name, "stat");
-      const fields = status
-        .slice(status.lastIndexOf(")") + 2)
-        .split(" ")
-        .map(Number);
-      return status ? [{ pid: Number(name), parent: fields[1], session: fields[3], start: fields[19] }] : [];
-    });
 }
 
 /** Kills processes, their descendants, and any sessions that they lead. */

@@ -116,6 +116,11 @@ class Launcher {
   }
 }
 
+/** Saves the first child the wait for a launcher. */
+export function prepareLauncher(): void {
+  if (hasDash) idle.add(new Launcher());
+}
+
 /** Starts a child, unless a shell in between would make a difference to it. */
 export function launch(request: ChildRequest): Child | undefined {
   if (!hasDash || request.needsExactStatus || request.limits || request.umask !== undefined) return undefined;

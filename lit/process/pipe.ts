@@ -31,6 +31,11 @@ async function makePipes(): Promise<void> {
   unused.push(...made);
 }
 
+/** Saves the first pipeline the wait for pipes. If none can be made, that pipeline will say so. */
+export async function preparePipes(): Promise<void> {
+  await makePipes().catch(() => {});
+}
+
 export function openEnd(path: string, end: "read" | "write"): number {
   return openSync(path, (end === "read" ? constants.O_RDONLY : constants.O_WRONLY) | constants.O_NONBLOCK);
 }

@@ -1,10 +1,8 @@
 import { constants } from "node:os";
+import { unsettledExitCode } from "../../support/loader.ts";
 import { renderLog } from "../worker/log.ts";
 import type { FatalCall, TestJobResult } from "../worker/test-job.ts";
 import type { LostJob } from "./pool.ts";
-
-/** Node's exit code when nothing is left that could settle a top-level `await`. */
-const unsettledExitCode = 13;
 
 function causeOf({ timedOut, exitCode, signal, log }: LostJob): string {
   if (timedOut) return "an in-process tool was still running at the time limit";

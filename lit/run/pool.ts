@@ -1,4 +1,5 @@
 import { packagePath } from "../../support/package-path.ts";
+import { ignoreBystanders } from "../process/process-table.ts";
 import type { Report } from "../worker/protocol.ts";
 import { JobBoard } from "./job-board.ts";
 import { JobQueue, type JobGroup } from "./job-queue.ts";
@@ -60,7 +61,7 @@ const longestTimerDelay = 2 ** 31 - 1;
 
 /** Runs one batch of jobs in worker processes, each of which takes one job at a time. */
 export class WorkerPool<Setup, Job, Result> {
-  private readonly entry: string;
+  private readonly nodeArguments: readonly string[];
   private readonly board = new JobBoard();
   private readonly workers = new Set<Worker<Result>>();
   /** Jobs that are posted, and that no worker has announced. */
@@ -71,8 +72,9 @@ export class WorkerPool<Setup, Job, Result> {
   private closed: Promise<void> | undefined;
 
   /** `entryName` names a `NAME.entry.ts` that calls `serveJobs`. */
-  constructor(entryName: string) {
-    this.entry = packagePath(`dist/${entryName}.js`);
+  constructor(entryName: string, args: readonly string[] = []) {
+    this.nodeArguments = [packagePath(`dist/${entryName}.js`), ...args];
+    ignoreBystanders();
     process.on("exit", this.killWorkers);
   }
 
@@ -175,7 +177,7 @@ export class WorkerPool<Setup, Job, Result> {
 
   private startWorker(): void {
     const worker: Worker<Result> = {
-      process: new WorkerProcess(this.entry, this.board, {
+      process: new WorkerProcess(this.nodeArguments, this.board, {
         onReport: (report) => this.advance((running) => this.hear(running, worker, report)),
         onExit: (exit) => {
           clearTimeout(worker.timer);

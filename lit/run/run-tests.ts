@@ -1,8 +1,9 @@
-import { statSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { resolve } from "node:path";
+import { isFile } from "../../support/file-kinds.ts";
 import { Session } from "../config/session.ts";
 import type { RunSummary } from "../report/events.ts";
+import { expectsBundledTools } from "../worker/test-job.ts";
 import type { RunOptions } from "./options.ts";
 import { WorkerPool } from "./pool.ts";
 import { isFailure } from "./result.ts";
@@ -17,14 +18,6 @@ export interface RunOutcome extends RunSummary {
 
 /** More could be wasted on a folder with few tests, and would take cores from discovery. */
 const mostEarlyWorkers = 4;
-
-function isFile(path: string): boolean {
-  try {
-    return statSync(path).isFile();
-  } catch {
-    return false;
-  }
-}
 
 function earlyWorkers(paths: readonly string[], cwd: string): number {
   const areFewFiles = paths.length < mostEarlyWorkers && paths.every((path) => isFile(resolve(cwd, path)));
@@ -46,7 +39,7 @@ export async function runTests(options: RunOptions): Promise<RunOutcome> {
   const session = new Session({ ...options, stdout, stderr });
   const pool: TestPool = options.singleProcess
     ? (await import("./single-process.ts")).singleProcessPool
-    : new WorkerPool("test-worker");
+    : new WorkerPool("test-worker", options.bundledTools ? [expectsBundledTools] : []);
   try {
     pool.warmUp(Math.min(workers, earlyWorkers(paths, session.options.cwd)));
     // Loaded only now, so that the workers are starting meanwhile.

@@ -140,7 +140,10 @@ export class TestRun {
       );
     } finally {
       stopWatching();
-      await pool.close();
+      // Python takes as long to end as the workers do, and holds our output open until then.
+      const closed = pool.close();
+      this.discovery.close();
+      await closed;
       temporary?.remove();
     }
   }

@@ -38,15 +38,20 @@ export class WorkerProcess<Result> {
   private readonly channel: Duplex | undefined;
   private reportsRead = 0;
   private secondLook: NodeJS.Timeout | undefined;
+  private stopGuarding: (() => void) | undefined;
   private mark = 0;
   private spawnError = "";
   private writeFailure = "";
   private isLeftToCaller = false;
 
-  constructor(entry: string, { tickets, payloads }: JobBoard, listener: WorkerListener<Result>) {
+  constructor(
+    nodeArguments: readonly string[],
+    { tickets, payloads }: JobBoard,
+    listener: WorkerListener<Result>,
+  ) {
     this.listener = listener;
     const log = this.log.descriptor;
-    this.child = spawn(process.execPath, [entry], {
+    this.child = spawn(process.execPath, nodeArguments, {
       detached: true,
       stdio: ["ignore", log, log, "pipe", tickets.descriptor, payloads.descriptor, this.reports.descriptor],
       // Loading extra certificates would double Node's start-up. Tests get their own environment.
@@ -62,10 +67,9 @@ export class WorkerProcess<Result> {
       this.secondLook = setTimeout(() => this.readReports(), quietMilliseconds + timerSlack);
     });
     this.child.on("error", (error) => (this.spawnError = `${error.message}\n`));
-    const stopGuarding = killIfOrphaned(this.child.pid, "group");
     this.child.on("exit", () => {
       if (!this.isLeftToCaller) this.kill();
-      stopGuarding();
+      this.stopGuarding?.();
     });
     this.exited = new Promise((resolve) => {
       this.child.on("close", (exitCode, signal) => resolve(this.conclude(exitCode, signal)));
@@ -73,6 +77,9 @@ export class WorkerProcess<Result> {
   }
 
   wake(): void {
+    // Until it has work, a worker notices our end by itself.
+    if (this.child.exitCode === null && !this.child.signalCode)
+      this.stopGuarding ??= killIfOrphaned(this.child.pid, "group");
     this.channel?.write(wakeSignal);
   }
 

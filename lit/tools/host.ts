@@ -1,15 +1,15 @@
-import { pathToFileURL } from "node:url";
 import { inspect } from "node:util";
+import { load } from "../../support/loader.ts";
 import { packagePath } from "../../support/package-path.ts";
 import { InconclusiveError, OutputError, ToolAbort, type Tool } from "../../support/tool.ts";
 import type { BundledCompiler, ToolSettings } from "./settings.ts";
 
 /** One of our own tools, loaded on first use. A fault in it is no crash that a test could expect. */
-function ours(load: () => Promise<Tool>): Tool {
+function ours(loadTool: () => Promise<Tool>): Tool {
   let tool: Tool | undefined;
   return async (context) => {
     try {
-      return await (tool ??= await load())(context);
+      return await (tool ??= await loadTool())(context);
     } catch (error) {
       if (error instanceof InconclusiveError || error instanceof ToolAbort || error instanceof OutputError)
         throw error;
@@ -18,11 +18,12 @@ function ours(load: () => Promise<Tool>): Tool {
   };
 }
 
+export function loadCompiler(name: BundledCompiler): Tool {
+  return (load(`./${name}.js`) as { default: Tool }).default;
+}
+
 function compiler(name: BundledCompiler): Tool {
-  return ours(
-    async () =>
-      ((await import(pathToFileURL(packagePath(`dist/${name}.js`)).href)) as { default: Tool }).default,
-  );
+  return ours(async () => loadCompiler(name));
 }
 
 const utilities = new Map([

@@ -1,11 +1,11 @@
 // Works out which files each test depends on, without running it.
 import { readdirSync, realpathSync } from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
+import { isFolder } from "../../support/file-kinds.ts";
 import { isWithin } from "../../support/paths.ts";
 import { splitArguments } from "../../support/response-files.ts";
 import { isSystemError } from "../../support/system-error.ts";
 import { sourcePath, testName, type Test } from "../config/suite.ts";
-import { isFolder } from "../discovery/folders.ts";
 import { scriptOf } from "../lint/script-of.ts";
 import { findProgram } from "../process/find-program.ts";
 import { pathsOf } from "../script/path-substitutions.ts";

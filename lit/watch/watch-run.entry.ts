@@ -14,7 +14,7 @@ import type { Reporter } from "../report/events.ts";
 import { History } from "../run/history.ts";
 import { isFailure } from "../run/result.ts";
 import { applyFilters, candidatesOf } from "../run/selection.ts";
-import { loadedModules } from "./loaded-modules.ts";
+import { loadedModules, noteModulesAtExit } from "./loaded-modules.ts";
 import type { Planned, Selection, Tested } from "./messages.ts";
 import { planOf, type Plan } from "./plan.ts";
 
@@ -43,10 +43,10 @@ async function makePlan(context: ToolContext): Promise<Plan | undefined> {
 }
 
 /** Has this process and its workers add the modules that they load to a file. */
-async function noteModulesIn(list: string): Promise<void> {
+function noteModulesIn(list: string): void {
   const probe = pathToFileURL(packagePath("dist/watch-probe.js"));
-  probe.searchParams.set("list", list);
-  await import(probe.href);
+  process.env.TSLIT_MODULE_LIST = list;
+  noteModulesAtExit();
   process.env.NODE_OPTIONS = `${process.env.NODE_OPTIONS ?? ""} --import=${probe.href}`;
 }
 
@@ -63,7 +63,7 @@ await runAsCommand("tslit", async (live) => {
   if (!plan) return main(context, {});
   if (names.length === 0) return 0;
 
-  await noteModulesIn(moduleList);
+  noteModulesIn(moduleList);
   const chosen = new Set(names);
   return main(context, { filter: (name) => chosen.has(name), first: failing, reporters: [informant] });
 });

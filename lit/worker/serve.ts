@@ -1,4 +1,4 @@
-import { readSync, writeFileSync, writeSync } from "node:fs";
+import { fstatSync, readSync, writeFileSync, writeSync } from "node:fs";
 import { describeSystemError } from "../../support/system-error.ts";
 import {
   descriptors,
@@ -82,6 +82,11 @@ async function runAvailableJobs<Job, Result>(handle: JobHandler<Job, Result>): P
   }
   send({ result, next: retired ? "retired" : "idle" });
   return !retired;
+}
+
+/** Does what jobs are likely to need, for as long as the pool has posted nothing. */
+export async function whileThereIsNoWork(...preparations: (() => unknown)[]): Promise<void> {
+  for (const prepare of preparations) if (fstatSync(descriptors.tickets).size === 0) await prepare();
 }
 
 /** Makes this process a worker of a `WorkerPool`. An entry file awaits this at its top level. */

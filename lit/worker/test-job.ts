@@ -1,6 +1,9 @@
 import type { Suite, TestConfig } from "../config/suite.ts";
 import type { Timing, Verdict } from "../run/result.ts";
 
+/** A worker's argument: its tests are likelier to call the bundled compiler than to start processes. */
+export const expectsBundledTools = "bundled-tools";
+
 /** What a run asks of every test. */
 export interface ExecutionSettings {
   /** Seconds for each attempt; 0 for no limit. */

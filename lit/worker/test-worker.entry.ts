@@ -1,6 +1,14 @@
-import { serveJobs } from "./serve.ts";
+import { prepareLauncher } from "../process/launcher.ts";
+import { preparePipes } from "../process/pipe.ts";
+import { loadCompiler } from "../tools/host.ts";
+import { serveJobs, whileThereIsNoWork } from "./serve.ts";
 import { createTestHandler } from "./test-handler.ts";
+import { expectsBundledTools } from "./test-job.ts";
 
-// Nearly every test calls it, and a new worker has to wait for discovery anyway.
-await import("../../filecheck/tool.ts");
+await whileThereIsNoWork(
+  () => import("../../filecheck/tool.ts"),
+  ...(process.argv.includes(expectsBundledTools)
+    ? [() => loadCompiler("opt")]
+    : [prepareLauncher, preparePipes]),
+);
 await serveJobs(createTestHandler);
