@@ -1,80 +1,81 @@
-import type { ByteString } from "../support/bytes.ts";
-
-const tab = 9;
-const lineFeed = 10;
-const carriageReturn = 13;
-const space = 32;
-
-export function isBlank(code: number): boolean {
-  return code === space || code === tab;
-}
-
-/** 1 in each of the word's four bytes that equals `byte`, and 0 in the others. */
-function placesOf(byte: number, word: number): number {
-  const others = word ^ Math.imul(byte, 0x01010101);
-  return (~(((others & 0x7f7f7f7f) + 0x7f7f7f7f) | others) >>> 7) & 0x01010101;
-}
-
-/** Writes the result from left to right. Most of an input passes four bytes at a time. */
-class Canonicalizer {
-  readonly result: Buffer;
-  length = 0;
-  private previous = 0;
-  private readonly words: DataView;
-  private readonly resultWords: DataView;
-  private readonly strictWhitespace: boolean;
-
-  constructor(data: Uint8Array, strictWhitespace: boolean) {
-    this.result = Buffer.allocUnsafe(data.length);
-    this.words = new DataView(data.buffer, data.byteOffset, data.length);
-    this.resultWords = new DataView(this.result.buffer, this.result.byteOffset, data.length);
-    this.strictWhitespace = strictWhitespace;
-  }
-
-  add(start: number, end: number): void {
-    const { words, resultWords, result, strictWhitespace } = this;
-    let { length, previous } = this;
-    for (let index = start; index < end;) {
-      for (; index + 4 <= end; index += 4, length += 4) {
-        let word = words.getInt32(index, true);
-        if (!strictWhitespace) word ^= Math.imul(placesOf(tab, word), tab ^ space);
-        const before = (word << 8) | previous;
-        const doubleSpaces = placesOf(0, (word ^ 0x20202020) | (before ^ 0x20202020));
-        if ((doubleSpaces | placesOf(carriageReturn, before)) !== 0) break;
-        resultWords.setInt32(length, word, true);
-        previous = word >>> 24;
-      }
-      for (const stop = Math.min(index + 4, end); index < stop; index++) {
-        let code = words.getUint8(index);
-        if (code === lineFeed && previous === carriageReturn) length--;
-        else if (isBlank(code) && !strictWhitespace) {
-          if (previous === space) continue;
-          code = space;
-        }
-        result[length++] = previous = code;
-      }
-    }
-    this.length = length;
-    this.previous = previous;
-  }
-}
+import { carriageReturn, isBlank, lineFeed, space } from "./ascii.ts";
 
 /** The engine optimises a function that is called again far better than a loop that is still running. */
-const bytesPerCall = 4096;
+const bytesPerCall = 2048;
 
-/** The text that FileCheck works on: CRLF becomes LF and, unless strict, each run of blanks one space. */
-export function canonicalText(data: Uint8Array, strictWhitespace: boolean): ByteString {
-  const canonicalizer = new Canonicalizer(data, strictWhitespace);
-  for (let start = 0; start < data.length; start += bytesPerCall)
-    canonicalizer.add(start, Math.min(start + bytesPerCall, data.length));
-  return canonicalizer.result.toString("latin1", 0, canonicalizer.length);
+/**
+ * Zero if none of the word's four bytes changes. Otherwise the lowest bit is in the first that may: a tab, a
+ * carriage return, or a space before a blank. `following` holds the byte after each.
+ */
+function changesIn(word: number, following: number): number {
+  const tabsAndReturns = (word & ~0x04040404) ^ 0x09090909;
+  const doubleBlanks = (word ^ 0x20202020) | (following & ~0x29292929);
+  return (firstZeroByte(tabsAndReturns) | firstZeroByte(doubleBlanks)) & 0x80808080;
 }
 
-/** Whether the text starts with UTF-16's byte-order mark and an ASCII character. */
-export function isUtf16(text: ByteString): boolean {
-  return (text.startsWith("\xff\xfe") && text[3] === "\0") || text.startsWith("\xfe\xff\0");
+function firstZeroByte(word: number): number {
+  return (word - 0x01010101) & ~word;
 }
 
-export function describeUtf16(name: ByteString): ByteString {
-  return `'${name}' is UTF-16, and FileCheck matches bytes; save it as UTF-8`;
+function viewOf(bytes: Uint8Array): DataView {
+  return new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+}
+
+/** Copies from left to right, and never writes ahead of what it has read. */
+class Canonicalizer {
+  read = 0;
+  written = 0;
+  private readonly source: DataView;
+  private readonly target: DataView;
+  private readonly length: number;
+  private readonly keepsBlanks: boolean;
+
+  constructor(source: Uint8Array, target: Uint8Array, keepsBlanks: boolean) {
+    this.source = viewOf(source);
+    this.target = viewOf(target);
+    this.length = source.length;
+    this.keepsBlanks = keepsBlanks;
+  }
+
+  /** Most bytes pass four at a time. `| 0` spares the engine its checks for overflow, which double the time. */
+  copyUpTo(stop: number): void {
+    const { source, target, length, keepsBlanks } = this;
+    const wordStop = Math.min(stop, length - 4) | 0;
+    let read = this.read | 0;
+    let written = this.written | 0;
+    while (read < stop) {
+      for (; read < wordStop; read = (read + 4) | 0, written = (written + 4) | 0) {
+        const word = source.getInt32(read, true);
+        const changes = changesIn(word, source.getInt32((read + 1) | 0, true));
+        if (changes !== 0) {
+          const unchanged = (31 - Math.clz32(changes & -changes)) >> 3;
+          const rest = -1 << (unchanged << 3);
+          target.setInt32(written, (word & ~rest) | (target.getInt32(written, true) & rest), true);
+          read = (read + unchanged) | 0;
+          written = (written + unchanged) | 0;
+          break;
+        }
+        target.setInt32(written, word, true);
+      }
+      let code = source.getUint8(read++);
+      if (isBlank(code) && !keepsBlanks) {
+        while (read < length && isBlank(source.getUint8(read))) read++;
+        code = space;
+      } else if (code === carriageReturn && read < length && source.getUint8(read) === lineFeed) continue;
+      target.setUint8(written++, code);
+    }
+    this.read = read;
+    this.written = written;
+  }
+}
+
+/**
+ * The bytes that FileCheck works on: CRLF becomes LF and, unless `keepsBlanks`, each run of blanks one space.
+ * `target` has room for all of `source`, and may be the same memory.
+ */
+export function canonicalize(source: Uint8Array, target: Buffer, keepsBlanks: boolean): Buffer {
+  const canonicalizer = new Canonicalizer(source, target, keepsBlanks);
+  while (canonicalizer.read < source.length)
+    canonicalizer.copyUpTo(Math.min(canonicalizer.read + bytesPerCall, source.length));
+  return target.subarray(0, canonicalizer.written);
 }

@@ -1,7 +1,8 @@
-import { decodeText, encodeText } from "../support/bytes.ts";
+import { asBuffer, decodeText, encodeText } from "../support/bytes.ts";
 import type { Diagnostic, Severity } from "../support/diagnostic.ts";
+import type { NamedFile } from "./files.ts";
 import { renderReport, searchDiagnostics, type ReportStyle } from "./report/llvm-report.ts";
-import { compare, prepare, type FileCheckRun, type NamedFile } from "./run.ts";
+import { compare, prepare, type FileCheckRun } from "./run.ts";
 import type { Settings } from "./settings.ts";
 import type { Problem } from "./setup-error.ts";
 
@@ -81,7 +82,8 @@ function settingsFor(options: FileCheckOptions): Settings {
 function inMemory(name: string, content: string | Uint8Array): NamedFile {
   return {
     name: encodeText(name),
-    read: () => (typeof content === "string" ? Buffer.from(content) : content),
+    read: () => (typeof content === "string" ? Buffer.from(content) : asBuffer(content)),
+    isDisposable: typeof content === "string",
   };
 }
 

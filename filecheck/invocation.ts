@@ -3,10 +3,11 @@ import { parseLlvmArguments } from "../support/llvm-arguments.ts";
 import { UsageError, type ParsedArguments } from "../support/options.ts";
 import { expandResponseFiles, splitArguments } from "../support/response-files.ts";
 import { describeSystemError } from "../support/system-error.ts";
-import { readToolFile } from "../support/tool-files.ts";
+import { namesStandardInput, readToolFile } from "../support/tool-files.ts";
 import type { ToolContext } from "../support/tool.ts";
+import type { NamedFile } from "./files.ts";
 import { fileCheckOptions, settingsFrom } from "./options.ts";
-import { compare, prepare, type FileCheckRun, type NamedFile } from "./run.ts";
+import { compare, prepare, type FileCheckRun } from "./run.ts";
 import { setupError } from "./setup-error.ts";
 
 export type Arguments = ParsedArguments<typeof fileCheckOptions>;
@@ -40,7 +41,9 @@ export async function openFile(
   const name = role === "input" && path === "-" ? "<stdin>" : encodeText(path);
   try {
     const data = await readToolFile(context, path);
-    return { name, isReadable: true, read: () => data };
+    // The lint reads the check file again, and the runner may keep standard input to explain a failure.
+    const isDisposable = role === "input" && !namesStandardInput(path);
+    return { name, isReadable: true, isDisposable, read: () => data };
   } catch (error) {
     const failure = setupError(`Could not open ${role} file '${name}': ${describeSystemError(error)}`);
     return {

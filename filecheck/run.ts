@@ -1,19 +1,13 @@
-import { constants } from "node:buffer";
-import { withoutByteOrderMark, type ByteString } from "../support/bytes.ts";
+import type { ByteString } from "../support/bytes.ts";
 import { Source } from "../support/source.ts";
-import { canonicalText, describeUtf16, isUtf16 } from "./canonical-text.ts";
+import { readChecks, readInput, type NamedFile } from "./files.ts";
+import type { InputText } from "./match/input-text.ts";
 import { verify, type Verdict } from "./match/verify.ts";
 import type { Settings } from "./settings.ts";
 import { SetupError, setupError, type Problem } from "./setup-error.ts";
 import { CheckFile } from "./syntax/check-file.ts";
 import { rejectIncompleteDefinitions } from "./syntax/definitions.ts";
 import { choosePrefixes } from "./syntax/prefixes.ts";
-
-export interface NamedFile {
-  readonly name: ByteString;
-  /** Gives the content when it is needed, or throws a `SetupError`. */
-  readonly read: () => Uint8Array;
-}
 
 /** A run that waits for its input. */
 export interface Prepared {
@@ -25,7 +19,8 @@ export interface Prepared {
 /** The result of matching, with all that a report needs to explain it. */
 export interface Comparison extends Verdict {
   readonly checks: CheckFile;
-  readonly input: Source;
+  /** Made on demand, since a run that passes seldom needs its input as one string. */
+  readonly input: () => Source;
   readonly settings: Settings;
 }
 
@@ -36,27 +31,14 @@ export interface FileCheckRun {
   readonly comparison?: Comparison;
 }
 
-const byteOrderMark = "\xef\xbb\xbf";
-
-function readText(file: NamedFile, { strictWhitespace }: Settings): ByteString {
-  const data = file.read();
-  if (data.length > constants.MAX_STRING_LENGTH) {
-    throw setupError(`FileCheck error: '${file.name}' is larger than ${constants.MAX_STRING_LENGTH} bytes.`);
-  }
-  return canonicalText(data, strictWhitespace);
-}
-
-/** A byte-order mark is not part of the input's first line, unless the checks look for one. */
-function withoutIncidentalMark(text: ByteString, { source }: CheckFile, settings: Settings): ByteString {
-  if (!text.startsWith(byteOrderMark)) return text;
-  const patterns = [withoutByteOrderMark(source.text), ...settings.implicitCheckNot, ...settings.definitions];
-  return patterns.some((pattern) => pattern.includes(byteOrderMark)) ? text : withoutByteOrderMark(text);
-}
-
-function readInput(file: NamedFile, checks: CheckFile, settings: Settings, commandLine?: ByteString): Source {
+function readUsableInput(
+  file: NamedFile,
+  { checks, settings }: Prepared,
+  commandLine?: ByteString,
+): InputText {
   try {
-    const text = withoutIncidentalMark(readText(file, settings), checks, settings);
-    if (text !== "" || settings.allowEmpty) return new Source(file.name, text);
+    const input = readInput(file, checks.source, settings);
+    if (input.length > 0 || settings.allowEmpty) return input;
     const quoted = commandLine === undefined ? "" : `\nFileCheck command line:  ${commandLine}`;
     throw setupError(`FileCheck error: '${file.name}' is empty.${quoted}`);
   } catch (error) {
@@ -77,8 +59,7 @@ export function prepare(checkFile: NamedFile, settings: Settings): Prepared | Fi
   try {
     rejectIncompleteDefinitions(settings.definitions);
     const prefixes = choosePrefixes(settings);
-    const source = new Source(checkFile.name, readText(checkFile, settings));
-    if (isUtf16(source.text)) throw setupError(`FileCheck error: ${describeUtf16(source.name)}`);
+    const source = readChecks(checkFile, settings);
     return { checks: new CheckFile(source, prefixes, settings, problems), settings, problems };
   } catch (error) {
     return endedBy(error, problems);
@@ -86,14 +67,13 @@ export function prepare(checkFile: NamedFile, settings: Settings): Prepared | Fi
 }
 
 /** The second half. `commandLine` is quoted if the input is empty. */
-export function compare(
-  { checks, settings, problems }: Prepared,
-  inputFile: NamedFile,
-  commandLine?: ByteString,
-): FileCheckRun {
+export function compare(prepared: Prepared, inputFile: NamedFile, commandLine?: ByteString): FileCheckRun {
+  const { checks, settings, problems } = prepared;
   try {
-    const input = readInput(inputFile, checks, settings, commandLine);
-    const { passed, events } = verify(checks, input.text, settings);
+    const text = readUsableInput(inputFile, prepared, commandLine);
+    const { passed, events } = verify(checks, text, settings);
+    let source: Source | undefined;
+    const input = (): Source => (source ??= new Source(inputFile.name, text.whole()));
     return { exitCode: passed ? 0 : 1, problems, comparison: { passed, events, checks, input, settings } };
   } catch (error) {
     return endedBy(error, problems);

@@ -1,8 +1,13 @@
 /** Bytes held one to a character, so that columns count bytes and invalid UTF-8 survives. */
 export type ByteString = string;
 
+/** The same memory, with a buffer's methods. */
+export function asBuffer(data: Uint8Array): Buffer {
+  return Buffer.from(data.buffer, data.byteOffset, data.byteLength);
+}
+
 export function toByteString(data: Uint8Array): ByteString {
-  return Buffer.from(data.buffer, data.byteOffset, data.byteLength).toString("latin1");
+  return asBuffer(data).toString("latin1");
 }
 
 export function toBytes(text: ByteString): Buffer {
@@ -18,8 +23,10 @@ export function decodeText(text: ByteString): string {
   return toBytes(text).toString();
 }
 
+export const byteOrderMark: ByteString = "\xef\xbb\xbf";
+
 export function withoutByteOrderMark(text: ByteString): ByteString {
-  return text.startsWith("\xef\xbb\xbf") ? text.slice(3) : text;
+  return text.startsWith(byteOrderMark) ? text.slice(byteOrderMark.length) : text;
 }
 
 /** Whether a file is in UTF-16 or UTF-32, in which no keyword can be seen. */

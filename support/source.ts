@@ -12,7 +12,8 @@ const lineBreak = /[\n\r]/g;
 export class Source {
   readonly name: ByteString;
   readonly text: ByteString;
-  private cachedLineStarts: number[] | undefined;
+  private cachedLineStarts: number[] | undefined = undefined;
+  private hasCarriageReturn: boolean | undefined = undefined;
 
   constructor(name: ByteString, text: ByteString) {
     this.name = name;
@@ -51,6 +52,10 @@ export class Source {
 
   /** The offset of the next line feed or carriage return, or else the end of the text. */
   lineEnd(offset: number): number {
+    if (!(this.hasCarriageReturn ??= this.text.includes("\r"))) {
+      const lineFeed = this.text.indexOf("\n", offset);
+      return lineFeed < 0 ? this.text.length : lineFeed;
+    }
     lineBreak.lastIndex = offset;
     return lineBreak.test(this.text) ? lineBreak.lastIndex - 1 : this.text.length;
   }

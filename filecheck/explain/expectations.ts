@@ -56,24 +56,22 @@ function markLastUses(expectations: readonly Expectation[]): void {
 export function expectationsOf(checks: CheckFile): Expectation[] {
   const expectations: Expectation[] = [];
   let nots = [...checks.implicitNots];
-  for (const { directives } of checks.sections()) {
-    for (const directive of directives) {
-      const { kind, count } = directive.written;
-      if (kind === "not") {
-        nots.push(directive);
-        continue;
-      }
-      const previous = expectations.at(-1);
-      if (kind === "same" && previous && previous.head.written.kind !== "dag") {
-        previous.members.push({ directive, nots });
-      } else {
-        for (let repetition = 0; repetition < Math.min(count, mostRepetitions); repetition++) {
-          const members = [{ directive, nots: repetition === 0 ? nots : [] }];
-          expectations.push({ head: directive, members, lastUses: [] });
-        }
-      }
-      nots = kind === "dag" ? [] : [...checks.implicitNots];
+  for (let directive = checks.next(); directive; directive = checks.next()) {
+    const { kind, count } = directive.written;
+    if (kind === "not") {
+      nots.push(directive);
+      continue;
     }
+    const previous = expectations.at(-1);
+    if (kind === "same" && previous && previous.head.written.kind !== "dag") {
+      previous.members.push({ directive, nots });
+    } else {
+      for (let repetition = 0; repetition < Math.min(count, mostRepetitions); repetition++) {
+        const members = [{ directive, nots: repetition === 0 ? nots : [] }];
+        expectations.push({ head: directive, members, lastUses: [] });
+      }
+    }
+    nots = kind === "dag" ? [] : [...checks.implicitNots];
   }
   markLastUses(expectations);
   return expectations;

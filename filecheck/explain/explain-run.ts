@@ -1,5 +1,6 @@
 import { decodeText } from "../../support/bytes.ts";
-import { describeUtf16, isUtf16 } from "../canonical-text.ts";
+import type { Source } from "../../support/source.ts";
+import { describeUtf16, hasUtf16Mark } from "../files.ts";
 import { isFailure, type MatchEvent } from "../match/event.ts";
 import { diagnosticsFor } from "../report/messages.ts";
 import type { Comparison, FileCheckRun } from "../run.ts";
@@ -33,7 +34,7 @@ function fromProblem({ message, location }: Problem): Mismatch {
 }
 
 /** FileCheck's own account of a failed search, for when the alignment has none. */
-function fromEvent(event: MatchEvent, { input }: Comparison): Mismatch {
+function fromEvent(event: MatchEvent, input: Source): Mismatch {
   const [{ message, source, offset }] = diagnosticsFor(event, input, false);
   const { rows, ...mismatch } = fromProblem({ message, location: { source, offset } });
   if (event.outcome.kind === "invalid") return { ...mismatch, rows };
@@ -61,8 +62,9 @@ function indexOfFailure(
 }
 
 function explainComparison(comparison: Comparison): CheckExplanation {
-  const { input, settings } = comparison;
-  if (isUtf16(input.text))
+  const { settings } = comparison;
+  const input = comparison.input();
+  if (hasUtf16Mark(input.text))
     return { mismatches: [fromProblem({ message: describeUtf16(input.name) })], isPartial: false };
   const failures = comparison.events.filter(isFailure);
   // The run's own check file is used up, and its variables hold their last values.
@@ -74,13 +76,13 @@ function explainComparison(comparison: Comparison): CheckExplanation {
   const { steps, isComplete } = align(probe, expectations, indexes, bindings);
 
   const diagnoser = new Diagnoser(probe, steps);
-  const mismatches = failures[0].outcome.kind === "invalid" ? [fromEvent(failures[0], comparison)] : [];
+  const mismatches = failures[0].outcome.kind === "invalid" ? [fromEvent(failures[0], input)] : [];
   for (const mismatch of mismatchesOf(probe, diagnoser.differences(), diagnoser.claims)) {
     if (mismatches.length === mostMismatches) return { mismatches, isPartial: true };
     mismatches.push(mismatch);
   }
   if (mismatches.length === 0)
-    return { mismatches: [fromEvent(failures[0], comparison)], isPartial: failures.length > 1 };
+    return { mismatches: [fromEvent(failures[0], input)], isPartial: failures.length > 1 };
   return { mismatches, isPartial: !isComplete };
 }
 

@@ -1,6 +1,7 @@
 // A directive stands first in its comment, so the first words of comments are all that needs a second look.
 // This runs over every test of every run, and most files leave it with no word at all.
 import type { ByteString } from "../../support/bytes.ts";
+import { isLowerCase } from "../ascii.ts";
 import type { Vocabulary } from "./vocabulary.ts";
 
 /** The first word of a comment. */
@@ -23,10 +24,6 @@ const mostHeadsOfLine = 4;
 const commonLeaders = ["[;#]", "//"];
 const scanners = new Map<string, RegExp>();
 const commonScanner = scannerFor([]);
-
-function isLowerCase(code: number): boolean {
-  return code >= 97 && code <= 122;
-}
 
 /** What opens the comment that the first use of a word stands in: "" for nothing, or undefined if it is unclear. */
 function leaderOf(text: ByteString, word: ByteString | undefined): ByteString | undefined {

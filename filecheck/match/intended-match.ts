@@ -1,8 +1,9 @@
 import type { ByteString } from "../../support/bytes.ts";
 import type { Span } from "../../support/diagnostic.ts";
 import { editDistance } from "../../support/edit-distance.ts";
-import { isBlank } from "../canonical-text.ts";
+import { isBlank } from "../ascii.ts";
 import { spellAsRegex, type Pattern } from "../syntax/pattern.ts";
+import type { InputText } from "./input-text.ts";
 
 // These figures decide LLVM's guess, so they decide ours.
 const windowLength = 4096;
@@ -16,7 +17,7 @@ function exampleOf(pattern: Pattern): ByteString {
 }
 
 /** Where, early in the range, the text most resembles the pattern, unless that is the range's start. */
-export function guessIntendedMatch(pattern: Pattern, input: ByteString, range: Span): number | undefined {
+export function guessIntendedMatch(pattern: Pattern, input: InputText, range: Span): number | undefined {
   const example = exampleOf(pattern);
   const length = Math.min(windowLength, range.end - range.start);
   if (length * example.length > workLimit) return undefined;

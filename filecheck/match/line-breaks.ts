@@ -1,7 +1,5 @@
 import type { ByteString } from "../../support/bytes.ts";
-
-const lineFeed = 10;
-const carriageReturn = 13;
+import { carriageReturn, lineFeed } from "../ascii.ts";
 
 /** Where the line after the first break in the range starts, or -1. A CR and an LF together are one break. */
 export function nextLineStart(text: ByteString, start: number, end: number): number {

@@ -8,14 +8,15 @@ import type { Directive } from "../syntax/directive.ts";
 import { substitute, type Pattern } from "../syntax/pattern.ts";
 import type { Variables } from "../variables.ts";
 import type { CapturedText, MatchEvent, Outcome, SubstitutedValue } from "./event.ts";
+import type { InputText } from "./input-text.ts";
 import { guessIntendedMatch } from "./intended-match.ts";
 import { RangeIndex, searchesPerIndex } from "./range-index.ts";
 
-const noValues: readonly ByteString[] = [];
+const none: readonly never[] = [];
 
 /** The texts of the pattern's substitutions, or undefined if one has none. */
 export function currentValues({ substitutions }: Pattern): readonly ByteString[] | undefined {
-  if (substitutions.length === 0) return noValues;
+  if (substitutions.length === 0) return none;
   const values: ByteString[] = [];
   for (const substitution of substitutions) {
     const value = substitute(substitution, []);
@@ -25,11 +26,14 @@ export function currentValues({ substitutions }: Pattern): readonly ByteString[]
   return values;
 }
 
-function knownValues({ substitutions }: Pattern): SubstitutedValue[] {
-  return substitutions.flatMap((substitution) => {
+function knownValues({ substitutions }: Pattern): readonly SubstitutedValue[] {
+  if (substitutions.length === 0) return none;
+  const known: SubstitutedValue[] = [];
+  for (const substitution of substitutions) {
     const value = substitute(substitution, []);
-    return value === undefined ? [] : { substitution, value };
-  });
+    if (value !== undefined) known.push({ substitution, value });
+  }
+  return known;
 }
 
 function substitutionErrors({ written: { source }, pattern }: Directive): Diagnostic[] {
@@ -47,14 +51,16 @@ function substitutionErrors({ written: { source }, pattern }: Directive): Diagno
 
 /** Searches the input for one directive at a time, binds what it captures, and keeps the trace. */
 export class Searcher {
-  readonly input: ByteString;
+  readonly input: InputText;
   readonly settings: Settings;
   readonly events: MatchEvent[] = [];
   private readonly variables: Variables;
   /** What the latest search substituted, or undefined if it could not. */
   private values: readonly ByteString[] | undefined;
+  /** Kept for a directive that searches many times in a row. */
+  private matcher: Matcher | undefined;
 
-  constructor(input: ByteString, variables: Variables, settings: Settings) {
+  constructor(input: InputText, variables: Variables, settings: Settings) {
     this.input = input;
     this.variables = variables;
     this.settings = settings;
@@ -71,16 +77,13 @@ export class Searcher {
     if (!this.values || pattern.pieces.length === 0) return undefined;
 
     const from = index ? Math.max(start, index.earliestMatch(pattern, this.values)) : start;
-    const match = new Matcher(pattern.pieces, this.settings.ignoreCase).find(
-      this.input,
-      from,
-      end,
-      this.values,
-    );
+    if (this.matcher?.pieces !== pattern.pieces)
+      this.matcher = new Matcher(pattern.pieces, this.settings.ignoreCase);
+    const match = this.input.find(this.matcher, from, end, this.values);
     index?.noteSearch((match?.end ?? end) - from);
     if (!match) return undefined;
     // The line feed that an EMPTY's pattern starts with belongs to the line before.
-    if (kind === "empty") return { ...match, start: match.start + 1 };
+    if (kind === "empty") return { start: match.start + 1, end: match.end, captures: none };
     this.bindCaptures(pattern, match);
     return match;
   }
@@ -155,7 +158,8 @@ export class Searcher {
   }
 
   /** In the order of the input. Of two captures into one variable, the later counts. */
-  private capturedTexts(pattern: Pattern, match: Match): CapturedText[] {
+  private capturedTexts(pattern: Pattern, match: Match): readonly CapturedText[] {
+    if (pattern.captures.length === 0) return none;
     const byName = new Map<ByteString, CapturedText>();
     for (const [index, { variable }] of pattern.captures.entries()) {
       const { name } = variable;

@@ -1,10 +1,10 @@
-import type { ByteString } from "../../support/bytes.ts";
 import type { Span } from "../../support/diagnostic.ts";
 import type { Settings } from "../settings.ts";
 import type { CheckFile } from "../syntax/check-file.ts";
 import type { Directive, DirectiveKind } from "../syntax/directive.ts";
 import { DagGroup } from "./dag-group.ts";
 import type { MatchEvent } from "./event.ts";
+import type { InputText } from "./input-text.ts";
 import { nextLineStart } from "./line-breaks.ts";
 import { Searcher } from "./searcher.ts";
 
@@ -15,11 +15,12 @@ export interface Verdict {
 }
 
 /** Whether a match that follows the gap is on the line that its directive asks for. */
-function isOnRightLine(kind: DirectiveKind, input: ByteString, gapStart: number, gapEnd: number): boolean {
+function isOnRightLine(kind: DirectiveKind, input: InputText, gapStart: number, gapEnd: number): boolean {
   if (kind !== "next" && kind !== "empty" && kind !== "same") return true;
-  const secondLine = nextLineStart(input, gapStart, gapEnd);
+  const gap = input.slice(gapStart, gapEnd);
+  const secondLine = nextLineStart(gap, 0, gap.length);
   if (kind === "same") return secondLine < 0;
-  return secondLine >= 0 && nextLineStart(input, secondLine, gapEnd) < 0;
+  return secondLine >= 0 && nextLineStart(gap, secondLine, gap.length) < 0;
 }
 
 /** Matches a run of directives against one part of the input, and stops at the first that fails. */
@@ -40,9 +41,14 @@ class Section {
     this.end = end;
   }
 
-  matches(directives: Iterable<Directive>): boolean {
-    for (const directive of directives) if (!this.add(directive)) return false;
-    return true;
+  /** Takes the directives up to and including the label, or else all that are left. */
+  matches(checks: CheckFile, label: Directive | undefined): boolean {
+    let holds = true;
+    for (let directive = checks.next(); directive; directive = checks.next()) {
+      holds &&= this.add(directive);
+      if (directive === label) break;
+    }
+    return holds;
   }
 
   /** Tells whether all holds so far. */
@@ -101,11 +107,13 @@ class Section {
 }
 
 /** Labels cut the input into sections, each ending with its label. A failure ends only its own section. */
-export function verify(checks: CheckFile, input: ByteString, settings: Settings): Verdict {
+export function verify(checks: CheckFile, input: InputText, settings: Settings): Verdict {
   const searcher = new Searcher(input, checks.variables, settings);
   let passed = true;
   let previous: Span | undefined;
-  for (const { label, directives } of checks.sections()) {
+  let label: Directive | undefined;
+  do {
+    label = checks.comingLabel();
     const start = previous?.end ?? 0;
     const end = label ? searcher.require(label, start, input.length)?.end : input.length;
     if (end === undefined) {
@@ -115,8 +123,8 @@ export function verify(checks: CheckFile, input: ByteString, settings: Settings)
     // The first section comes before any label, and keeps the definitions from the command line.
     if (settings.enableVarScope && previous) checks.variables.clearLocals();
     previous = { start, end };
-    if (!new Section(searcher, checks.implicitNots, previous).matches(directives)) passed = false;
-  }
+    if (!new Section(searcher, checks.implicitNots, previous).matches(checks, label)) passed = false;
+  } while (label);
   checks.finish();
   return { passed, events: searcher.events };
 }

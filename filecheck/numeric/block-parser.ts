@@ -3,7 +3,7 @@ import type { Cursor } from "../syntax/cursor.ts";
 import type { NumericVariable, Variables } from "../variables.ts";
 import { ExpressionParser } from "./expression-parser.ts";
 import type { Expression } from "./expression.ts";
-import { isHexadecimal, isSameFormat, unsignedFormat, type Conversion, type NumberFormat } from "./format.ts";
+import { isHexadecimal, isSameFormat, type Conversion, type NumberFormat } from "./format.ts";
 
 /** The inside of `[[#%format, NAME: == expression]]`, where every part may be left out. */
 export interface NumericBlock {
@@ -84,11 +84,12 @@ function chooseFormat(
   expression: Expression | undefined,
   cursor: Cursor,
 ): NumberFormat {
-  if (specifier?.conversion) return { ...specifier, conversion: specifier.conversion };
+  const { conversion, precision = 0, prefix = "" } = specifier ?? {};
+  if (conversion) return { conversion, precision, prefix };
   const conflicts: Problem[] = [];
   const format = expression && sharedFormat(expression, cursor, conflicts);
   if (conflicts.length > 0) throw new SetupError(conflicts);
-  return format ?? (specifier ? { ...specifier, conversion: "u" } : unsignedFormat);
+  return format ?? { conversion: "u", precision, prefix };
 }
 
 function parseDefinedVariable(

@@ -1,4 +1,5 @@
 import type { ByteString } from "../../support/bytes.ts";
+import { isDigit } from "../ascii.ts";
 import type { Cursor } from "../syntax/cursor.ts";
 import type { Variables } from "../variables.ts";
 import { functions, type Expression, type Operator } from "./expression.ts";
@@ -7,14 +8,23 @@ import { unsignedFormat } from "./format.ts";
 /** Expressions are parsed and evaluated by recursion, so their size is bounded. */
 const operandLimit = 1000;
 
-const infixFunctions: Readonly<Record<string, string>> = { "+": "add", "-": "sub" };
+const infixOperators = new Map([
+  ["+", functions.get("add")],
+  ["-", functions.get("sub")],
+]);
 const decimalDigits = /^\d+/;
 const digitsInAnyBase =
   /^(?:0[xX](?=.)[\da-fA-F]*|0[bB](?=.)[01]*|0o(?=.)[0-7]*|0(?![xXbBo])[0-7]*|[1-9]\d*)/s;
 
 function valueInAnyBase(digits: ByteString): bigint {
-  if (/^0[a-z]?$/i.test(digits)) return 0n;
-  return BigInt(/^0\d/.test(digits) ? `0o${digits}` : digits);
+  if (digits[0] !== "0" || digits.length === 1) return BigInt(digits);
+  if (isDigit(digits.charCodeAt(1))) return BigInt(`0o${digits}`);
+  return digits.length === 2 ? 0n : BigInt(digits);
+}
+
+function endsArgument(cursor: Cursor): boolean {
+  const { next } = cursor.skipBlanks();
+  return next === "" || next === "," || next === ")";
 }
 
 /** Parses the expression of one numeric block. Its operators have one precedence, from left to right. */
@@ -58,7 +68,7 @@ export class ExpressionParser {
 
   private infix(left: Expression, start: number, parseRight: () => Expression): Expression {
     const cursor = this.cursor.skipBlanks();
-    const apply = functions.get(infixFunctions[cursor.next]);
+    const apply = infixOperators.get(cursor.next);
     if (!apply) throw cursor.error(`unsupported operation '${cursor.next}'`);
     cursor.position++;
     this.expectMore();
@@ -79,7 +89,11 @@ export class ExpressionParser {
     const start = cursor.position;
     const name = cursor.takeName();
     if (name === undefined) return this.constant(digitsInAnyBase, valueInAnyBase, expected);
-    if (!cursor.takeMatch(/^[ \t]*\(/)) return this.variable(name, start);
+    const end = cursor.position;
+    if (!cursor.skipBlanks().take("(")) {
+      cursor.position = end;
+      return this.variable(name, start);
+    }
     const apply = functions.get(name);
     if (!apply) throw cursor.error(`call to undefined function '${name}'`, start);
     return this.call(apply, name, start);
@@ -88,10 +102,11 @@ export class ExpressionParser {
   private constant(syntax: RegExp, valueOf: (digits: ByteString) => bigint, expected: string): Expression {
     const { cursor } = this;
     const offset = cursor.position;
-    const sign = cursor.take("-") ? -1n : 1n;
+    const isNegative = cursor.take("-");
     const digits = cursor.takeMatch(syntax);
     if (!digits) throw cursor.error(`invalid ${expected}`, offset);
-    return { kind: "constant", offset, text: cursor.textFrom(offset), value: sign * valueOf(digits) };
+    const value = valueOf(digits);
+    return { kind: "constant", offset, text: cursor.textFrom(offset), value: isNegative ? -value : value };
   }
 
   private variable(name: ByteString, offset: number): Expression {
@@ -141,11 +156,10 @@ export class ExpressionParser {
 
   private argument(): Expression {
     const { cursor } = this;
-    const isOver = (): boolean => ["", ",", ")"].includes(cursor.skipBlanks().next);
-    if (isOver()) throw cursor.error("missing argument");
+    if (endsArgument(cursor)) throw cursor.error("missing argument");
     const start = cursor.position;
     let expression = this.operand();
-    while (!isOver()) expression = this.infix(expression, start, () => this.operand());
+    while (!endsArgument(cursor)) expression = this.infix(expression, start, () => this.operand());
     return expression;
   }
 }

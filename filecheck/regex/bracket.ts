@@ -1,5 +1,7 @@
+import { lineFeed } from "../ascii.ts";
 import { classRanges, namedByte } from "./byte-names.ts";
-import { lowerCaseByte, newline, type ByteSet } from "./byte-set.ts";
+import { lowerCaseByte, type ByteSet } from "./byte-set.ts";
+import { Cache } from "./cache.ts";
 import type { Scanner } from "./scanner.ts";
 import { RegexSyntaxError } from "./tree.ts";
 
@@ -7,6 +9,8 @@ const unbalanced = "brackets ([ ]) not balanced";
 const badClass = "invalid character class";
 const badElement = "invalid collating element";
 const badRange = "invalid character range";
+
+const sharedSets = new Cache<ByteSet>();
 
 /** Ranges are ordered as LLVM orders them, by C's signed `char`. */
 function signed(character: string): number {
@@ -28,7 +32,7 @@ function readNamedByte(scanner: Scanner, closer: string): string {
 
 function readClass(scanner: Scanner): string {
   requireMore(scanner);
-  const ranges = classRanges.get(scanner.takeWhile(/[a-z]/i));
+  const ranges = classRanges.get(scanner.takeMatch(/[a-z]+/iy));
   if (ranges === undefined) throw new RegexSyntaxError(badClass);
   requireMore(scanner);
   if (!scanner.accept(":]")) throw new RegexSyntaxError(badClass);
@@ -62,7 +66,7 @@ function setOfRanges(ranges: string, negated: boolean, ignoreCase: boolean): Byt
       set[ignoreCase ? lowerCaseByte(code & 0xff) : code & 0xff] = negated ? 0 : 1;
     }
   }
-  if (negated) set[newline] = 0;
+  if (negated) set[lineFeed] = 0;
   return set;
 }
 
@@ -73,5 +77,7 @@ export function readBracket(scanner: Scanner, ignoreCase: boolean): ByteSet {
   while (!scanner.accept("]")) {
     ranges += scanner.sees("-]") ? scanner.next().repeat(2) : readTerm(scanner);
   }
-  return setOfRanges(ranges, negated, ignoreCase);
+  return sharedSets.get(`${Number(negated)}${Number(ignoreCase)}${ranges}`, () =>
+    setOfRanges(ranges, negated, ignoreCase),
+  );
 }

@@ -1,7 +1,8 @@
 import type { ByteString } from "../../support/bytes.ts";
-import { newline } from "./byte-set.ts";
+import { lineFeed } from "../ascii.ts";
+import { indexOfWithin } from "./literal-search.ts";
 import { spansLines, type Step } from "./steps.ts";
-import { indexOfWithin, type Subject } from "./subject.ts";
+import type { Subject } from "./subject.ts";
 
 export interface StartFinder {
   /** The first place from `position` on where a match may start, or -1. */
@@ -63,6 +64,6 @@ export class Candidates implements StartFinder {
 }
 
 function lineStart(text: ByteString, position: number, earliest: number): number {
-  while (position > earliest && text.charCodeAt(position - 1) !== newline) position--;
+  while (position > earliest && text.charCodeAt(position - 1) !== lineFeed) position--;
   return position;
 }

@@ -3,8 +3,9 @@ import { lowerCase } from "./byte-set.ts";
 import { Candidates } from "./candidates.ts";
 import { ChainSearch } from "./chain-search.ts";
 import { Chain } from "./chain.ts";
+import { indexOfWithin } from "./literal-search.ts";
 import type { Piece } from "./pieces.ts";
-import { indexOfWithin, type Match, type Subject } from "./subject.ts";
+import type { Match, Subject } from "./subject.ts";
 import { patternTree, searchTree } from "./tree-search.ts";
 
 const none: readonly never[] = [];
@@ -21,14 +22,29 @@ function folded(original: ByteString): ByteString {
   return lastFolded.text;
 }
 
+function hasLineFeed(text: ByteString): boolean {
+  return text.includes("\n");
+}
+
+function mayHoldLineFeed(piece: Piece): boolean {
+  if (piece.kind === "literal") return hasLineFeed(piece.text);
+  return (piece.kind === "regex" || piece.kind === "capture") && piece.regex.spansLines;
+}
+
 /** A pattern, matched as POSIX says: leftmost, then longest, and with `.` and `[^x]` kept to one line. */
 export class Matcher {
   readonly pieces: readonly Piece[];
-  readonly ignoreCase: boolean;
+  private readonly ignoreCase: boolean;
+  private hasPieceAcrossLines: boolean | undefined = undefined;
 
   constructor(pieces: readonly Piece[], ignoreCase = false) {
     this.pieces = pieces;
     this.ignoreCase = ignoreCase;
+  }
+
+  /** Whether a match may hold a line feed. */
+  spansLines(supplied: readonly ByteString[]): boolean {
+    return (this.hasPieceAcrossLines ??= this.pieces.some(mayHoldLineFeed)) || supplied.some(hasLineFeed);
   }
 
   /** The first match between `start` and `end`, which count as the start and the end of a line. */

@@ -8,6 +8,8 @@ const largestCount = 255;
 const deepestNesting = 200;
 const largestSize = 1_000_000;
 const digit = /\d/;
+const digits = /\d+/y;
+const plainText = /[^^$.[()|*+?{\\]+(?![*+?{])/y;
 const badCount = "invalid repetition count(s)";
 const badOperand = "repetition-operator operand invalid";
 const unbalancedParentheses = "parentheses not balanced";
@@ -56,7 +58,7 @@ export class Parser {
     const { scanner } = this;
     const items: Tree[] = [];
     while (!scanner.atEnd && scanner.peek() !== "|" && scanner.peek() !== closer) {
-      const item = this.repeatedAtom();
+      const item = this.plainText() ?? this.repeatedAtom();
       const previous = items.at(-1);
       if (item.kind === "literal" && previous?.kind === "literal") {
         items[items.length - 1] = { kind: "literal", text: previous.text + item.text };
@@ -66,6 +68,12 @@ export class Parser {
     }
     if (items.length === 0) throw new RegexSyntaxError("empty (sub)expression");
     return sequence(items);
+  }
+
+  /** Takes at once the ordinary characters that no repetition applies to. */
+  private plainText(): Tree | undefined {
+    const text = this.scanner.takeMatch(plainText);
+    return text === "" ? undefined : this.literal(text);
   }
 
   private seesRepetition(): boolean {
@@ -99,7 +107,7 @@ export class Parser {
   }
 
   private count(): number {
-    const count = Number(this.scanner.takeWhile(digit));
+    const count = Number(this.scanner.takeMatch(digits));
     if (count > largestCount) throw new RegexSyntaxError(badCount);
     return count;
   }

@@ -1,21 +1,20 @@
 import type { ByteString } from "../../support/bytes.ts";
+import { Cache } from "./cache.ts";
 import { Parser } from "./parser.ts";
 import { spansLines, stepsOf, type Step } from "./steps.ts";
 
 /** A valid POSIX extended regular expression. */
 export class Regex {
   readonly source: ByteString;
+  /** Whether a match may hold a line feed. */
+  readonly spansLines: boolean;
   private readonly exactSteps: readonly Step[];
   private caselessSteps: readonly Step[] | undefined;
 
   constructor(source: ByteString) {
     this.source = source;
     this.exactSteps = stepsOf(new Parser(false).parse(source));
-  }
-
-  /** Whether a match may hold a line feed. */
-  get spansLines(): boolean {
-    return this.exactSteps.some(spansLines);
+    this.spansLines = this.exactSteps.some(spansLines);
   }
 
   steps(ignoreCase: boolean): readonly Step[] {
@@ -25,19 +24,11 @@ export class Regex {
   }
 }
 
-const cache = new Map<ByteString, Regex>();
-const largestCache = 10_000;
+const regexes = new Cache<Regex>();
 
 /** Parses a regular expression, once for each source. Throws a `RegexSyntaxError`. */
 export function parseRegex(source: ByteString): Regex {
-  let regex = cache.get(source);
-  if (!regex) {
-    if (cache.size === largestCache) cache.clear();
-    // The source may be a slice, which would keep its whole file in memory.
-    regex = new Regex(Buffer.from(source, "latin1").toString("latin1"));
-    cache.set(regex.source, regex);
-  }
-  return regex;
+  return regexes.get(source, (copy) => new Regex(copy));
 }
 
 export type Piece =

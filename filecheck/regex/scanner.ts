@@ -32,9 +32,10 @@ export class Scanner {
     return seen;
   }
 
-  takeWhile(allowed: RegExp): string {
-    const start = this.position;
-    while (allowed.test(this.peek())) this.position++;
+  /** Takes what a sticky expression matches. */
+  takeMatch(expression: RegExp): string {
+    const start = (expression.lastIndex = this.position);
+    if (expression.test(this.source)) this.position = expression.lastIndex;
     return this.source.slice(start, this.position);
   }
 }

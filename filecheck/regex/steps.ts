@@ -1,8 +1,9 @@
 // A pattern is a chain of steps. Those of its regular expressions are made once, and shared by all patterns.
 import type { ByteString } from "../../support/bytes.ts";
+import { lineFeed } from "../ascii.ts";
 import { Automaton } from "./automaton.ts";
-import { anyButNewline, newline, setOfBytes, type ByteSet } from "./byte-set.ts";
-import { hasBackreference, partsOf, subtrees, type Anchor, type Tree } from "./tree.ts";
+import { anyButNewline, setOfBytes, type ByteSet } from "./byte-set.ts";
+import { addParts, hasBackreference, subtrees, type Anchor, type Tree } from "./tree.ts";
 
 /** A `choice` is between literals. A `complex` step is any other part, and has an automaton of its own. */
 type StepKind = "literal" | "run" | "anchor" | "choice" | "backreference" | "complex";
@@ -55,12 +56,12 @@ export function backreferenceStep(capture: number): Step {
 }
 
 function runStep(set: ByteSet, min: number, max: number): Step {
-  return Object.assign(new Step("run"), {
-    set,
-    min,
-    max: Math.min(max, unlimited),
-    takesNewline: set[newline] === 1,
-  });
+  const step = new Step("run");
+  step.set = set;
+  step.min = min;
+  step.max = max === Infinity ? unlimited : max;
+  step.takesNewline = set[lineFeed] === 1;
+  return step;
 }
 
 /** Every text that the tree matches, in the order written, if they are few. */
@@ -126,7 +127,7 @@ function addFirstBytes(tree: Tree, set: ByteSet): boolean {
 
 function mayTakeNewline(tree: Tree): boolean {
   if (tree.kind === "literal") return tree.text.includes("\n");
-  return tree.kind === "set" ? tree.set[newline] === 1 : tree.kind === "backreference";
+  return tree.kind === "set" ? tree.set[lineFeed] === 1 : tree.kind === "backreference";
 }
 
 function stepOf(part: Tree): Step {
@@ -159,5 +160,5 @@ function complexStep(part: Tree): Step {
 }
 
 export function stepsOf(tree: Tree): Step[] {
-  return partsOf(tree).map(stepOf);
+  return addParts(tree, []).map(stepOf);
 }

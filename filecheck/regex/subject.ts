@@ -1,5 +1,5 @@
 import type { ByteString } from "../../support/bytes.ts";
-import { newline } from "./byte-set.ts";
+import { isNameCharacter, lineFeed } from "../ascii.ts";
 import type { Anchor } from "./tree.ts";
 
 /** The range of a text that is searched. Nothing outside it has any effect on a match. */
@@ -20,15 +20,15 @@ export interface Match {
 }
 
 function isWordAt({ text, start, end }: Subject, position: number): boolean {
-  return position >= start && position < end && /\w/.test(text[position]);
+  return position >= start && position < end && isNameCharacter(text.charCodeAt(position));
 }
 
 export function anchorHolds(anchor: Anchor, subject: Subject, position: number): boolean {
   switch (anchor) {
     case "lineStart":
-      return position === subject.start || subject.text.charCodeAt(position - 1) === newline;
+      return position === subject.start || subject.text.charCodeAt(position - 1) === lineFeed;
     case "lineEnd":
-      return position === subject.end || subject.text.charCodeAt(position) === newline;
+      return position === subject.end || subject.text.charCodeAt(position) === lineFeed;
     case "wordStart":
       return isWordAt(subject, position) && !isWordAt(subject, position - 1);
     case "wordEnd":
@@ -43,10 +43,4 @@ export function endOfCopy({ original, end }: Subject, from: number, to: number, 
     if (original.charCodeAt(index) !== original.charCodeAt(position)) return -1;
   }
   return position;
-}
-
-export function indexOfWithin(text: ByteString, literal: ByteString, from: number, end: number): number {
-  if (from + literal.length > end) return -1;
-  // A slice shares its parent's bytes, and is the only way to make `indexOf` stop early.
-  return (end === text.length ? text : text.slice(0, end)).indexOf(literal, from);
 }

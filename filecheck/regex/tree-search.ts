@@ -7,7 +7,7 @@ import { Parser } from "./parser.ts";
 import type { Piece } from "./pieces.ts";
 import { Sieve } from "./sieve.ts";
 import type { Match, Subject } from "./subject.ts";
-import { hasBackreference, partsOf, RegexSyntaxError, sequence, type Group, type Tree } from "./tree.ts";
+import { addParts, hasBackreference, RegexSyntaxError, sequence, type Group, type Tree } from "./tree.ts";
 
 export interface PatternTree {
   /** One for each piece. */
@@ -76,7 +76,7 @@ function capturesWithin(
   const captureBounds: number[] = [];
   for (const item of items) {
     const first = parts.length;
-    parts.push(...partsOf(item));
+    addParts(item, parts);
     if (item === captures[captureBounds.length / 2]) captureBounds.push(first, parts.length);
   }
   const bounds = partBounds(parts, subject, start, end);

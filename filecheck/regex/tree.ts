@@ -62,12 +62,18 @@ export function unrolledSize(tree: Tree, limit: number): number {
   );
 }
 
-/** The parts of a tree that follow one another. From the left, each takes as much text as it can. */
-export function partsOf(tree: Tree): Tree[] {
-  if (tree.kind === "sequence") return tree.items.flatMap(partsOf);
-  if (tree.kind === "group") return partsOf(tree.body);
-  if (tree.kind !== "repeat" || tree.body.kind === "set") return [tree];
-  return unroll(tree).flatMap((part) => (part === tree.body ? partsOf(part) : [part]));
+/** Adds the parts of a tree that follow one another. From the left, each takes as much text as it can. */
+export function addParts(tree: Tree, parts: Tree[]): Tree[] {
+  if (tree.kind === "sequence") for (const item of tree.items) addParts(item, parts);
+  else if (tree.kind === "group") addParts(tree.body, parts);
+  else if (tree.kind !== "repeat" || tree.body.kind === "set") parts.push(tree);
+  else {
+    for (const part of unroll(tree)) {
+      if (part === tree.body) addParts(part, parts);
+      else parts.push(part);
+    }
+  }
+  return parts;
 }
 
 /** The tree and all the trees within it. */

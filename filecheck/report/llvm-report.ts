@@ -30,10 +30,12 @@ export function searchDiagnostics(
   const withRemarks = dump === "never" && settings.trace !== "failures";
   return events
     .filter((event) => withRemarks || isFailure(event))
-    .flatMap((event) => diagnosticsFor(event, input, withRemarks));
+    .flatMap((event) => diagnosticsFor(event, input(), withRemarks));
 }
 
-function renderDump({ events, checks, input, settings }: Comparison, style: ReportStyle): ByteString[] {
+function renderDump(comparison: Comparison, style: ReportStyle): ByteString[] {
+  const { events, checks, settings } = comparison;
+  const input = comparison.input();
   const { filter = style.dump === "always" ? "all" : "error", context = defaultContext, colored } = style;
   const shadesUnmatched = settings.trace !== "failures";
   return [

@@ -9,14 +9,8 @@ import { directiveName, type Directive, type WrittenDirective } from "./directiv
 import { PatternParser } from "./pattern-parser.ts";
 import { rejectUnusedPrefixes, type Prefixes } from "./prefixes.ts";
 
-/** Directives up to and including a label, or else up to the end of the file. */
-export interface SectionOfChecks {
-  readonly label: Directive | undefined;
-  readonly directives: Iterable<Directive>;
-}
-
-/** All but the largest check files are parsed whole before the input is waited for. */
-const eagerDirectives = 2000;
+/** Most check files are parsed whole before the input is waited for. */
+const eagerDirectives = 500;
 
 /** As in LLVM, a bad pattern is added to `tolerated`, and the part before its error stays in force. */
 function parseImplicitNot(
@@ -92,8 +86,11 @@ export class CheckFile {
   private readonly scanner: DirectiveScanner;
   private readonly parser: PatternParser;
   private readonly usedPrefixes = new Set<ByteString>();
-  /** Parsed but not yet handed out, with the next one last. */
-  private readonly parsed: Directive[] = [];
+  /** The directives that were parsed ahead, and how many of them `next` has given. */
+  private parsed: Directive[] = [];
+  private handedOut = 0;
+  /** Where the text next has a label's suffix, or -1 if it has no more. */
+  private possibleLabel = 0;
   private hasOrderedDirective = false;
   private endsUnordered = false;
   private isExhausted = false;
@@ -109,26 +106,26 @@ export class CheckFile {
     );
     this.scanner = new DirectiveScanner(source, prefixes, keepsPatternBlanks(settings));
     this.parser = new PatternParser(source, settings, this.variables, true);
-    while (this.parsed.length < eagerDirectives) {
-      const directive = this.parseNext();
-      if (!directive) break;
-      this.parsed.push(directive);
-    }
-    this.parsed.reverse();
+    while (this.parsed.length < eagerDirectives && this.parseAhead());
   }
 
   /** The last directive is never a DAG or a NOT: `eof` is added where anything must hold up to the end. */
-  *sections(): Generator<SectionOfChecks> {
-    const lastPossibleLabel = this.source.text.lastIndexOf("-LABEL");
-    let directives: Directive[] = [];
-    for (let directive = this.next(); directive; directive = this.next()) {
-      directives.push(directive);
-      if (directive.written.kind === "label") {
-        yield { label: directive, directives };
-        directives = [];
-      } else if (directive.written.offset > lastPossibleLabel) break;
+  next(): Directive | undefined {
+    if (this.parsed.length === 0) return this.parseNext();
+    const directive = this.parsed[this.handedOut++];
+    if (this.handedOut === this.parsed.length) {
+      this.parsed = [];
+      this.handedOut = 0;
     }
-    if (directives.length > 0) yield { label: undefined, directives: this.restAfter(directives) };
+    return directive;
+  }
+
+  /** The first label that `next` has yet to give. */
+  comingLabel(): Directive | undefined {
+    for (let index = this.handedOut; ; index++) {
+      if (index === this.parsed.length && !(this.mayHaveMoreLabels() && this.parseAhead())) return undefined;
+      if (this.parsed[index].written.kind === "label") return this.parsed[index];
+    }
   }
 
   /** Parses whatever matching did not reach. */
@@ -136,13 +133,17 @@ export class CheckFile {
     while (!this.isExhausted) this.parseNext();
   }
 
-  private *restAfter(directives: readonly Directive[]): Generator<Directive> {
-    yield* directives;
-    for (let directive = this.next(); directive; directive = this.next()) yield directive;
+  private mayHaveMoreLabels(): boolean {
+    const { position } = this.scanner;
+    if (this.possibleLabel >= 0 && this.possibleLabel <= position)
+      this.possibleLabel = this.source.text.indexOf("-LABEL", position);
+    return this.possibleLabel >= 0;
   }
 
-  private next(): Directive | undefined {
-    return this.parsed.pop() ?? this.parseNext();
+  private parseAhead(): boolean {
+    const directive = this.parseNext();
+    if (directive) this.parsed.push(directive);
+    return directive !== undefined;
   }
 
   private parseNext(): Directive | undefined {

@@ -1,17 +1,7 @@
 import type { ByteString } from "../../support/bytes.ts";
 import type { Source } from "../../support/source.ts";
-import { isBlank } from "../canonical-text.ts";
+import { isBlank, isDigit, isNameCharacter } from "../ascii.ts";
 import { SetupError, type Problem } from "../setup-error.ts";
-
-function isDigit(code: number): boolean {
-  return code >= 48 && code <= 57;
-}
-
-/** A letter, a digit or an underscore. */
-export function isNameCharacter(code: number): boolean {
-  const lowerCase = code | 32;
-  return (lowerCase >= 97 && lowerCase <= 122) || isDigit(code) || code === 95;
-}
 
 /** Reads through a part of a source. */
 export class Cursor {
@@ -43,10 +33,13 @@ export class Cursor {
   }
 
   take(text: ByteString): boolean {
-    const isNext =
-      this.position + text.length <= this.end && this.source.text.startsWith(text, this.position);
-    if (isNext) this.position += text.length;
-    return isNext;
+    const { source, position } = this;
+    if (position + text.length > this.end) return false;
+    // Most calls fail at the first byte, which is sooner than `startsWith` can be called.
+    for (let index = 0; index < text.length; index++)
+      if (source.text.charCodeAt(position + index) !== text.charCodeAt(index)) return false;
+    this.position += text.length;
+    return true;
   }
 
   /** Takes what a regular expression that starts with `^` matches. */

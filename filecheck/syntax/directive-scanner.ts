@@ -1,7 +1,8 @@
 import type { ByteString } from "../../support/bytes.ts";
 import type { Source } from "../../support/source.ts";
+import { isNameCharacter } from "../ascii.ts";
 import { setupErrorAt } from "../setup-error.ts";
-import { Cursor, isNameCharacter } from "./cursor.ts";
+import { Cursor } from "./cursor.ts";
 import { suffixedKinds, type DirectiveKind, type WrittenDirective } from "./directive.ts";
 import type { Prefixes } from "./prefixes.ts";
 
@@ -9,6 +10,11 @@ const hyphen = 45;
 const countLimit = 2 ** 31 - 1;
 const literalModifier = /^\{[ \t-\r]*LITERAL[ \t-\r]*(?:,[ \t-\r]*LITERAL[ \t-\r]*)*\}:/;
 const notCombination = /^(?:(?:DAG|NEXT|SAME|EMPTY)-NOT|NOT-(?:DAG|NEXT|SAME|EMPTY)):/;
+
+interface Prefix {
+  readonly text: ByteString;
+  readonly isComment: boolean;
+}
 
 /** What follows a prefix, up to and including the colon. */
 interface Suffix {
@@ -61,7 +67,8 @@ function takeSuffix(cursor: Cursor): Suffix | BadSuffix | undefined {
 /** Finds the directives of a check file in order, passing over comments and other text. */
 export class DirectiveScanner {
   private readonly source: Source;
-  private readonly commentPrefixes: ReadonlySet<ByteString>;
+  /** By their last byte, with the longest first. */
+  private readonly prefixes = new Map<number, Prefix[]>();
   private readonly keepsBlanks: boolean;
   private readonly anyPrefix: RegExp;
   /** Just past the last directive, comment or other word that has a prefix in it. */
@@ -69,9 +76,15 @@ export class DirectiveScanner {
 
   constructor(source: Source, { check, comment }: Prefixes, keepsBlanks: boolean) {
     this.source = source;
-    this.commentPrefixes = new Set(comment);
     this.keepsBlanks = keepsBlanks;
     const longestFirst = [...check, ...comment].sort((a, b) => b.length - a.length);
+    for (const text of longestFirst) {
+      const last = text.charCodeAt(text.length - 1);
+      this.prefixes.set(last, [
+        ...(this.prefixes.get(last) ?? []),
+        { text, isComment: comment.includes(text) },
+      ]);
+    }
     this.anyPrefix = new RegExp(longestFirst.join("|"), "g");
   }
 
@@ -79,25 +92,34 @@ export class DirectiveScanner {
     const { text } = this.source;
     for (;;) {
       this.anyPrefix.lastIndex = this.position;
-      const found = this.anyPrefix.exec(text);
-      if (!found) return undefined;
-      const [prefix] = found;
-      this.position = found.index + prefix.length;
+      if (!this.anyPrefix.test(text)) return undefined;
+      this.position = this.anyPrefix.lastIndex;
 
-      if (found.index === 0 || !isWordCharacter(text.charCodeAt(found.index - 1))) {
-        if (!this.commentPrefixes.has(prefix)) {
-          const directive = this.directiveAt(found.index, prefix);
-          if (directive) return directive;
-        } else if (text[this.position] === ":") {
-          this.position = this.source.lineEnd(this.position);
-        }
+      const prefix = this.prefixBefore(this.position);
+      if (prefix?.isComment) {
+        if (text[this.position] === ":") this.position = this.source.lineEnd(this.position);
+      } else if (prefix) {
+        const directive = this.directiveAfter(prefix.text);
+        if (directive) return directive;
       }
       while (this.position < text.length && isWordCharacter(text.charCodeAt(this.position))) this.position++;
     }
   }
 
-  private directiveAt(start: number, prefix: ByteString): WrittenDirective | undefined {
+  /** The prefix that was found to end here, unless it is in the middle of a word. */
+  private prefixBefore(end: number): Prefix | undefined {
+    const { text } = this.source;
+    for (const prefix of this.prefixes.get(text.charCodeAt(end - 1)) ?? []) {
+      const start = end - prefix.text.length;
+      const startsWord = start === 0 || (start > 0 && !isWordCharacter(text.charCodeAt(start - 1)));
+      if (startsWord && text.startsWith(prefix.text, start)) return prefix;
+    }
+    return undefined;
+  }
+
+  private directiveAfter(prefix: ByteString): WrittenDirective | undefined {
     const { source } = this;
+    const start = this.position - prefix.length;
     const cursor = new Cursor(source, this.position, source.text.length);
     const isMisspelled = cursor.next === "_";
     const suffix = takeSuffix(cursor);

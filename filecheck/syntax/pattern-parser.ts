@@ -21,15 +21,25 @@ const suppliedPiece: PatternPiece = { kind: "supplied" };
 /** Of three or more square brackets, the last two open the block. */
 const blockOpening = /\{\{|\[\[(?!\[)/g;
 
+/** Never added to. */
+const none: never[] = [];
+
+/** Most of a pattern's lists have one item or none, and pushing to an empty array makes room for seventeen. */
+function appended<Item>(list: Item[], item: Item): Item[] {
+  if (list === none) return [item];
+  list.push(item);
+  return list;
+}
+
 /** Parses the patterns of one source, one at a time and in order. */
 export class PatternParser {
   private readonly source: Source;
   private readonly settings: Settings;
   private readonly variables: Variables;
   private readonly isCheckFile: boolean;
-  private pieces: PatternPiece[] = [];
-  private substitutions: Substitution[] = [];
-  private captures: Capture[] = [];
+  private pieces: PatternPiece[] = none;
+  private substitutions: Substitution[] = none;
+  private captures: Capture[] = none;
   /** Where the latest search found a block, which may be many lines ahead. */
   private nextBlock = -1;
 
@@ -50,9 +60,7 @@ export class PatternParser {
   }
 
   parse({ kind, prefix, isLiteral, offset, end }: WrittenDirective): Pattern {
-    this.pieces = [];
-    this.substitutions = [];
-    this.captures = [];
+    this.pieces = this.substitutions = this.captures = none;
     const cursor = new Cursor(this.source, offset, end);
     if (!keepsPatternBlanks(this.settings)) cursor.dropTrailingBlanks();
 
@@ -60,8 +68,8 @@ export class PatternParser {
       const found = cursor.atEnd ? "empty check string" : "non-empty check string for empty check";
       throw this.error(offset, `found ${found} with prefix '${prefix}:'`);
     }
-    if (kind === "empty") this.pieces.push({ kind: "regex", regex: parseRegex("\n$"), isGroup: true });
-    else if (isLiteral) this.pieces.push({ kind: "literal", text: cursor.rest });
+    if (kind === "empty") this.addPiece({ kind: "regex", regex: parseRegex("\n$"), isGroup: true });
+    else if (isLiteral) this.addPiece({ kind: "literal", text: cursor.rest });
     else if (this.settings.matchFullLines && kind !== "not") this.parseFullLine(cursor);
     else this.parsePieces(cursor);
     return this.pattern;
@@ -69,9 +77,9 @@ export class PatternParser {
 
   private parseFullLine(cursor: Cursor): void {
     const padding = this.settings.strictWhitespace ? "" : " *";
-    this.pieces.push({ kind: "regex", regex: parseRegex(`^${padding}`) });
+    this.addPiece({ kind: "regex", regex: parseRegex(`^${padding}`) });
     this.parsePieces(cursor);
-    this.pieces.push({ kind: "regex", regex: parseRegex(`${padding}$`) });
+    this.addPiece({ kind: "regex", regex: parseRegex(`${padding}$`) });
   }
 
   private parsePieces(cursor: Cursor): void {
@@ -80,7 +88,7 @@ export class PatternParser {
     while (!cursor.atEnd) {
       const opening = Math.min(this.blockFrom(cursor.position), end);
       if (opening > cursor.position)
-        this.pieces.push({ kind: "literal", text: text.slice(cursor.position, opening) });
+        this.addPiece({ kind: "literal", text: text.slice(cursor.position, opening) });
       if (opening === end) return;
       cursor.position = opening + 2;
       if (text.charCodeAt(opening) === openBrace) this.parseRegexBlock(cursor);
@@ -103,7 +111,7 @@ export class PatternParser {
     const block = cursor.takeUntil("}}");
     if (!block) throw this.error(start - 2, "found start of regex string with no end '}}'");
     const regex = this.regex(block.rest, start);
-    this.pieces.push({ kind: "regex", regex, isGroup });
+    this.addPiece({ kind: "regex", regex, isGroup });
   }
 
   private parseVariableBlock(cursor: Cursor): void {
@@ -156,10 +164,15 @@ export class PatternParser {
     let capture = this.captures.length - 1;
     while (capture >= 0 && this.captures[capture].variable !== variable) capture--;
     if (capture >= 0) {
-      this.pieces.push({ kind: "backreference", capture });
+      this.addPiece({ kind: "backreference", capture });
     } else {
-      this.substitutions.push({ kind: "string", text: variable.name, offset, variable });
-      this.pieces.push(suppliedPiece);
+      this.substitutions = appended(this.substitutions, {
+        kind: "string",
+        text: variable.name,
+        offset,
+        variable,
+      });
+      this.addPiece(suppliedPiece);
     }
   }
 
@@ -182,18 +195,22 @@ export class PatternParser {
     }
     const regex = this.regex(wildcardFor(format), position);
     if (variable) this.addCapture(variable, regex);
-    else this.pieces.push({ kind: "regex", regex });
+    else this.addPiece({ kind: "regex", regex });
+  }
+
+  private addPiece(piece: PatternPiece): void {
+    this.pieces = appended(this.pieces, piece);
   }
 
   private addNumber(text: ByteString, offset: number, expression: Expression, format: NumberFormat): void {
-    this.substitutions.push({ kind: "numeric", text, offset, expression, format });
-    this.pieces.push(suppliedPiece);
+    this.substitutions = appended(this.substitutions, { kind: "numeric", text, offset, expression, format });
+    this.addPiece(suppliedPiece);
   }
 
   /** With no expression, the capture is empty. */
   private addCapture(variable: Variable, regex: Regex | undefined, substitution?: number): void {
-    this.captures.push({ variable, substitution });
-    this.pieces.push(
+    this.captures = appended(this.captures, { variable, substitution });
+    this.addPiece(
       regex ? { kind: "capture", regex } : { kind: "capture", regex: parseRegex("()"), spelling: "()" },
     );
   }

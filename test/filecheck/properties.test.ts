@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import t from "tap";
-import { canonicalText } from "../../filecheck/canonical-text.ts";
+import { canonicalize } from "../../filecheck/canonical-text.ts";
 import { fileCheck } from "../../filecheck/index.ts";
 import { editDistance } from "../../support/edit-distance.ts";
 import { splitArguments } from "../../support/response-files.ts";
@@ -79,9 +79,13 @@ holds(
 holds(
   "blanks and line endings are made canonical wherever they fall",
   fc.property(
-    fc.string({ unit: fc.constantFrom(..."ab \t\r\n\x89\xa0".split("")), maxLength: 40 }),
-    (text) => {
-      const canonical = (strict: boolean) => canonicalText(Buffer.from(text, "latin1"), strict);
+    fc.string({ unit: fc.constantFrom(..."ab  \t\r\n!\b\x89\xa0".split("")), maxLength: 40 }),
+    fc.boolean(),
+    (text, inPlace) => {
+      const canonical = (strict: boolean) => {
+        const bytes = Buffer.from(text, "latin1");
+        return canonicalize(bytes, inPlace ? bytes : Buffer.alloc(bytes.length), strict).toString("latin1");
+      };
       const withLineFeeds = text.replaceAll("\r\n", "\n");
       return canonical(true) === withLineFeeds && canonical(false) === withLineFeeds.replace(/[ \t]+/g, " ");
     },
@@ -116,6 +120,33 @@ holds(
     return errors.length === 2 * forbidden.filter((value) => values.includes(value)).length;
   }),
   20,
+);
+
+// A large input is searched through a window, whose edge falls near the end of this padding.
+const padded = (length: number, input: string) => `${"~".repeat(length)}\n${input}`;
+
+holds(
+  "where the lines lie in a large input changes no verdict",
+  fc.property(inputs, checkFiles, fc.integer({ min: 59_950, max: 60_010 }), (input, checks, length) => {
+    const errors = (text: string) =>
+      fileCheck(text, `CHECK: {{^~+$}}\n${checks}`, { dumpInput: "never" }).diagnostics.flatMap(
+        ({ severity, location }) => (severity === "error" ? [location?.line] : []),
+      );
+    return String(errors(padded(length, input))) === String(errors(padded(1, input)));
+  }),
+  1000,
+);
+
+holds(
+  "a literal is found at any distance, among texts that nearly match it",
+  fc.property(fc.array(fc.tuple(fc.nat(700), fc.constantFrom("ab", "abb", "bab", "c", "abc\n"))), (parts) => {
+    const text = `-${parts.map(([gap, word]) => "-".repeat(gap) + word).join("")}`;
+    return ["abc", "bab-", "-c", "bb"].every((literal) => {
+      const count = text.split(literal).length - 1;
+      const exactly = `${`CHECK: ${literal}\n`.repeat(count)}CHECK-NOT: ${literal}`;
+      return fileCheck(text, exactly).passed;
+    });
+  }),
 );
 
 const shortText = fc.string({ unit: fc.constantFrom("a", "b", "c"), maxLength: 14 });
