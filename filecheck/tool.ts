@@ -57,7 +57,7 @@ async function reportWithExtras(
   isRich: boolean,
 ): Promise<number> {
   const { values, given } = parsed;
-  const { Display, lint } = await import("./display/filecheck-display.entry.ts");
+  const { Display, lint } = await import("./display/rich-display.ts");
   const display = new Display(context, given.includes("color") ? values.color : undefined);
   const asksForTrace = values.v || values.vv || given.some((name) => name.startsWith("dump-input"));
   const isExplained = isRich && run.exitCode !== 0;

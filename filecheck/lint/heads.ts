@@ -1,6 +1,7 @@
 // A directive stands first in its comment, so the first words of comments are all that needs a second look.
 // This runs over every test of every run, and most files leave it with no word at all.
 import type { ByteString } from "../../support/bytes.ts";
+import { escapeRegex } from "../../support/escape-regex.ts";
 import { isLowerCase } from "../ascii.ts";
 import type { Vocabulary } from "./vocabulary.ts";
 
@@ -37,7 +38,7 @@ function scannerFor(leaders: readonly ByteString[]): RegExp {
   const key = leaders.length + leaders.join(" ");
   let scanner = scanners.get(key);
   if (!scanner) {
-    const own = leaders.map((leader) => (leader ? leader.replace(/./g, "\\$&") : "^(?:\xef\xbb\xbf)?"));
+    const own = leaders.map((leader) => (leader ? escapeRegex(leader) : "^(?:\xef\xbb\xbf)?"));
     scanner = new RegExp(`(?:${[...commonLeaders, ...own].join("|")})[ \\t]*([A-Za-z][\\w-]*)`, "gm");
     scanners.set(key, scanner);
   }

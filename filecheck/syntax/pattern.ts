@@ -1,4 +1,5 @@
 import type { ByteString } from "../../support/bytes.ts";
+import { escapeRegex } from "../../support/escape-regex.ts";
 import { evaluate, type EvaluationFailure, type Expression } from "../numeric/expression.ts";
 import { formatNumber, type NumberFormat } from "../numeric/format.ts";
 import type { Piece } from "../regex/index.ts";
@@ -45,10 +46,6 @@ export function substitute(
   const text = formatNumber(value, substitution.format);
   if (text === undefined) failures.push({ kind: "overflow" });
   return text;
-}
-
-function escapeRegex(text: ByteString): ByteString {
-  return text.replace(/[()^$|*+?.[\]\\{}]/g, "\\$&");
 }
 
 function countGroups(regex: ByteString): number {
