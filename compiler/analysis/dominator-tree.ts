@@ -1,13 +1,50 @@
 import { depthFirstSearch, type Edges } from "./graph.ts";
 
-/**
- * Semi-NCA (Georgiadis, 2005), on nodes numbered in depth-first order from a root that is number 0.
- * `parents` is the search tree; the result has each node's immediate dominator.
- */
-function immediateDominators(parents: readonly number[], predecessors: readonly number[][]): Int32Array {
-  const semi = Int32Array.from(parents.keys());
+/** A graph's reachable nodes, numbered in depth-first order. Number 0 is an imaginary root above the real ones. */
+class NumberedGraph<Node> {
+  readonly numbers = new Map<Node, number>();
+  readonly nodes: (Node | undefined)[] = [undefined];
+  /** The search tree. */
+  readonly parents = [0];
+  /** The edges into a node are a chain: it starts at `lastEdgeInto`, goes on by `earlierEdge` and ends at -1. */
+  readonly lastEdgeInto = [-1];
+  readonly earlierEdge: number[] = [];
+  readonly edgeSource: number[] = [];
+
+  constructor(roots: readonly Node[], edges: Edges<Node>) {
+    const targets = roots.toReversed();
+    const sources = targets.map(() => 0);
+    for (let node = targets.pop(); node !== undefined; node = targets.pop()) {
+      const source = sources.pop()!;
+      let number = this.numbers.get(node);
+      if (number === undefined) {
+        number = this.add(node, source);
+        const next = edges(node);
+        for (let index = next.length - 1; index >= 0; index--) {
+          targets.push(next[index]);
+          sources.push(number);
+        }
+      }
+      this.earlierEdge.push(this.lastEdgeInto[number]);
+      this.lastEdgeInto[number] = this.edgeSource.push(source) - 1;
+    }
+  }
+
+  private add(node: Node, parent: number): number {
+    const number = this.nodes.push(node) - 1;
+    this.numbers.set(node, number);
+    this.parents.push(parent);
+    this.lastEdgeInto.push(-1);
+    return number;
+  }
+}
+
+/** Each node's immediate dominator, by Semi-NCA (Georgiadis, 2005). */
+function immediateDominators<Node>(graph: NumberedGraph<Node>): number[] {
+  const { parents, lastEdgeInto, earlierEdge, edgeSource } = graph;
+  const semi = parents.map((_, node) => node);
   const best = semi.slice();
-  const ancestor = Int32Array.from(parents);
+  const ancestor = parents.slice();
   const path: number[] = [];
 
   /** The least semidominator on the way up from `node` through the nodes numbered above `current`. */
@@ -21,24 +58,15 @@ function immediateDominators(parents: readonly number[], predecessors: readonly 
   };
 
   for (let node = parents.length - 1; node > 0; node--) {
-    for (const from of predecessors[node]) semi[node] = Math.min(semi[node], leastSemidominator(from, node));
+    for (let edge = lastEdgeInto[node]; edge >= 0; edge = earlierEdge[edge])
+      semi[node] = Math.min(semi[node], leastSemidominator(edgeSource[edge], node));
     best[node] = semi[node];
   }
-  const dominators = Int32Array.from(parents);
+  const dominators = parents.slice();
   for (let node = 1; node < parents.length; node++) {
     while (dominators[node] > semi[node]) dominators[node] = dominators[dominators[node]];
   }
   return dominators;
-}
-
-interface TreeNode<Node> {
-  readonly node: Node;
-  readonly parent: TreeNode<Node> | undefined;
-  readonly children: Node[];
-  readonly depth: number;
-  /** The node's subtree is the positions from `first` to `last` of the tree's pre-order. */
-  first: number;
-  last: number;
 }
 
 /**
@@ -50,87 +78,85 @@ export class DominatorTree<Node> {
   /** The edges that the tree was built on, which are reversed ones for post-dominators. */
   readonly edges: Edges<Node>;
   /** The reachable nodes, each before those that it dominates. */
-  readonly preOrder: Node[] = [];
-  private readonly nodes = new Map<Node, TreeNode<Node>>();
+  readonly preOrder: Node[];
+  private readonly numbers: ReadonlyMap<Node, number>;
+  // These are by number, and a dominator's is the smaller. A subtree is `sizes` nodes of `preOrder`, from `positions`.
+  private readonly nodes: readonly (Node | undefined)[];
+  private readonly parents: readonly number[];
+  private readonly sizes: number[];
+  private readonly positions = [-1];
+  private readonly depths = [-1];
 
   constructor(roots: readonly Node[], edges: Edges<Node>) {
+    const graph = new NumberedGraph(roots, edges);
+    const parents = immediateDominators(graph);
     this.roots = roots;
     this.edges = edges;
-    this.numberSubtrees(this.link());
+    this.numbers = graph.numbers;
+    this.nodes = graph.nodes;
+    this.parents = parents;
+    this.sizes = parents.map(() => 1);
+    for (let node = parents.length - 1; node > 0; node--) this.sizes[parents[node]] += this.sizes[node];
+    this.preOrder = graph.nodes.slice(1) as Node[];
+    this.placeSubtrees();
   }
 
-  /** Gives each node its parent and children, and returns the nodes that have no parent. */
-  private link(): Node[] {
-    const numbers = new Map<Node | undefined, number>([[undefined, 0]]);
-    const parents = [0];
-    const seen = new Set<Node>();
-    const enter = (node: Node, parent: Node | undefined): void => {
-      numbers.set(node, parents.push(numbers.get(parent)!) - 1);
-    };
-    for (const root of this.roots) depthFirstSearch(root, this.edges, { enter }, seen);
-
-    const order = [...seen];
-    const predecessors = parents.map((): number[] => []);
-    for (const root of this.roots) predecessors[numbers.get(root)!].push(0);
-    order.forEach((node, index) => {
-      for (const target of this.edges(node)) predecessors[numbers.get(target)!].push(index + 1);
-    });
-
-    const dominators = immediateDominators(parents, predecessors);
-    const linked: (TreeNode<Node> | undefined)[] = [undefined];
-    const tops: Node[] = [];
-    for (const node of order) {
-      const parent = linked[dominators[linked.length]];
-      const entry = { node, parent, children: [], depth: (parent?.depth ?? -1) + 1, first: 0, last: 0 };
-      (parent?.children ?? tops).push(node);
-      linked.push(entry);
-      this.nodes.set(node, entry);
+  private placeSubtrees(): void {
+    const { parents, positions, depths } = this;
+    const nextChildAt = [0];
+    for (let node = 1; node < parents.length; node++) {
+      const parent = parents[node];
+      const position = nextChildAt[parent];
+      nextChildAt[parent] += this.sizes[node];
+      nextChildAt.push(position + 1);
+      positions.push(position);
+      depths.push(depths[parent] + 1);
+      this.preOrder[position] = this.nodes[node]!;
     }
-    return tops;
   }
 
-  private numberSubtrees(tops: Node[]): void {
-    const pending = tops.reverse();
-    for (let node = pending.pop(); node !== undefined; node = pending.pop()) {
-      const entry = this.nodes.get(node)!;
-      entry.first = entry.last = this.preOrder.push(node) - 1;
-      for (let index = entry.children.length - 1; index >= 0; index--) pending.push(entry.children[index]);
-    }
-    for (const node of this.preOrder.toReversed()) {
-      const { parent, last } = this.nodes.get(node)!;
-      if (parent && parent.last < last) parent.last = last;
-    }
+  /** An unreachable node has the imaginary root's. */
+  private numberOf(node: Node): number {
+    return this.numbers.get(node) ?? 0;
+  }
+
+  private encloses(above: number, below: number): boolean {
+    const distance = this.positions[below] - this.positions[above];
+    return distance >= 0 && distance < this.sizes[above];
   }
 
   isReachable(node: Node): boolean {
-    return this.nodes.has(node);
+    return this.numbers.has(node);
   }
 
   immediateDominator(node: Node): Node | undefined {
-    return this.nodes.get(node)?.parent?.node;
+    return this.nodes[this.parents[this.numberOf(node)]];
   }
 
-  children(node: Node): readonly Node[] {
-    return this.nodes.get(node)?.children ?? [];
+  children(node: Node): Node[] {
+    const number = this.numberOf(node);
+    const children: Node[] = [];
+    const end = number === 0 ? 0 : this.positions[number] + this.sizes[number];
+    for (let at = this.positions[number] + 1; at < end; at += this.sizes[this.numberOf(this.preOrder[at])])
+      children.push(this.preOrder[at]);
+    return children;
   }
 
   /** How many nodes strictly dominate this one, or -1 if it is unreachable. */
   depth(node: Node): number {
-    return this.nodes.get(node)?.depth ?? -1;
+    return this.depths[this.numberOf(node)];
   }
 
   /** The node's index in `preOrder`, or -1 if it is unreachable. */
   position(node: Node): number {
-    return this.nodes.get(node)?.first ?? -1;
+    return this.positions[this.numberOf(node)];
   }
 
   /** Takes constant time. A node dominates itself, and everything dominates an unreachable node. */
   dominates(dominator: Node, node: Node): boolean {
-    const below = this.nodes.get(node);
-    const above = this.nodes.get(dominator);
-    return (
-      below === undefined || (above !== undefined && above.first <= below.first && below.first <= above.last)
-    );
+    const below = this.numberOf(node);
+    const above = this.numberOf(dominator);
+    return below === 0 || (above !== 0 && this.encloses(above, below));
   }
 
   strictlyDominates(dominator: Node, node: Node): boolean {
@@ -138,9 +164,10 @@ export class DominatorTree<Node> {
   }
 
   nearestCommonDominator(first: Node, second: Node): Node | undefined {
-    let candidate = this.nodes.get(first);
-    while (candidate && !this.dominates(candidate.node, second)) candidate = candidate.parent;
-    return candidate?.node;
+    const below = this.numberOf(second);
+    let candidate = this.numberOf(first);
+    while (below !== 0 && !this.encloses(candidate, below)) candidate = this.parents[candidate];
+    return this.nodes[candidate];
   }
 }
 

@@ -49,6 +49,13 @@ export class AttributeSet {
     this.entries = entries;
   }
 
+  /** Where several have an attribute, the last one's value wins. */
+  static union(sets: readonly AttributeSet[]): AttributeSet {
+    const filled = sets.filter((set) => !set.isEmpty);
+    if (filled.length < 2) return filled[0] ?? AttributeSet.empty;
+    return new AttributeSet(new Map(filled.flatMap((set) => [...set.entries])));
+  }
+
   get isEmpty(): boolean {
     return this.entries.size === 0;
   }
@@ -82,7 +89,7 @@ export class AttributeSet {
   /** Where both have an attribute, the other's value wins. */
   merge(other: AttributeSet): AttributeSet {
     if (this.isEmpty) return other;
-    return other.isEmpty ? this : new AttributeSet(new Map([...this.entries, ...other.entries]));
+    return other.isEmpty ? this : AttributeSet.union([this, other]);
   }
 
   equals(other: AttributeSet): boolean {

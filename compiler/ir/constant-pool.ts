@@ -1,4 +1,4 @@
-import type { CompoundConstant, Constant, ConstantData } from "./constants.ts";
+import type { CompoundConstant, ConstantData } from "./constants.ts";
 import type { Type } from "./types.ts";
 
 /** One operand's share of a hash. Shares add up, so a change of one operand costs one step. */
@@ -18,20 +18,8 @@ export class ConstantPool {
     return constants;
   }
 
-  find(
-    hash: number,
-    type: Type,
-    form: string,
-    operandAt: (index: number) => Constant,
-  ): CompoundConstant | undefined {
-    return this.compounds
-      .get(hash)
-      ?.find(
-        (candidate) =>
-          candidate.type === type &&
-          candidate.form === form &&
-          candidate.operandUses.every((use) => use.value === operandAt(use.index)),
-      );
+  find(hash: number, isWanted: (candidate: CompoundConstant) => boolean): CompoundConstant | undefined {
+    return this.compounds.get(hash)?.find(isWanted);
   }
 
   add(constant: CompoundConstant): void {

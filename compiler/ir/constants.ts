@@ -56,7 +56,7 @@ export class ConstantFloat extends DataBase {
 }
 
 /** An array of i8 whose elements are all integers, and not all zero. */
-export class ConstantBytes extends DataBase {
+class ConstantBytes extends DataBase {
   readonly kind = "bytes";
   readonly bytes: string;
 
@@ -67,7 +67,7 @@ export class ConstantBytes extends DataBase {
 }
 
 /** `null` is a pointer, `none` a token, and `zeroinitializer` an aggregate, a vector or a target type. */
-export class ConstantKeyword extends DataBase {
+class ConstantKeyword extends DataBase {
   readonly kind: "null" | "none" | "zeroinitializer" | "undef" | "poison";
 
   constructor(type: Type, kind: ConstantKeyword["kind"]) {
@@ -76,22 +76,30 @@ export class ConstantKeyword extends DataBase {
   }
 }
 
-function hashOf(type: Type, operands: readonly Constant[]): number {
-  return operands.reduce((hash, operand, index) => hash ^ operandHash(operand, index), type.id);
+function hashOf(type: Type, operands: readonly Constant[], details = noDetails): number {
+  let hash = type.id ^ operandHash(details.sourceType ?? details.block ?? type, -1);
+  for (let index = 0; index < operands.length; index++) hash ^= operandHash(operands[index], index);
+  return hash;
+}
+
+function hasOperands({ operandUses }: CompoundConstant, operands: readonly Constant[]): boolean {
+  return (
+    operandUses.length === operands.length && operandUses.every((use) => use.value === operands[use.index])
+  );
 }
 
 abstract class CompoundBase extends UserBase<Constant> {
   readonly id: number;
-  /** Everything but the type and the operands that tells this constant from others. */
-  readonly form: string;
   hash: number;
 
-  constructor(type: Type, operands: readonly Constant[], form: string) {
+  constructor(type: Type, operands: readonly Constant[], hash: number) {
     super("compound", type, operands);
     this.id = type.context.nextId();
-    this.form = form;
-    this.hash = hashOf(type, operands);
+    this.hash = hash;
   }
+
+  /** Whether the two are the same but for their operands. */
+  abstract isLike(other: CompoundConstant): boolean;
 
   /** The same constant over other operands. */
   abstract withOperands(operands: readonly Constant[]): Constant;
@@ -108,8 +116,9 @@ abstract class CompoundBase extends UserBase<Constant> {
       // No simpler form can result, so a table of many globals is changed in place, a step for each.
       const hash = this.hash ^ operandHash(old, use.index) ^ operandHash(replacement, use.index);
       const pool = this.context.constants;
-      twin = pool.find(hash, this.type, this.form, (index) =>
-        index === use.index ? replacement : this.operand(index),
+      twin = pool.find(
+        hash,
+        (other) => this.isLike(other) && hasOperands(other, this.operands.with(use.index, replacement)),
       );
       if (!twin) {
         pool.delete(this);
@@ -134,6 +143,10 @@ abstract class CompoundBase extends UserBase<Constant> {
 /** A struct, an array or a fixed vector. Its operands are its elements. */
 export class ConstantAggregate extends CompoundBase {
   readonly kind = "aggregate";
+
+  isLike(other: CompoundConstant): boolean {
+    return other.kind === "aggregate" && other.type === this.type;
+  }
 
   withOperands(operands: readonly Constant[]): Constant {
     return constantAggregate(this.type, operands);
@@ -167,6 +180,8 @@ export interface ExpressionDetails {
   readonly block?: BasicBlock;
 }
 
+const noDetails: ExpressionDetails = {};
+
 export class ConstantExpression extends CompoundBase {
   readonly kind = "expression";
   readonly opcode: ExpressionOpcode;
@@ -178,7 +193,7 @@ export class ConstantExpression extends CompoundBase {
     operands: readonly Constant[],
     details: ExpressionDetails,
   ) {
-    super(type, operands, formOf(opcode, operands, details));
+    super(type, operands, hashOf(type, operands, details));
     this.opcode = opcode;
     this.details = details;
   }
@@ -187,18 +202,30 @@ export class ConstantExpression extends CompoundBase {
     return this.details.flags ?? 0;
   }
 
+  isLike(other: CompoundConstant): boolean {
+    return isExpression(other, this.opcode, this.type, this.details);
+  }
+
   withOperands(operands: readonly Constant[]): Constant {
     return unfoldedExpression(this.opcode, this.type, operands, this.details);
   }
 }
 
-function formOf(opcode: ExpressionOpcode, operands: readonly Constant[], details: ExpressionDetails): string {
-  const { flags = 0, sourceType, inRange, mask, block } = details;
-  return `${opcode} ${operands.length} ${flags} ${sourceType?.id} ${inRange?.join()} ${mask?.join()} ${block?.id}`;
-}
-
-function findCompound(type: Type, operands: readonly Constant[], form: string): CompoundConstant | undefined {
-  return type.context.constants.find(hashOf(type, operands), type, form, (index) => operands[index]);
+function isExpression(
+  constant: CompoundConstant,
+  opcode: ExpressionOpcode,
+  type: Type,
+  { flags = 0, sourceType, inRange, mask, block }: ExpressionDetails,
+): boolean {
+  if (constant.kind !== "expression" || constant.opcode !== opcode || constant.type !== type) return false;
+  const { details } = constant;
+  return (
+    constant.flags === flags &&
+    details.sourceType === sourceType &&
+    details.block === block &&
+    details.inRange?.join() === inRange?.join() &&
+    details.mask?.join() === mask?.join()
+  );
 }
 
 function added<Compound extends CompoundConstant>(constant: Compound): Compound {
@@ -211,9 +238,12 @@ export function unfoldedExpression(
   opcode: ExpressionOpcode,
   type: Type,
   operands: readonly Constant[],
-  details: ExpressionDetails = {},
+  details = noDetails,
 ): ConstantExpression {
-  const existing = findCompound(type, operands, formOf(opcode, operands, details));
+  const existing = type.context.constants.find(
+    hashOf(type, operands, details),
+    (other) => isExpression(other, opcode, type, details) && hasOperands(other, operands),
+  );
   return existing?.kind === "expression"
     ? existing
     : added(new ConstantExpression(opcode, type, operands, details));
@@ -306,17 +336,18 @@ export function constantAggregate(type: Type, elements: readonly Constant[]): Co
       Buffer.from(elements.map((element) => Number(element.value))).toString("latin1"),
     );
   }
-  return findCompound(type, elements, "") ?? added(new ConstantAggregate(type, elements, ""));
+  const hash = hashOf(type, elements);
+  const existing = type.context.constants.find(
+    hash,
+    (other) => other.kind === "aggregate" && other.type === type && hasOperands(other, elements),
+  );
+  return existing ?? added(new ConstantAggregate(type, elements, hash));
 }
 
 /** A vector with the element in every lane. For a scalar type it is the element itself. */
 export function constantSplat(type: Type, element: Constant): Constant {
   if (type.kind !== "vector") return element;
-  if (!type.scalable)
-    return constantAggregate(
-      type,
-      Array.from({ length: type.length }, () => element),
-    );
+  if (!type.scalable) return constantAggregate(type, Array<Constant>(type.length).fill(element));
   if (isNullValue(element)) return nullValue(type);
   if (element.kind === "poison" || element.kind === "undef") return keyword(type, element.kind);
   return unfoldedExpression("splat", type, [element]);

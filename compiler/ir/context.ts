@@ -25,6 +25,7 @@ function blankType(context: Context, id: number): TypeBase {
   const blank = {
     context,
     id,
+    contents: 0,
     kind: none,
     bits: none,
     name: none,
@@ -61,8 +62,11 @@ export class Context {
   mergesDebugTypes = true;
   identifiedStructCount = 0;
   readonly namedStructs = new Map<string, StructType>();
+  /** The types that were found to hold an opaque struct, which may yet get its fields. */
+  readonly unfinishedTypes: Type[] = [];
   readonly constants = new ConstantPool();
-  readonly uniquedNodes = new Map<string, MetadataNode>();
+  /** By hash. A node whose hash is taken has the next number that is free. */
+  readonly uniquedNodes = new Map<number, MetadataNode>();
   /** The attachment kinds that LLVM does not predefine, in order of first use, which is how they print. */
   readonly customMetadataKinds = new Map<string, number>();
 
@@ -80,11 +84,11 @@ export class Context {
     return ++this.lastId;
   }
 
-  private create<T extends Type>(details: Omit<T, "context" | "id">): T {
+  private create<T extends Type>(details: Omit<T, keyof TypeBase>): T {
     return Object.assign(blankType(this, this.nextId()), details) as unknown as T;
   }
 
-  private intern<T extends Type>(key: string, details: Omit<T, "context" | "id">): T {
+  private intern<T extends Type>(key: string, details: Omit<T, keyof TypeBase>): T {
     let type = this.derived.get(key);
     if (!type) this.derived.set(key, (type = this.create<T>(details)));
     return type as T;

@@ -80,11 +80,6 @@ export function variableSize(variable: MetadataNode): number | undefined {
   return (type && numberField(type, "size")) || undefined;
 }
 
-/** How an integer is held in a debug-info node. */
-export function integerOperand(value: bigint): number | bigint {
-  return Number.isSafeInteger(Number(value)) ? Number(value) : value;
-}
-
 /** One step of a DIExpression, such as `{ name: "DW_OP_plus_uconst", args: [8n] }`. */
 export interface ExpressionOperation {
   readonly name: string;
@@ -115,7 +110,7 @@ export function debugExpression(context: Context, steps: readonly ExpressionOper
   const elements = steps.flatMap(({ name, args }) => {
     const code = operations.code(name);
     if (code === undefined) throw new Error(`${name} is not a DWARF operation`);
-    return [code, ...args.map((argument) => integerOperand(BigInt.asUintN(64, argument)))];
+    return [code, ...args.map((argument) => BigInt.asUintN(64, argument))];
   });
   return metadataNode(context, elements, "DIExpression");
 }

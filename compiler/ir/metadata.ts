@@ -97,40 +97,61 @@ export class MetadataValue extends ValueBase {
   }
 }
 
-function keyOf(kind: NodeKind, operands: readonly MetadataOperand[]): string | undefined {
-  let key: string = kind;
-  for (const operand of operands) {
-    if (operand === null) key += ",";
-    else if (typeof operand === "string") key += `,${operand.length}"${operand}`;
-    else if (typeof operand !== "object") key += `,${operand}`;
-    else if (operand instanceof MetadataNode) key += `!${operand.id}`;
-    else if (isConstant(operand.value)) key += `!${operand.value.id}`;
-    else return undefined;
-  }
-  return key;
+function mix(hash: number, part: number): number {
+  const product = Math.imul(hash ^ part, 0x9e3779b1);
+  return product ^ (product >>> 15);
+}
+
+function hashOfText(text: string): number {
+  let hash = 0;
+  for (let index = 0; index < text.length; index++) hash = mix(hash, text.charCodeAt(index));
+  return hash;
+}
+
+function hashOfOperand(operand: MetadataOperand): number {
+  if (typeof operand === "number" && operand === (operand | 0)) return operand;
+  if (typeof operand !== "object") return hashOfText(String(operand));
+  if (operand instanceof ValueMetadata) return isConstant(operand.value) ? operand.value.id : 0;
+  return operand ? operand.id : -1;
+}
+
+/** Two mentions of one value are the same operand. */
+export function isSameOperand(a: MetadataOperand, b: MetadataOperand): boolean {
+  return a === b || (a instanceof ValueMetadata && b instanceof ValueMetadata && a.value === b.value);
+}
+
+function areEqual(a: MetadataNode, b: MetadataNode): boolean {
+  return (
+    a.kind === b.kind &&
+    a.operands.length === b.operands.length &&
+    a.operands.every((operand, index) => isSameOperand(operand, b.operands[index]))
+  );
 }
 
 /** The context's node that equals this one. If there is none, this becomes it. */
 export function uniqueNode(context: Context, node: MetadataNode): MetadataNode {
-  const key = keyOf(node.kind, node.operands);
-  if (key === undefined) return node;
-  const existing = context.uniquedNodes.get(key);
-  // A node changes under its key when a value that it mentions is replaced or erased.
-  const isCurrent =
-    existing &&
-    !existing.distinct &&
-    (!node.operands.some(isMention) || keyOf(existing.kind, existing.operands) === key);
-  if (isCurrent) return existing;
-  context.uniquedNodes.set(key, node);
-  return node;
+  const { operands } = node;
+  let hash = node.kind.length;
+  for (let index = 0; index < operands.length; index++) hash = mix(hash, hashOfOperand(operands[index]));
+  for (let slot = hash >> 2; ; slot++) {
+    const existing = context.uniquedNodes.get(slot);
+    if (!existing) {
+      context.uniquedNodes.set(slot, node);
+      return node;
+    }
+    // A node becomes distinct when a value that it mentions is erased.
+    if (!existing.distinct && areEqual(existing, node)) return existing;
+  }
 }
 
-function isMention(operand: MetadataOperand): boolean {
-  return operand instanceof ValueMetadata;
+/** How an integer is held in a debug-info node. */
+export function integerOperand(value: bigint): number | bigint {
+  return Number.isSafeInteger(Number(value)) ? Number(value) : value;
 }
 
 function asOperands(elements: readonly (MetadataOperand | Value)[]): MetadataOperand[] {
   return elements.map((element) => {
+    if (typeof element === "bigint") return integerOperand(element);
     if (element instanceof ValueMetadata) return new ValueMetadata(element.value);
     return element instanceof ValueBase ? new ValueMetadata(element) : element;
   });

@@ -1,15 +1,9 @@
+import { postOrderFrom } from "../analysis/graph.ts";
 import type { Context } from "./context.ts";
 import type { GlobalValue } from "./globals.ts";
 import type { Instruction } from "./instruction.ts";
-import { visitNodes } from "./metadata-graph.ts";
-import { distinctNode, metadataNode, MetadataNode, type MetadataOperand } from "./metadata.ts";
+import { distinctNode, metadataNode, MetadataNode } from "./metadata.ts";
 import type { Module } from "./module.ts";
-
-function holdsLocation(root: MetadataNode): boolean {
-  const reached = new Set<MetadataNode>();
-  visitNodes(root, (node) => !reached.has(node) && reached.add(node) && node.kind === "tuple");
-  return [...reached].some(({ kind }) => kind === "DILocation");
-}
 
 /** Remembers its answers, so that instructions which share a loop's node still share one. */
 class LocationRemover {
@@ -21,18 +15,24 @@ class LocationRemover {
   }
 
   /** The node without the locations in it, or undefined if nothing else is left. */
-  from(node: MetadataNode): MetadataNode | undefined {
-    if (node.kind === "DILocation") return undefined;
-    if (this.results.has(node)) return this.results.get(node);
-    this.results.set(node, node);
-    if (node.kind === "tuple" && holdsLocation(node)) this.results.set(node, this.rebuilt(node));
-    return this.results.get(node);
+  from(root: MetadataNode): MetadataNode | undefined {
+    const { results } = this;
+    const heldBy = (node: MetadataNode): MetadataNode[] =>
+      node.kind === "tuple" && !results.has(node)
+        ? node.operands.filter((part) => part instanceof MetadataNode)
+        : [];
+    for (const node of postOrderFrom(root, heldBy))
+      if (!results.has(node)) results.set(node, this.rebuilt(node));
+    return results.get(root);
   }
 
   private rebuilt(node: MetadataNode): MetadataNode | undefined {
-    const kept = node.operands.flatMap<MetadataOperand>((part) =>
-      part instanceof MetadataNode ? (part === node ? [] : (this.from(part) ?? [])) : [part],
-    );
+    if (node.kind !== "tuple") return node.kind === "DILocation" ? undefined : node;
+    const others = node.operands.filter((part) => part !== node);
+    const kept = others
+      .map((part) => (part instanceof MetadataNode && this.results.has(part) ? this.results.get(part) : part))
+      .filter((part) => part !== undefined);
+    if (others.every((part, index) => part === kept[index])) return node;
     if (kept.length === 0) return undefined;
     if (!node.distinct) return metadataNode(this.context, kept);
     const copy = distinctNode(this.context, kept);

@@ -1,11 +1,13 @@
 // Types are interned by their context, so `===` compares them.
 import type { Context } from "./context.ts";
 import type { FloatKind } from "./float.ts";
-import { storageType } from "./target-types.ts";
+import { storageType, targetTypeHas } from "./target-types.ts";
 
 export interface TypeBase {
   readonly context: Context;
   readonly id: number;
+  /** Kept by `contentsOf`, and 0 until then. */
+  contents: number;
 }
 
 export interface SimpleType extends TypeBase {
@@ -165,41 +167,77 @@ export function subtypes(type: Type): readonly Type[] {
   }
 }
 
-/** Whether the type, or any field or array element within it, passes the test. */
-export function containsType(root: Type, test: (type: Type) => boolean): boolean {
-  if (root.kind === "array") return test(root) || containsType(root.element, test);
-  if (root.kind !== "struct") return test(root);
-  if (!root.fields.some(isAggregate)) return test(root) || root.fields.some((field) => test(field));
-  const found = new Set<Type>([root]);
-  for (const type of found) {
-    if (test(type)) return true;
-    if (isAggregate(type)) for (const member of subtypes(type)) found.add(member);
-  }
-  return false;
+/** What a type is, or has among its fields and array elements at any depth. */
+const Content = { known: 1, sizeless: 2, scalable: 4, opaque: 8, neverGlobal: 16, neverLocal: 32 } as const;
+
+function structContents({ fields, opaque }: StructType): number {
+  if (opaque) return Content.opaque | Content.sizeless;
+  const contents = fields.reduce((all, field) => all | contentsOf(field), 0);
+  // Scalable vectors have known offsets only among their like.
+  const isMixed =
+    fields.some((field) => !isAggregate(field) && isScalable(field)) &&
+    fields.some((field) => field !== fields[0]);
+  return isMixed ? contents | Content.sizeless : contents;
 }
 
-const sizelessKinds = new Set(["void", "label", "metadata", "token", "function"]);
+function findContents(type: Type): number {
+  switch (type.kind) {
+    case "struct":
+      return structContents(type);
+    case "array":
+      return contentsOf(type.element);
+    case "vector":
+      return type.scalable ? Content.scalable : 0;
+    case "target":
+      return (
+        contentsOf(storageType(type)) |
+        (targetTypeHas(type, "global") ? 0 : Content.neverGlobal) |
+        (targetTypeHas(type, "local") ? 0 : Content.neverLocal)
+      );
+    case "void":
+    case "label":
+    case "metadata":
+    case "token":
+    case "function":
+      return Content.sizeless;
+    default:
+      return 0;
+  }
+}
 
-function isSizeless(type: Type): boolean {
-  if (type.kind === "target") return isSizeless(storageType(type));
-  if (type.kind !== "struct") return sizelessKinds.has(type.kind);
-  // Scalable vectors have known offsets only among their like.
-  return (
-    type.opaque || (type.fields.some(isScalableLeaf) && type.fields.some((field) => field !== type.fields[0]))
-  );
+function contentsOf(type: Type): number {
+  if (type.contents !== 0) return type.contents;
+  type.contents = findContents(type) | Content.known;
+  if (type.contents & Content.opaque) type.context.unfinishedTypes.push(type);
+  return type.contents;
+}
+
+/** Gives an opaque struct its fields. It refuses, by returning false, if the struct would hold itself. */
+export function completeStruct(struct: StructType, fields: readonly Type[], packed: boolean): boolean {
+  const isUnfinished = (type: Type): boolean => (contentsOf(type) & Content.opaque) !== 0;
+  const suspects = new Set(fields.filter(isUnfinished));
+  // Only if its contents have been asked for can any type have been found to hold it.
+  if (struct.contents !== 0) {
+    for (const type of suspects) for (const part of subtypes(type).filter(isUnfinished)) suspects.add(part);
+    if (suspects.has(struct)) return false;
+    for (const type of struct.context.unfinishedTypes.splice(0)) type.contents = 0;
+  }
+  Object.assign(struct, { fields, packed, opaque: false });
+  return true;
 }
 
 /** Whether it has a size in memory. */
-export function isSized(root: Type): boolean {
-  return root.kind === "integer" || root.kind === "pointer" || !containsType(root, isSizeless);
+export function isSized(type: Type): boolean {
+  return (contentsOf(type) & Content.sizeless) === 0;
 }
 
-function isScalableLeaf(type: Type): boolean {
-  return type.kind === "target" ? isScalableLeaf(storageType(type)) : type.kind === "vector" && type.scalable;
+export function isScalable(type: Type): boolean {
+  return (contentsOf(type) & Content.scalable) !== 0;
 }
 
-export function isScalable(root: Type): boolean {
-  return containsType(root, isScalableLeaf);
+/** Whether it holds a target type that cannot live in such a place. */
+export function isMisplaced(type: Type, place: "global" | "local"): boolean {
+  return (contentsOf(type) & (place === "global" ? Content.neverGlobal : Content.neverLocal)) !== 0;
 }
 
 /** Floats, vectors of them, arrays of those, and literal structs of one such type. */

@@ -160,6 +160,10 @@ export abstract class UserBase<Operand extends Value = Value> extends ValueBase 
     return this.operandUses.map((use) => use.value as Operand);
   }
 
+  protected operandsBetween(start: number, end: number): Operand[] {
+    return this.operandUses.slice(start, end).map((use) => use.value as Operand);
+  }
+
   operand(index: number): Operand {
     return this.operandUses[index].value as Operand;
   }

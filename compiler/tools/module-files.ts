@@ -30,23 +30,28 @@ export interface ModuleRequest {
 
 const bitcodeMagic = /^(BC\xc0\xde|\xde\xc0\x17\x0b)/;
 
+const maxMegabytes = 200;
+const tooLarge = (): UnsupportedError => new UnsupportedError(`an input of more than ${maxMegabytes} MB`);
+
 export function inputError(context: ToolContext, message: string): InputError {
   return new InputError(encodeText(`${context.name}: ${message}\n`));
 }
 
-async function readText(context: ToolContext, path: string): Promise<Source> {
+async function readBytes(context: ToolContext, path: string): Promise<Uint8Array> {
   try {
-    return new Source(
-      path === "-" ? "<stdin>" : encodeText(path),
-      toByteString(await readToolFile(context, path)),
-    );
+    return await readToolFile(context, path);
   } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === "ERR_FS_FILE_TOO_LARGE") throw tooLarge();
     throw inputError(context, `${path}: error: Could not open input file: ${describeSystemError(error)}`);
   }
 }
 
 export async function readSource(context: ToolContext, path: string, progress: Progress): Promise<Source> {
-  const source = (progress.source = await readText(context, path));
+  const name = path === "-" ? "<stdin>" : encodeText(path);
+  progress.source = new Source(name, "");
+  const bytes = await readBytes(context, path);
+  if (bytes.length > maxMegabytes * 1e6) throw tooLarge();
+  const source = (progress.source = new Source(name, toByteString(bytes)));
   if (bitcodeMagic.test(source.text))
     throw new UnsupportedError("the input is bitcode; turn it into text with llvm-dis");
   if (isUtf16(source.text)) throw inputError(context, `${path}: error: save this file as UTF-8, not UTF-16`);

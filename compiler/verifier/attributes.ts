@@ -134,7 +134,8 @@ function checkFunctionSet(verifier: Verifier, set: AttributeSet, holder: Holder)
 
 function checkFunctionAttributes(verifier: Verifier, holder: Holder, type: FunctionType): void {
   const { attributes } = holder;
-  if (verifier.isNew(attributes) || verifier.isBroken) checkFunctionSet(verifier, attributes, holder);
+  if (verifier.isNewTo(checkFunctionSet, attributes) || verifier.isBroken)
+    checkFunctionSet(verifier, attributes, holder);
   if (holder.kind === "function" && attributes.has("jumptable"))
     check(holder.unnamedAddress === "unnamed_addr", "Attribute 'jumptable' requires 'unnamed_addr'", holder);
   attributes.get("allocsize")?.forEach((index, position) => {

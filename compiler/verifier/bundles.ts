@@ -93,16 +93,13 @@ const singleBundles = new Map<string, readonly [string, Rule?]>(
 export function checkBundles(facts: FunctionFacts, call: CallInstruction): void {
   const { bundles } = call;
   if (bundles.length === 0) return;
-  bundles.forEach(({ tag, inputs }, index) => {
+  const seen = new Set<string>();
+  for (const { tag, inputs } of bundles) {
     if (tag === "convergencectrl") facts.usesConvergenceTokens = true;
     const [name, rule] = singleBundles.get(tag) ?? [];
-    if (name)
-      check(
-        bundles.findIndex((bundle) => bundle.tag === tag) === index,
-        `Multiple ${name} operand bundles`,
-        call,
-      );
+    check(!name || !seen.has(tag), `Multiple ${name} operand bundles`, call);
+    seen.add(tag);
     rule?.(inputs, call);
-  });
+  }
   check(!call.calledFunction || !call.bundle("ptrauth"), "Direct call cannot have a ptrauth bundle", call);
 }

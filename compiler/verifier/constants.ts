@@ -33,7 +33,7 @@ export function checkConstant(verifier: Verifier, root: Value): void {
   for (let constant = pending.pop(); constant; constant = pending.pop()) {
     if (isGlobal(constant))
       check(constant.owner === verifier.module, "Referencing global in another module!", root, constant);
-    if (!isCompoundConstant(constant) || !verifier.isNew(constant)) continue;
+    if (!isCompoundConstant(constant) || !verifier.isNewTo(checkConstant, constant)) continue;
     if (constant.kind === "expression") checkExpression(verifier, constant);
     for (const { value } of constant.operandUses) if (value.category !== "data") pending.push(value);
   }

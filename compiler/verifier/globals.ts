@@ -2,20 +2,14 @@ import { stripPointerCasts } from "../analysis/pointers.ts";
 import { isNullValue, type Constant } from "../ir/constants.ts";
 import type { GlobalAlias, GlobalValue, GlobalVariable } from "../ir/globals.ts";
 import { ValueMetadata, type MetadataNode } from "../ir/metadata.ts";
-import { targetTypeHas } from "../ir/target-types.ts";
-import { containsType, isScalable, isSized, type Type } from "../ir/types.ts";
+import { isMisplaced, isScalable, isSized, type Type } from "../ir/types.ts";
 import { isCompoundConstant, isConstant, isGlobal, type Value } from "../ir/value.ts";
 import { checkConstant } from "./constants.ts";
 import { checkVariableExpression } from "./metadata/debug-variables.ts";
 import { checkMetadataGraph } from "./metadata/graph.ts";
 import { checkRanges } from "./metadata/ranges.ts";
 import type { Verifier } from "./verifier.ts";
-import { check, checkDebugInfo } from "./violation.ts";
-
-/** Whether the type holds a target type that cannot live in such a place. */
-export function isMisplaced(type: Type, place: "global" | "local"): boolean {
-  return containsType(type, (part) => part.kind === "target" && !targetTypeHas(part, place));
-}
+import { check, checkDebugInfo, fail } from "./violation.ts";
 
 function isDeclarationForLinker(global: GlobalValue): boolean {
   return global.isDeclaration || global.linkage === "available_externally";
@@ -147,12 +141,12 @@ export function checkVariable(verifier: Verifier, variable: GlobalVariable): voi
     verifier.run(checkVariableExpression, node, verifier);
   }
   check(!isScalable(valueType), "Globals cannot contain scalable types", variable);
-  check(!isMisplaced(valueType, "global"), `Global @${name} has illegal target extension type`, valueType);
+  if (isMisplaced(valueType, "global")) fail(`Global @${name} has illegal target extension type`, valueType);
   if (initializer) verifier.run(checkConstant, verifier, initializer);
   checkGlobal(verifier, variable);
 }
 
-function checkAliasee(alias: GlobalAlias): void {
+function checkAliasee({ soundAliases }: Verifier, alias: GlobalAlias): void {
   const isCopy = alias.linkage === "available_externally";
   const chain = new Set<Constant>([alias]);
   const pending = [alias.target];
@@ -163,15 +157,16 @@ function checkAliasee(alias: GlobalAlias): void {
         "available_externally alias must point to available_externally global value",
         alias,
       );
-    if (isCompoundConstant(part)) pending.push(...new Set(part.operands));
+    if (isCompoundConstant(part)) for (const operand of new Set(part.operands)) pending.push(operand);
     if (!isGlobal(part)) continue;
     check(isCopy || !isDeclarationForLinker(part), "Alias must point to a definition", alias);
     if (part.kind !== "alias") continue;
     check(!chain.has(part), "Aliases cannot form a cycle", alias);
     check(!part.isInterposable, "Alias cannot point to an interposable alias", alias);
     chain.add(part);
-    pending.push(part.target);
+    if (!soundAliases.has(part)) pending.push(part.target);
   }
+  for (const link of chain) soundAliases.add(link);
 }
 
 export function checkAlias(verifier: Verifier, alias: GlobalAlias): void {
@@ -181,7 +176,7 @@ export function checkAlias(verifier: Verifier, alias: GlobalAlias): void {
     "Aliasee should be either GlobalValue or ConstantExpr",
     alias,
   );
-  verifier.run(checkAliasee, alias);
+  verifier.run(checkAliasee, verifier, alias);
   verifier.run(checkConstant, verifier, target);
   checkGlobal(verifier, alias);
 }

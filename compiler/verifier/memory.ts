@@ -8,9 +8,8 @@ import {
   type Load,
   type Store,
 } from "../ir/instructions/memory.ts";
-import { isScalable, isSized, scalarType, type Type } from "../ir/types.ts";
+import { isScalable, isMisplaced, isSized, scalarType, type Type } from "../ir/types.ts";
 import type { Value } from "../ir/value.ts";
-import { isMisplaced } from "./globals.ts";
 import type { Verifier } from "./verifier.ts";
 import { check, fail } from "./violation.ts";
 

@@ -1,10 +1,9 @@
 // The attributes of one parameter or result, and the types that they suit.
 import { isPowerOfTwo } from "../analysis/values/integers.ts";
 import type { AttributeSet } from "../ir/attributes.ts";
-import { allowsFastMath, isSized, scalarBits, scalarType, type Type } from "../ir/types.ts";
+import { allowsFastMath, isMisplaced, isSized, scalarBits, scalarType, type Type } from "../ir/types.ts";
 import { attributeText, sortedKeys } from "../ir/printer/print-attributes.ts";
 import type { Value } from "../ir/value.ts";
-import { isMisplaced } from "./globals.ts";
 import type { Verifier } from "./verifier.ts";
 import { check, fail } from "./violation.ts";
 
@@ -106,7 +105,7 @@ export function checkParameterAttributes(
   type: Type,
   holder: Value,
 ): void {
-  if (verifier.isNew(set) || verifier.isBroken) {
+  if (verifier.isNewTo(checkCombination, set) || verifier.isBroken) {
     checkCombination(set, holder);
     checkPassedInMemory(verifier, set, holder);
   }

@@ -137,18 +137,15 @@ function checkCombinations(set: AttributeSet, holder: Holder): void {
   );
 }
 
-const validSets = new WeakSet<AttributeSet>();
-
 export function checkStringAttributes(verifier: Verifier, holder: Holder, type: FunctionType): void {
   const { attributes } = holder;
   const apply = ([name, rule]: readonly [string, Rule]): void => {
     const value = attributes.getString(name);
     if (value !== undefined) verifier.run(rule, value, name, holder, type);
   };
-  if (!validSets.has(attributes)) {
+  if (verifier.isNewTo(checkCombinations, attributes) || verifier.isBroken) {
     valueRules.forEach(apply);
     checkCombinations(attributes, holder);
-    if (!verifier.isBroken) validSets.add(attributes);
   }
   contextualRules.forEach(apply);
 }

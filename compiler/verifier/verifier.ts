@@ -4,14 +4,16 @@ import type { IrFunction } from "../ir/function.ts";
 import type { Instruction } from "../ir/instruction.ts";
 import { MetadataNode, ValueMetadata } from "../ir/metadata.ts";
 import type { Module } from "../ir/module.ts";
-import { identifier } from "../ir/printer/names.ts";
 import { instructionText } from "../ir/printer/print-instruction.ts";
 import { debugRecordText, metadataText, nodeText } from "../ir/printer/print-metadata.ts";
 import { moduleText } from "../ir/printer/print-module.ts";
 import { Printer } from "../ir/printer/printer.ts";
 import type { Type } from "../ir/types.ts";
-import { isInstruction, ValueBase } from "../ir/value.ts";
+import { isInstruction, ValueBase, type Value } from "../ir/value.ts";
+import type { AccessField } from "./metadata/type-based-aliasing.ts";
 import { Violation, type Subject } from "./violation.ts";
+
+type Rule = (...args: never[]) => void;
 
 /** What the rules remember while they go through one function. */
 export class FunctionFacts {
@@ -51,7 +53,12 @@ export class Verifier {
   readonly subprogramOwners = new Map<MetadataNode, IrFunction>();
   /** For each function, how many allocas it escapes and how many others try to recover. */
   readonly frames = new Map<IrFunction, { escaped?: number; recovered: number }>();
-  private readonly seen = new Set<object>();
+  /** The aliases whose targets are known to be good. */
+  readonly soundAliases = new Set<Value>();
+  /** What is known of the types that `!tbaa` tags name. */
+  readonly scalarAccessTypes = new Set<MetadataNode>();
+  readonly accessTypeFields = new Map<MetadataNode, readonly AccessField[]>();
+  private readonly seen = new Map<Rule, Set<object>>();
   private cachedPrinter: Printer | undefined;
 
   constructor(module: Module) {
@@ -59,10 +66,12 @@ export class Verifier {
     this.mark = module.context.nextId();
   }
 
-  /** True only the first time, for things that many others share. */
-  isNew(shared: object): boolean {
-    const { size } = this.seen;
-    return this.seen.add(shared).size > size;
+  /** True only the first time that a rule meets something which many others share. */
+  isNewTo(rule: Rule, shared: object): boolean {
+    let seen = this.seen.get(rule);
+    if (!seen) this.seen.set(rule, (seen = new Set()));
+    const { size } = seen;
+    return seen.add(shared).size > size;
   }
 
   /** Runs a rule, records what it throws, and tells whether it held. */
@@ -104,7 +113,6 @@ export class Verifier {
     if (subject instanceof DebugRecord) return `${debugRecordText(printer, subject)}\n`;
     if (subject instanceof ValueBase)
       return `${isInstruction(subject) ? instructionText(printer, subject) : printer.typed(subject)}\n`;
-    if ("selection" in subject) return `$${identifier(subject.name)} = comdat ${subject.selection}\n`;
     if ("text" in subject) return `${subject.text}\n`;
     return ` ${printer.types.describe(subject)}`;
   }

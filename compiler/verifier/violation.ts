@@ -1,6 +1,5 @@
 // A rule is a function that throws at the first thing it finds wrong. The messages are LLVM's.
 import type { DebugRecord } from "../ir/debug-record.ts";
-import type { Comdat } from "../ir/globals.ts";
 import type { MetadataOperand } from "../ir/metadata.ts";
 import type { Type } from "../ir/types.ts";
 import type { Value } from "../ir/value.ts";
@@ -11,7 +10,7 @@ export interface Verbatim {
 }
 
 /** What a message is about. Each is shown on a line of its own. */
-export type Subject = Value | Type | MetadataOperand | DebugRecord | Comdat | Verbatim | undefined;
+export type Subject = Value | Type | MetadataOperand | DebugRecord | Verbatim | undefined;
 
 export class Violation extends Error {
   readonly subjects: readonly Subject[];

@@ -67,14 +67,14 @@ export class CallInstruction extends InstructionBase<"call" | "invoke" | "callbr
 
   /** A snapshot of the arguments. Argument `i` is operand `i`. */
   get args(): Value[] {
-    return this.operands.slice(0, this.argumentCount);
+    return this.operandsBetween(0, this.argumentCount);
   }
 
   get bundles(): OperandBundle[] {
     let end = this.argumentCount;
     return this.bundleShapes.map(({ tag, size }) => ({
       tag,
-      inputs: this.operands.slice(end, (end += size)),
+      inputs: this.operandsBetween(end, (end += size)),
     }));
   }
 

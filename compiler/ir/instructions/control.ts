@@ -32,9 +32,9 @@ export class Phi extends InstructionBase<"phi"> {
   }
 
   setValueFrom(block: BasicBlock, value: Value): void {
-    this.incomingBlocks.forEach((incoming, index) => {
-      if (incoming === block) this.setOperand(index, value);
-    });
+    const blocks = this.incomingBlocks;
+    for (let at = blocks.indexOf(block); at >= 0; at = blocks.indexOf(block, at + 1))
+      this.setOperand(at, value);
   }
 
   /** Removes one entry, given by its index or as the first from a block, and returns its value. The last takes its place. */
@@ -69,6 +69,12 @@ export class Branch extends InstructionBase<"br"> {
     ...operands: [target: BasicBlock] | [condition: Value, whenTrue: BasicBlock, whenFalse: BasicBlock]
   ) {
     super("br", operands[0].context.void, operands);
+  }
+
+  override get successors(): BasicBlock[] {
+    const uses = this.operandUses;
+    if (uses.length === 3) return [uses[1].value, uses[2].value] as BasicBlock[];
+    return uses.length === 1 ? [uses[0].value as BasicBlock] : [];
   }
 
   /** Undefined if the branch is unconditional. Otherwise it is operand 0. */

@@ -33,7 +33,7 @@ export class FuncletPad extends InstructionBase<"catchpad" | "cleanuppad"> {
   }
 
   get args(): Value[] {
-    return this.operands.slice(0, -1);
+    return this.operandsBetween(0, this.operandCount - 1);
   }
 }
 

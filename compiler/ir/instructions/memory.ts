@@ -200,8 +200,6 @@ export class GetElementPtr extends InstructionBase<"getelementptr"> {
   }
 
   get indices(): Value[] {
-    const indices: Value[] = [];
-    for (let index = 1; index < this.operandCount; index++) indices.push(this.operand(index));
-    return indices;
+    return this.operandsBetween(1, this.operandCount);
   }
 }

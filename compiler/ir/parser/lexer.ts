@@ -270,6 +270,8 @@ export class Lexer {
           : magnitude;
       return Token.integer;
     }
+    // Labels such as `bb12` come once each.
+    if (bytes[end] === 58 /* : */ && classes[bytes[end - 1]] & digit) return word;
     return (knownWords[slot] = Object.keys({ [word]: true })[0]);
   }
 

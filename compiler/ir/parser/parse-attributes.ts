@@ -64,8 +64,7 @@ function parenthesized<Result>(parser: Parser, parseInside: () => Result): Resul
 export function parseAlignment(parser: Parser, what = "alignment"): number {
   const { start } = parser;
   const align = parser.unsigned(64);
-  if (align === 0 || 2 ** Math.round(Math.log2(align)) !== align)
-    parser.fail(`${what} is not a power of two`, start);
+  if (!Number.isInteger(Math.log2(align))) parser.fail(`${what} is not a power of two`, start);
   if (align > maxAlignment) parser.fail("huge alignments are not supported yet", start);
   return align;
 }

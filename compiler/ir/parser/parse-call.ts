@@ -127,15 +127,40 @@ function parseSuccessors(parser: Parser, kind: "invoke" | "callbr"): BasicBlock[
   return [normal, parseBlock(parser)];
 }
 
+function isImpliedBy(
+  { result, parameters, variadic }: FunctionType,
+  written: Type,
+  args: readonly Value[],
+): boolean {
+  return (
+    result === written &&
+    !variadic &&
+    parameters.length === args.length &&
+    args.every(({ type }, index) => type === parameters[index])
+  );
+}
+
+/** Goes back to the callee, now that its type is known. */
+function parseCalleeAt(parser: Parser, offset: number, type: FunctionType, pointer: Type): Value {
+  const end = parser.start;
+  parser.seek(offset);
+  const callee = parser.at("asm") ? parseAssembly(parser, type) : parseValue(parser, pointer);
+  parser.seek(end);
+  return callee;
+}
+
 /** The function type that a call spells out, or that its result and arguments imply. */
 function signatureOf(
   parser: Parser,
   written: Type,
   { values, offsets }: Arguments,
   offset: number,
+  declared: Type | undefined,
 ): FunctionType {
   if (written.kind !== "function") {
     if (!isValidResult(written)) parser.fail("Invalid result type for LLVM function", offset);
+    // Comparing is quicker than looking the type up.
+    if (declared?.kind === "function" && isImpliedBy(declared, written, values)) return declared;
     return parser.context.function(
       written,
       values.map((value) => value.type),
@@ -175,23 +200,18 @@ export function parseCall(
   const addressSpace = parseAddressSpace(parser, parser.module.dataLayout.programAddressSpace);
   const written = parseTypeOrVoid(parser);
   const calleeAt = parser.start;
-  if (parser.at(Token.global) && String(parser.key).startsWith("llvm.dbg."))
-    noteDebugStyle(parser, "intrinsics", start);
+  const key = parser.at(Token.global) ? parser.key : "";
+  if (typeof key === "string" && key.startsWith("llvm.dbg.")) noteDebugStyle(parser, "intrinsics", start);
+  const known = parser.globals.defined(key);
   skipCallee(parser);
   const args = parseArguments(parser, tail === "musttail");
   const groups: Key[] = [];
   const attributes = parseAttributes(parser, "function", groups);
   const bundles = parseBundles(parser);
   const successors = kind === "call" ? undefined : parseSuccessors(parser, kind);
-  const type = signatureOf(parser, written, args, start);
-
-  const end = parser.start;
-  parser.seek(calleeAt);
-  const callee = parser.at("asm")
-    ? parseAssembly(parser, type)
-    : parseValue(parser, parser.context.pointerTo(type, addressSpace));
-  parser.seek(end);
-
+  const type = signatureOf(parser, written, args, start, known?.valueType);
+  const pointer = parser.context.pointerTo(type, addressSpace);
+  const callee = known?.type === pointer ? known : parseCalleeAt(parser, calleeAt, type, pointer);
   if (callee.kind === "asm" && !parser.context.typedPointers) addElementTypes(callee, args);
   const call = new CallInstruction(kind, type, callee, args.values, { bundles, successors });
   call.tail = tail;

@@ -1,8 +1,7 @@
 // The debug-info nodes, read by the field table.
 import { nodeLayouts, type Field, type NodeKind, type NodeLayout } from "../debug-info-fields.ts";
-import { integerOperand } from "../debug-info.ts";
 import { encodings, kernelConvention, operations, SubprogramFlag, type Vocabulary } from "../dwarf.ts";
-import { ValueMetadata, type MetadataOperand } from "../metadata.ts";
+import { integerOperand, ValueMetadata, type MetadataOperand } from "../metadata.ts";
 import { Token } from "./lexer.ts";
 import type { NodeBody } from "./metadata-scope.ts";
 import { parseMetadata, parseTuple } from "./parse-metadata.ts";

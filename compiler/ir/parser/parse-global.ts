@@ -12,7 +12,7 @@ import { Token, type Key } from "./lexer.ts";
 import { parseAlignment, parseAttributes } from "./parse-attributes.ts";
 import { parseExpression } from "./parse-expression.ts";
 import { parseGlobalAttachment } from "./parse-metadata.ts";
-import { parseAddressSpace, parseType } from "./parse-type.ts";
+import { isValidStorage, parseAddressSpace, parseType } from "./parse-type.ts";
 import { parseConstant, parseTypedConstant } from "./parse-value.ts";
 import type { Parser } from "./parser.ts";
 
@@ -142,8 +142,7 @@ function parseVariable(
   const typeAt = parser.start;
   const type = parseType(parser);
   const initializer = isDeclaration ? undefined : parseConstant(parser, type);
-  if (["function", "label", "metadata", "token", "x86_amx"].includes(type.kind))
-    parser.fail("invalid type for global variable", typeAt);
+  if (!isValidStorage(type)) parser.fail("invalid type for global variable", typeAt);
   const variable = Object.assign(new GlobalVariable("", type, initializer, addressSpace), prefix, {
     isConstant,
     externallyInitialized,

@@ -17,7 +17,7 @@ import type { Value } from "../value.ts";
 import { checkAddress, checkPointee } from "./operand-rules.ts";
 import { parseAlignment } from "./parse-attributes.ts";
 import { acceptOperandComma, parseNextValue } from "./parse-operation.ts";
-import { parseAddressSpace, parseType } from "./parse-type.ts";
+import { isValidStorage, parseAddressSpace, parseType } from "./parse-type.ts";
 import { parseTypedValue } from "./parse-value.ts";
 import type { Parser } from "./parser.ts";
 
@@ -45,8 +45,7 @@ export function parseAlloca(parser: Parser): Instruction {
   const swiftError = parser.accept("swifterror");
   const { start, context } = parser;
   const type = parseType(parser);
-  if (["function", "label", "metadata", "token", "x86_amx"].includes(type.kind))
-    parser.fail("invalid type for alloca", start);
+  if (!isValidStorage(type)) parser.fail("invalid type for alloca", start);
   let count: Value = constantInt(context.i32, 1);
   let align = 0;
   let addressSpace = 0;

@@ -80,7 +80,9 @@ export function parseNamedMetadata(parser: Parser): void {
     return parser.nodes.use(parser.unsigned(), start);
   });
   const { namedMetadata } = parser.module;
-  namedMetadata.set(name, [...(namedMetadata.get(name) ?? []), ...nodes]);
+  const earlier = namedMetadata.get(name);
+  if (earlier) for (const node of nodes) earlier.push(node);
+  else namedMetadata.set(name, nodes);
 }
 
 /** `!kind node` */

@@ -73,8 +73,8 @@ function parseTarget(parser: Parser, options: ParseOptions): void {
 function parseModuleAssembly(parser: Parser): void {
   parser.advance();
   parser.expect("asm", "expected 'module asm'");
-  const text = parser.module.assembly + parser.string();
-  parser.module.assembly = text === "" || text.endsWith("\n") ? text : `${text}\n`;
+  const text = parser.string();
+  parser.module.assembly += text === "" || text.endsWith("\n") ? text : `${text}\n`;
 }
 
 /** A link-time summary is no part of the module. */
@@ -126,8 +126,8 @@ function parseEntity(parser: Parser): void {
 
 function applyAttributeGroups(parser: Parser): void {
   for (const { holder, groups } of parser.groupUses) {
-    for (const key of groups)
-      holder.attributes = holder.attributes.merge(parser.attributeGroups.get(key) ?? AttributeSet.empty);
+    const sets = groups.map((key) => parser.attributeGroups.get(key) ?? AttributeSet.empty);
+    holder.attributes = AttributeSet.union([holder.attributes, ...sets]);
     if (holder instanceof IrFunction && holder.attributes.has("align")) {
       holder.align = holder.attributes.get("align") ?? 0;
       holder.attributes = holder.attributes.without("align");

@@ -1,14 +1,13 @@
 import { postOrderFrom } from "../../analysis/graph.ts";
 import { floatFormats, type FloatKind } from "../float.ts";
 import { targetTypeHas } from "../target-types.ts";
-import { containsType, isFirstClass, subtypes, type StructType, type Type } from "../types.ts";
+import { completeStruct, isFirstClass, subtypes, type Type } from "../types.ts";
 import { Token, type Key } from "./lexer.ts";
 import { parseParameters } from "./parse-function.ts";
 import { maxNesting, tooDeep, type Parser } from "./parser.ts";
 
 const simpleKinds = ["void", "label", "metadata", "token", "x86_amx"] as const;
 const maxIntegerBits = 1 << 23;
-const maxLength = 2n ** 64n - 1n;
 
 /** The numbers of types and of integers that some target types must have, and how messages say so. */
 const targetParameters = new Map<string, readonly [number, number, string]>([
@@ -63,8 +62,10 @@ function namedType(parser: Parser, key: Key, offset: number): Type {
   return type;
 }
 
-function isValidMember(type: Type): boolean {
-  return !["void", "label", "metadata", "function", "token"].includes(type.kind);
+function isValidMember({ kind }: Type): boolean {
+  return (
+    kind !== "void" && kind !== "label" && kind !== "metadata" && kind !== "function" && kind !== "token"
+  );
 }
 
 /** After the `{`. */
@@ -83,7 +84,7 @@ function parseSequence(parser: Parser, isVector: boolean): Type {
   const scalable = isVector && parser.accept("vscale");
   if (scalable) parser.expect("x", "expected 'x' after vscale");
   const lengthAt = parser.start;
-  if (!parser.at(Token.integer) || parser.integer < 0 || parser.integer > maxLength)
+  if (!parser.at(Token.integer) || parser.integer < 0 || parser.integer >= 2 ** 64)
     parser.fail("expected number in address space");
   const length = parser.integer;
   parser.advance();
@@ -92,8 +93,7 @@ function parseSequence(parser: Parser, isVector: boolean): Type {
   const element = parseType(parser);
   parser.expect(isVector ? ">" : "]", "expected end of sequential type");
   if (!isVector) {
-    if (!isValidMember(element) || element.kind === "x86_amx")
-      parser.fail("invalid array element type", elementAt);
+    if (!isValidStorage(element)) parser.fail("invalid array element type", elementAt);
     return parser.context.array(element, length);
   }
   if (length === 0) parser.fail("zero element vector is illegal", lengthAt);
@@ -140,6 +140,11 @@ function parseBaseType(parser: Parser, message: string): Type {
   if (!type) parser.keywordTypes.set(token, (type = keywordType(parser, token) ?? parser.fail(message)));
   parser.advance();
   return type;
+}
+
+/** Whether a variable or an alloca may have it. */
+export function isValidStorage(type: Type): boolean {
+  return isValidMember(type) && type.kind !== "x86_amx";
 }
 
 export function isValidResult(type: Type): boolean {
@@ -196,17 +201,6 @@ export function parseType(parser: Parser, message?: string): Type {
   return type.kind === "void" ? parser.fail("void type only allowed for function results", start) : type;
 }
 
-function parseStructBody(parser: Parser, struct: StructType, packed: boolean, wasMentioned: boolean): void {
-  const fields = parseFields(parser, packed);
-  // Unless it was mentioned before, no other identified struct can hold it.
-  const mayHoldIt = (type: Type): boolean =>
-    wasMentioned || type.kind !== "struct" || type.name === undefined || type === struct;
-  if (fields.filter(mayHoldIt).some((member) => containsType(member, (type) => type === struct))) {
-    parser.fail(`identified structure type '${struct.name}' is recursive`);
-  }
-  Object.assign(struct, { fields, packed, opaque: false });
-}
-
 /** `%name = type …` */
 export function parseTypeDefinition(parser: Parser): void {
   const { start } = parser;
@@ -214,7 +208,6 @@ export function parseTypeDefinition(parser: Parser): void {
   parser.lastTypeDefinitionAt = start;
   parser.expect("=", "expected '=' after name");
   parser.expect("type", "expected 'type' after name");
-  const wasMentioned = parser.namedTypes.has(key);
   const bodyAt = parser.start;
   const packed = parser.accept("<");
   if (!parser.at("{") && !parser.at("opaque")) {
@@ -235,8 +228,10 @@ export function parseTypeDefinition(parser: Parser): void {
   const struct = namedType(parser, key, start);
   if (struct.kind !== "struct" || !parser.undefinedTypes.delete(struct))
     parser.fail("redefinition of type", start);
-  if (parser.accept("{")) parseStructBody(parser, struct, packed, wasMentioned);
-  else parser.advance();
+  if (parser.accept("opaque")) return;
+  parser.advance();
+  if (!completeStruct(struct, parseFields(parser, packed), packed))
+    parser.fail(`identified structure type '${struct.name}' is recursive`);
 }
 
 /** Named types nest without brackets, and in any order. */

@@ -1,5 +1,6 @@
 import type { Attributed, AttributeSet } from "../attributes.ts";
 import { layoutOf } from "../debug-info.ts";
+import type { GlobalValue } from "../globals.ts";
 import type { Instruction } from "../instruction.ts";
 import { MetadataNode, ValueMetadata, type MetadataOperand } from "../metadata.ts";
 import type { Module } from "../module.ts";
@@ -12,15 +13,52 @@ function mayHoldStruct(type: Type): boolean {
     : type.kind !== "integer" && type.kind !== "void" && type.kind !== "float";
 }
 
-class StructFinder {
-  readonly structs: StructType[] = [];
+/** Finds the identified structs that a module uses, in the order in which LLVM prints them. */
+export class StructFinder {
+  private readonly module: Module;
+  private readonly structs: StructType[] = [];
   private readonly seen = new Set<object>();
+  /** The globals that are still to be searched, last first. */
+  private readonly pending: GlobalValue[];
+
+  constructor(module: Module) {
+    this.module = module;
+    this.pending = module.globals.reverse();
+  }
+
+  /** Searches as far as a global. Doing so just before printing it saves fetching it from memory twice. */
+  searchThrough(last: GlobalValue | undefined): void {
+    for (let global; this.lacksSome && (global = this.pending.pop());) {
+      this.global(global);
+      if (global === last) return;
+    }
+  }
+
+  all(): StructType[] {
+    this.searchThrough(undefined);
+    for (const nodes of this.lacksSome ? this.module.namedMetadata.values() : [])
+      for (const node of nodes) this.metadata(node);
+    return this.structs;
+  }
+
+  private get lacksSome(): boolean {
+    return this.structs.length < this.module.context.identifiedStructCount;
+  }
+
+  private global(global: GlobalValue): void {
+    this.type(global.valueType);
+    if (global.kind === "function") this.attributes(global);
+    for (const operand of global.operands) this.value(operand);
+    if (global.kind !== "function") return;
+    for (let block = global.blocks.first; block; block = block.next)
+      for (let at = block.instructions.first; at; at = at.next) this.instruction(at);
+  }
 
   private isNew(item: object): boolean {
     return !this.seen.has(item) && Boolean(this.seen.add(item));
   }
 
-  type(root: Type): void {
+  private type(root: Type): void {
     if (!mayHoldStruct(root) || !this.isNew(root)) return;
     const stack: Type[] = [root];
     for (let type = stack.pop(); type; type = stack.pop()) {
@@ -29,7 +67,7 @@ class StructFinder {
     }
   }
 
-  value(value: Value): void {
+  private value(value: Value): void {
     if (value.kind === "metadata") this.metadata(value.metadata);
     else if (isConstantData(value)) this.type(value.type);
     else if (isCompoundConstant(value) && this.isNew(value)) {
@@ -39,7 +77,7 @@ class StructFinder {
     }
   }
 
-  metadata(root: MetadataOperand): void {
+  private metadata(root: MetadataOperand): void {
     const stack = [root];
     while (stack.length > 0) {
       const item = stack.pop();
@@ -50,7 +88,7 @@ class StructFinder {
     }
   }
 
-  attributes(holder: Attributed): void {
+  private attributes(holder: Attributed): void {
     this.attributeSet(holder.attributes);
     for (const set of holder.parameterAttributes) this.attributeSet(set);
   }
@@ -61,7 +99,7 @@ class StructFinder {
       if (typeof value === "object" && "kind" in value) this.type(value);
   }
 
-  instruction(instruction: Instruction): void {
+  private instruction(instruction: Instruction): void {
     this.type(instruction.type);
     const uses = instruction.operandUses;
     for (let index = 0; index < uses.length; index++)
@@ -74,19 +112,4 @@ class StructFinder {
     for (const record of instruction.debugRecords)
       for (const mention of record.mentions()) this.value(mention.value);
   }
-}
-
-/** The identified structs that a module uses, in the order in which LLVM prints them. */
-export function findStructs(module: Module): StructType[] {
-  const finder = new StructFinder();
-  for (const global of module.globals) {
-    if (finder.structs.length === module.context.identifiedStructCount) return finder.structs;
-    finder.type(global.valueType);
-    if (global.kind === "function") finder.attributes(global);
-    for (const operand of global.operands) finder.value(operand);
-    if (global.kind === "function")
-      for (const instruction of global.instructions) finder.instruction(instruction);
-  }
-  for (const nodes of module.namedMetadata.values()) for (const node of nodes) finder.metadata(node);
-  return finder.structs;
 }

@@ -6,11 +6,11 @@ export function quoted(bytes: string): string {
   return `"${bytes.replace(/[^ !#-[\]-~]/g, (character) => (character === "\\" ? "\\\\" : hexEscape(character)))}"`;
 }
 
-const plainName = /^[-a-zA-Z$._][-a-zA-Z$._0-9]*$/;
+const plainName = /^[-a-zA-Z._][-\w.]*$/;
 
 /** A name as it stands after its sigil. */
 export function identifier(name: string): string {
-  return plainName.test(name) && !name.includes("$") ? name : quoted(name);
+  return plainName.test(name) ? name : quoted(name);
 }
 
 export function metadataIdentifier(name: string): string {

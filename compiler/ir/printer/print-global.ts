@@ -108,20 +108,23 @@ function labelText(printer: Printer, block: BasicBlock): string {
   return `\n${label.padEnd(commentColumn - 1)} ; ${predecessors ? `preds = ${predecessors}` : "No predecessors!"}`;
 }
 
-export function blockText(printer: Printer, block: BasicBlock): string {
-  let text = `${labelText(printer, block)}\n`;
+/** Joining flattens the text, so that its many small pieces die young. */
+function blockText(printer: Printer, block: BasicBlock): string {
+  const lines = [labelText(printer, block)];
   for (let at = block.instructions.first; at; at = at.next) {
-    for (const record of at.debugRecords) text += `    ${debugRecordText(printer, record)}\n`;
-    text += `${instructionText(printer, at)}\n`;
+    for (const record of at.debugRecords) lines.push(`    ${debugRecordText(printer, record)}`);
+    lines.push(instructionText(printer, at));
   }
-  return text;
+  lines.push("");
+  return lines.join("\n");
 }
 
 function functionText(printer: Printer, owner: IrFunction): string {
-  const header = headerText(printer, owner);
-  if (owner.isDeclaration) return `${header}\n`;
-  // Joining flattens the text, so that its many small pieces die young.
-  return [header, " {", ...Array.from(owner.blocks, (block) => blockText(printer, block)), "}\n"].join("");
+  let text = headerText(printer, owner);
+  if (owner.isDeclaration) return `${text}\n`;
+  text += " {";
+  for (let block = owner.blocks.first; block; block = block.next) text += blockText(printer, block);
+  return `${text}}\n`;
 }
 
 /** A global's whole definition or declaration, with its last newline. */

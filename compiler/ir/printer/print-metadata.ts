@@ -68,6 +68,10 @@ export function nodeText(printer: Printer, node: MetadataNode): string {
   return `${prefix}${node.kind}(${layout ? fieldsText(printer, node, layout) : listText(printer, node.operands)})`;
 }
 
+export function namedMetadataText(printer: Printer, name: string, nodes: readonly MetadataNode[]): string {
+  return `!${metadataIdentifier(name)} = !{${listText(printer, nodes)}}\n`;
+}
+
 export function attachmentsText(
   printer: Printer,
   attachments: readonly Attachment[],

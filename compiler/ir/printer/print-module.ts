@@ -1,9 +1,9 @@
 import type { ByteString } from "../../../support/bytes.ts";
 import type { IrFunction } from "../function.ts";
 import type { Module } from "../module.ts";
-import { identifier, metadataIdentifier, quoted } from "./names.ts";
+import { identifier, quoted } from "./names.ts";
 import { globalText } from "./print-global.ts";
-import { metadataText, nodeText } from "./print-metadata.ts";
+import { namedMetadataText, nodeText } from "./print-metadata.ts";
 import { Printer } from "./printer.ts";
 
 function headerText({ identifier: moduleName, sourceFilename, dataLayout, triple }: Module): string {
@@ -16,46 +16,50 @@ function headerText({ identifier: moduleName, sourceFilename, dataLayout, triple
 }
 
 function structLines(printer: Printer): string[] {
-  const { structs } = printer;
+  const structs = printer.structFinder.all();
   const ordered = [...structs.filter(({ name }) => !name), ...structs.filter(({ name }) => name)];
   return ordered.map((struct) => `${printer.type(struct)} = type ${printer.types.structBody(struct)}\n`);
 }
 
-function comdatLines(module: Module): string[] {
+function comdatsText(module: Module): string {
   const comdats = new Set(
     [...module.functions, ...module.variables].flatMap((global) => global.comdat ?? []),
   );
-  return [...comdats].map(({ name, selection }) => `$${identifier(name)} = comdat ${selection}\n`);
+  return [...comdats].map(({ name, selection }) => `\n$${identifier(name)} = comdat ${selection}\n`).join("");
+}
+
+/** Lines after an empty one, if there are any. */
+function paragraph(lines: readonly string[]): string {
+  return lines.length > 0 ? `\n${lines.join("")}` : "";
+}
+
+function globalsText(printer: Printer): string {
+  const { variables, aliases, ifuncs, functions } = printer.module;
+  let text = "";
+  for (const globals of [variables, aliases, ifuncs])
+    text += paragraph([...globals].map((global) => globalText(printer, global)));
+  for (const owner of functions) {
+    printer.structFinder.searchThrough(owner);
+    text += `\n${globalText(printer, owner)}`;
+  }
+  return text;
 }
 
 export function moduleText(printer: Printer): ByteString {
-  const { module } = printer;
-  const parts = [headerText(module)];
-  const addParagraph = (lines: readonly string[]): void => {
-    if (lines.length > 0) parts.push("\n", lines.join(""));
-  };
+  const { module, attributeGroups, nodeNumbers } = printer;
   const assemblyLines = module.assembly ? module.assembly.slice(0, -1).split("\n") : [];
-  addParagraph(assemblyLines.map((line) => `module asm ${quoted(line)}\n`));
-  addParagraph(structLines(printer));
-  for (const line of comdatLines(module)) addParagraph([line]);
-  for (const globals of [module.variables, module.aliases, module.ifuncs]) {
-    addParagraph([...globals].map((global) => globalText(printer, global)));
-  }
-  for (const owner of module.functions) addParagraph([globalText(printer, owner)]);
-  addParagraph(
-    Array.from(printer.attributeGroups, ([text, number]) => `attributes #${number} = { ${text} }\n`),
+  // Printing the globals finds the structs, and numbers the attribute groups and the nodes.
+  const globals = globalsText(printer);
+  return (
+    headerText(module) +
+    paragraph(assemblyLines.map((line) => `module asm ${quoted(line)}\n`)) +
+    paragraph(structLines(printer)) +
+    comdatsText(module) +
+    globals +
+    paragraph(Array.from(attributeGroups, ([text, number]) => `attributes #${number} = { ${text} }\n`)) +
+    paragraph(Array.from(module.namedMetadata, ([name, nodes]) => namedMetadataText(printer, name, nodes))) +
+    paragraph(Array.from(nodeNumbers, ([node, number]) => `!${number} = ${nodeText(printer, node)}\n`))
   );
-  addParagraph(
-    Array.from(
-      module.namedMetadata,
-      ([name, nodes]) =>
-        `!${metadataIdentifier(name)} = !{${nodes.map((node) => metadataText(printer, node)).join(", ")}}\n`,
-    ),
-  );
-  addParagraph(
-    Array.from(printer.nodeNumbers, ([node, number]) => `!${number} = ${nodeText(printer, node)}\n`),
-  );
-  return parts.join("");
 }
 
 export function printModule(module: Module): ByteString {

@@ -14,7 +14,7 @@ import {
   type LocalValue,
   type Value,
 } from "../value.ts";
-import { findStructs } from "./find-structs.ts";
+import { StructFinder } from "./find-structs.ts";
 import { identifier, quoted } from "./names.ts";
 import { attributeSetText } from "./print-attributes.ts";
 import { constantText } from "./print-constant.ts";
@@ -44,7 +44,7 @@ export class Printer {
   /** Each group's number, by its text within `attributes #N = { … }`. */
   readonly attributeGroups = new Map<string, number>();
   readonly nodeNumbers = new Map<MetadataNode, number>();
-  private foundStructs: StructType[] | undefined;
+  readonly structFinder: StructFinder;
   private structNumbers: Map<StructType, number> | undefined;
   private readonly globalNumbers = new Map<GlobalValue, number>();
   private readonly constantTexts = new Map<Value, string>();
@@ -55,16 +55,13 @@ export class Printer {
 
   constructor(module: Module) {
     this.module = module;
+    this.structFinder = new StructFinder(module);
     for (const global of module.globals) {
       if (global.name === "") this.globalNumbers.set(global, this.globalNumbers.size);
       if (!global.attributes.isEmpty) this.attributeGroup(global.attributes);
       if (global.kind !== "function") for (const { node } of global.attachments) this.nodeNumber(node);
     }
     for (const nodes of module.namedMetadata.values()) for (const node of nodes) this.nodeNumber(node);
-  }
-
-  get structs(): StructType[] {
-    return (this.foundStructs ??= findStructs(this.module));
   }
 
   type(type: Type): string {
@@ -151,7 +148,10 @@ export class Printer {
 
   private structNumber(type: StructType): number {
     this.structNumbers ??= new Map(
-      this.structs.filter(({ name }) => !name).map((struct, number) => [struct, number]),
+      this.structFinder
+        .all()
+        .filter(({ name }) => !name)
+        .map((struct, number) => [struct, number]),
     );
     return this.structNumbers.get(type) ?? -1;
   }

@@ -99,7 +99,7 @@ export function checkIntrinsicCall(
 ): void {
   // The dialect of 2019 has the signatures of its day.
   if (call.context.typedPointers) return;
-  if (verifier.isNew(declaration) || verifier.isBroken) checkSignature(declaration);
+  if (verifier.isNewTo(checkSignature, declaration) || verifier.isBroken) checkSignature(declaration);
   for (const argument of call.args)
     check(
       argument.type.kind !== "x86_amx" || !isConstant(argument),

@@ -77,11 +77,18 @@ const dereferenceable: Rule = (instruction, node) => {
   );
 };
 
+const scopeList: Rule = (_instruction, node, verifier) => {
+  if (verifier.isNewTo(scopeList, node)) checkScopeList(node);
+};
+
 const accessGroups: Rule = (_instruction, node) => {
-  const isGroup = (group: MetadataNode): boolean => group.distinct && group.operands.length === 0;
   for (const group of node.operands) {
     check(group instanceof MetadataNode, "Access scope list must consist of MDNodes", node);
-    check(isGroup(group), "Access scope list contains invalid access scope", node);
+    check(
+      group.distinct && group.operands.length === 0,
+      "Access scope list contains invalid access scope",
+      node,
+    );
   }
 };
 
@@ -172,8 +179,8 @@ const rules = new Map<string, Rule>(
     align: alignment,
     dereferenceable,
     dereferenceable_or_null: dereferenceable,
-    "alias.scope": (_instruction, node) => checkScopeList(node),
-    noalias: (_instruction, node) => checkScopeList(node),
+    "alias.scope": scopeList,
+    noalias: scopeList,
     "llvm.access.group": accessGroups,
     mmra: memoryModelTags,
     annotation,

@@ -48,6 +48,8 @@ function checkLocationScope(
   check(scope, "Failed to find DILocalScope", location);
   if (checkedScopes.has(scope)) return;
   checkedScopes.add(scope);
+  const outer = scope.kind === "DISubprogram" ? undefined : nodeField(scope, "scope");
+  if (outer && outer !== scope && checkedScopes.has(outer)) return;
   const found = enclosingSubprogram(scope);
   checkDebugInfo(
     found === subprogram,

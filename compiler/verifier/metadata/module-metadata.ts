@@ -1,8 +1,8 @@
 // Named metadata and module flags.
 import { stripPointerCasts } from "../../analysis/pointers.ts";
-import { MetadataNode, ValueMetadata, type MetadataOperand } from "../../ir/metadata.ts";
+import { isSameOperand, MetadataNode, ValueMetadata, type MetadataOperand } from "../../ir/metadata.ts";
 import { FlagBehaviour } from "../../ir/module.ts";
-import { metadataText } from "../../ir/printer/print-metadata.ts";
+import { namedMetadataText } from "../../ir/printer/print-metadata.ts";
 import type { Verifier } from "../verifier.ts";
 import { check, checkDebugInfo } from "../violation.ts";
 import { checkMetadataGraph } from "./graph.ts";
@@ -10,7 +10,7 @@ import { checkMetadataGraph } from "./graph.ts";
 function checkNamedNode(verifier: Verifier, name: string, nodes: readonly MetadataNode[]): void {
   const whole = {
     get text() {
-      return `!${name} = !{${nodes.map((node) => metadataText(verifier.printer, node)).join(", ")}}\n`;
+      return namedMetadataText(verifier.printer, name, nodes);
     },
   };
   const listsUnits = name === "llvm.dbg.cu";
@@ -111,12 +111,10 @@ function checkRequirement(
   { operands: [key, wanted] }: MetadataNode,
   flags: ReadonlyMap<MetadataOperand, MetadataNode>,
 ): void {
-  const plain = (operand: MetadataOperand): unknown =>
-    operand instanceof ValueMetadata ? operand.value : operand;
   const flag = flags.get(key);
   check(flag, "invalid requirement on flag, flag is not present in module", key);
   check(
-    plain(flag.operands[2]) === plain(wanted),
+    isSameOperand(flag.operands[2], wanted),
     "invalid requirement on flag, flag does not have the required value",
     key,
   );

@@ -5,7 +5,7 @@ import type { MetadataNode } from "../../ir/metadata.ts";
 import type { Verifier } from "../verifier.ts";
 import { check } from "../violation.ts";
 
-interface Field {
+export interface AccessField {
   readonly type: MetadataNode;
   readonly offset: ConstantInt;
 }
@@ -14,23 +14,23 @@ function isRoot(type: MetadataNode): boolean {
   return type.operands.length < 2;
 }
 
-function isScalar(start: MetadataNode): boolean {
+/** Whether it is a name and a parent, as are all its ancestors up to a root. */
+function isScalar({ scalarAccessTypes }: Verifier, start: MetadataNode): boolean {
   const chain = new Set([start]);
   for (const type of chain) {
     const [count, parent] = [type.operands.length, type.nodeAt(1)];
-    if (
-      !parent ||
-      type.stringAt(0) === undefined ||
-      (count !== 2 && (count !== 3 || type.integerAt(2) !== 0n))
-    )
-      return false;
-    if (isRoot(parent)) return true;
+    const hasNoOffset = count === 2 || (count === 3 && type.integerAt(2) === 0n);
+    if (!parent || type.stringAt(0) === undefined || !hasNoOffset) return false;
+    if (isRoot(parent) || scalarAccessTypes.has(parent)) {
+      for (const member of chain) scalarAccessTypes.add(member);
+      return true;
+    }
     chain.add(parent);
   }
   return false;
 }
 
-function fieldsOf(access: Instruction, type: MetadataNode, isNewer: boolean): Field[] {
+function fieldsOf(access: Instruction, type: MetadataNode, isNewer: boolean): AccessField[] {
   const count = type.operands.length;
   if (isNewer) {
     check(
@@ -43,7 +43,7 @@ function fieldsOf(access: Instruction, type: MetadataNode, isNewer: boolean): Fi
     check(count % 2 === 1, "Struct tag nodes must have an odd number of operands!", type);
     check(type.stringAt(0) !== undefined, "Struct tag nodes have a string as their first operand", type);
   }
-  const fields: Field[] = [];
+  const fields: AccessField[] = [];
   for (let index = isNewer ? 3 : 1; index < count; index += isNewer ? 3 : 2) {
     const [member, offset, previous] = [
       type.nodeAt(index),
@@ -71,15 +71,24 @@ function fieldsOf(access: Instruction, type: MetadataNode, isNewer: boolean): Fi
 }
 
 /** Follows the offset from the base type down through the fields, where it must meet the access type. */
-function checkAccessPath(access: Instruction, tag: MetadataNode, start: ConstantInt, isNewer: boolean): void {
+function checkAccessPath(
+  verifier: Verifier,
+  access: Instruction,
+  tag: MetadataNode,
+  start: ConstantInt,
+  isNewer: boolean,
+): void {
   const path = new Set<MetadataNode>();
   const accessed = tag.nodeAt(1);
   let offset = start.value;
   for (let type = tag.nodeAt(0); type && !isRoot(type);) {
     check(!path.has(type), "Cycle detected in struct path", access, tag);
     path.add(type);
-    const scalar = isScalar(type);
-    const fields: Field[] = type.operands.length === 2 && scalar ? [] : fieldsOf(access, type, isNewer);
+    const scalar = isScalar(verifier, type);
+    const fields: readonly AccessField[] =
+      verifier.accessTypeFields.get(type) ??
+      (type.operands.length === 2 && scalar ? [] : fieldsOf(access, type, isNewer));
+    verifier.accessTypeFields.set(type, fields);
     if (scalar || type === accessed)
       check(offset === 0n, "Offset not zero at the point of scalar access", access, tag, offset);
     check(
@@ -105,7 +114,7 @@ function checkAccessPath(access: Instruction, tag: MetadataNode, start: Constant
   check(accessed && path.has(accessed), "Did not see access type in access path!", access, tag);
 }
 
-function checkTag(access: Instruction, tag: MetadataNode): void {
+function checkTag(verifier: Verifier, access: Instruction, tag: MetadataNode): void {
   const count = tag.operands.length;
   const [base, accessed, offset] = [tag.nodeAt(0), tag.nodeAt(1), tag.constantAt(2)];
   check(base && count >= 3, "Old-style TBAA is no longer allowed, use struct-path TBAA instead", access);
@@ -126,9 +135,15 @@ function checkTag(access: Instruction, tag: MetadataNode): void {
     tag,
     base,
   );
-  check(isNewer || isScalar(accessed), "Access type node must be a valid scalar type", access, tag, accessed);
+  check(
+    isNewer || isScalar(verifier, accessed),
+    "Access type node must be a valid scalar type",
+    access,
+    tag,
+    accessed,
+  );
   check(offset?.kind === "int", "Offset must be constant integer", access, tag);
-  checkAccessPath(access, tag, offset, isNewer);
+  checkAccessPath(verifier, access, tag, offset, isNewer);
 }
 
 const accessKinds = new Set(["load", "store", "call", "va_arg", "atomicrmw", "cmpxchg"]);
@@ -136,5 +151,5 @@ const accessKinds = new Set(["load", "store", "call", "va_arg", "atomicrmw", "cm
 export function checkAccessTag(access: Instruction, tag: MetadataNode, verifier: Verifier): void {
   check(tag.operands.length > 0, "TBAA metadata cannot have 0 operands", access, tag);
   check(accessKinds.has(access.kind), "This instruction shall not have a TBAA access tag!", access);
-  if (verifier.isNew(tag.operands)) checkTag(access, tag);
+  if (verifier.isNewTo(checkTag, tag)) checkTag(verifier, access, tag);
 }
