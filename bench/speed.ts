@@ -6,6 +6,8 @@ import { packagePath } from "../support/package-path.ts";
 export interface Race {
   readonly name: string;
   readonly peerName: string;
+  /** Called before each round, and not timed. */
+  readonly prepare?: () => Promise<void> | void;
   /** Each does the whole job once, and throws if the result is wrong. It may return a remark to print. */
   readonly ours: () => Promise<string | void>;
   readonly peer: () => Promise<string | void>;
@@ -27,6 +29,7 @@ async function runRace(race: Race): Promise<string> {
   const milliseconds = { ours: [] as number[], peer: [] as number[] };
   let remark = "";
   for (let round = 0; round < Number(options.rounds); round++) {
+    await race.prepare?.();
     for (const side of ["peer", "ours"] as const) {
       const start = performance.now();
       remark = (await race[side]()) ?? remark;
@@ -42,6 +45,7 @@ const benchmarks = await glob(wanted.length > 0 ? wanted.map((name) => `${name}.
   cwd: packagePath("bench/speed"),
   absolute: true,
 });
+if (benchmarks.length < wanted.length) throw new Error(`no such benchmark among: ${wanted.join(" ")}`);
 console.log("| Job | Ours | Peer | Speed ratio | Remark |\n|---|--:|--:|--:|---|");
 for (const file of benchmarks.sort()) {
   const benchmark: Benchmark = (await import(file)).default;

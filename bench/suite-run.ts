@@ -1,5 +1,5 @@
-// Runs a suite under either runner and reads the verdicts back from its JSON report.
-import { readFileSync } from "node:fs";
+// Runs a suite under either runner.
+import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { execa } from "execa";
 import glob from "fast-glob";
@@ -21,27 +21,33 @@ export const tslitWithBundledTools: Runner = {
 
 const scratch = scratchFolder();
 
-/** Each test's result code, by its path in the suite. */
-export async function verdicts(runner: Runner, args: readonly string[]): Promise<Map<string, string>> {
-  const report = join(scratch, "report.json");
-  const [program, ...flags] = runner.command;
-  const run = await execa(program, [...flags, "-q", "-j2", `-Dout=${scratch}/out`, "-o", report, ...args], {
-    env: runner.env,
+/** Runs tests with two jobs, and gives what the runner printed. Throws if its exit code is not among those given. */
+export async function runSuite(
+  { command: [program, ...flags], env }: Runner,
+  args: readonly string[],
+  exitCodes: readonly number[],
+): Promise<string> {
+  const run = await execa(program, [...flags, "-j2", `-Dout=${scratch}/out`, ...args], {
+    env,
     stdin: "ignore",
     reject: false,
   });
-  if (run.exitCode !== 0 && run.exitCode !== 1) throw run;
+  if (exitCodes.includes(run.exitCode ?? -1)) return run.stdout;
+  throw new Error(`${program} exited with ${run.exitCode}:\n${run.stdout.slice(-2000)}\n${run.stderr}`);
+}
+
+/** Each test's result code, by its path in the suite. */
+export async function verdicts(runner: Runner, args: readonly string[]): Promise<Map<string, string>> {
+  const report = join(scratch, "report.json");
+  rmSync(report, { force: true });
+  await runSuite(runner, ["-q", "-o", report, ...args], [0, 1]);
   const { tests }: { tests: { name: string; code: string }[] } = JSON.parse(readFileSync(report, "utf8"));
   return new Map(tests.map(({ name, code }) => [name.replace(/^.*? :: /, ""), code]));
 }
 
 /** Runs tests that must all pass, with no report to write. */
 export async function runPassing(runner: Runner, args: readonly string[]): Promise<void> {
-  const [program, ...flags] = runner.command;
-  await execa(program, [...flags, "-q", "-j2", `-Dout=${scratch}/out`, ...args], {
-    env: runner.env,
-    stdin: "ignore",
-  });
+  await runSuite(runner, ["-q", ...args], [0]);
 }
 
 /** The paths of the tests in one of the corpus's folders, sorted. */

@@ -1,7 +1,7 @@
+import { comparePaths, compareText } from "../../support/order.ts";
 import type { ToolContext } from "../../support/tool.ts";
 import { sourcePath, testName, type Suite, type Test, type TestConfig } from "../config/suite.ts";
 import { discover, type Discovery } from "../discovery/index.ts";
-import { comparePaths, compareText } from "../report/format.ts";
 import type { RunOptions } from "../run/options.ts";
 import { noTestsDiscovered } from "../run/run-error.ts";
 import { readDirectives } from "../script/directives.ts";

@@ -5,7 +5,7 @@ import { packagePath } from "../../support/package-path.ts";
 import { describeFailedCall, isSystemError } from "../../support/system-error.ts";
 import type { ToolContext } from "../../support/tool.ts";
 import { ConfigurationError } from "../config/session.ts";
-import { litVersion } from "../report/format.ts";
+import { litVersion } from "../report/lit-version.ts";
 import type { RunOptions } from "../run/options.ts";
 import { RunError } from "../run/run-error.ts";
 import { runTests } from "../run/run-tests.ts";

@@ -1,6 +1,7 @@
+import { compareText } from "../../support/order.ts";
 import type { Output, ToolContext } from "../../support/tool.ts";
+import { annotationsOf } from "../report/annotations.ts";
 import type { Reporter } from "../report/events.ts";
-import { compareText } from "../report/format.ts";
 import type { Annotation, TestResult } from "../run/result.ts";
 
 /** More would push the failures and the summary off a terminal. */
@@ -13,8 +14,8 @@ export function distinct(annotations: readonly Annotation[]): Annotation[] {
 }
 
 /** A test that its configuration skips has no line to show. */
-function skippedByConfiguration({ code, annotations = [] }: TestResult): boolean {
-  return code === "UNSUPPORTED" && !annotations.some(({ severity }) => severity === "note");
+function skippedByConfiguration(result: TestResult): boolean {
+  return result.code === "UNSUPPORTED" && annotationsOf(result, "note").length === 0;
 }
 
 /** Prints a run's warnings, or the notes that say why tests were skipped, when it ends. */
@@ -25,9 +26,7 @@ export function annotationReporter(
 ): Reporter {
   return {
     async onRunEnd({ results }) {
-      const all = distinct(
-        results.flatMap(({ annotations = [] }) => annotations.filter((each) => each.severity === severity)),
-      );
+      const all = distinct(results.flatMap((result) => annotationsOf(result, severity)));
       const isLimited = severity === "warning" && output.columns !== undefined;
       const shown = isLimited ? all.slice(0, mostWarningsOnTerminal) : all;
       if (shown.length > 0)

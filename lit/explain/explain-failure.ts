@@ -1,9 +1,10 @@
 import { basename, resolve } from "node:path";
 import { explainCall } from "../../filecheck/explain/explain-call.ts";
-import type { CheckExplanation } from "../../filecheck/explain/mismatch.ts";
+import type { CheckExplanation, Mismatch } from "../../filecheck/explain/mismatch.ts";
 import { signals, signalStatusBase } from "../process/signals.ts";
 import type { Annotation, Verdict } from "../run/result.ts";
 import type { CommandResult, ScriptLine, ScriptResult, ToolCall } from "../shell/index.ts";
+import { isNegationWord, programIndex } from "../shell/prefixes.ts";
 import { linesOf } from "../worker/annotations.ts";
 import type { Explanation, FailedCommand } from "./explanation.ts";
 
@@ -37,7 +38,7 @@ function endingOf({
 }: Pick<CommandResult, "exitCode" | "timedOut" | "words">): string {
   if (timedOut && exitCode !== 0) return "reached the time limit";
   if (exitCode === 0) return "succeeded";
-  if (words[0] === "!" || basename(words[0] ?? "") === "not") return "did not fail as the test expects";
+  if (isNegationWord(words[0] ?? "")) return "did not fail as the test expects";
   const signal = Object.entries(signals).find(
     ([, number]) => number === -exitCode || number === exitCode - signalStatusBase,
   );
@@ -45,31 +46,32 @@ function endingOf({
 }
 
 function nameOf({ words }: CommandResult): string {
-  const program = words.find((word) => !/^(?:!|(?:.*\/)?not|--crash|env|\w+=.*)$/.test(word));
-  return basename(program ?? words[0] ?? "the command");
+  return basename(words[programIndex(words)] ?? words[0] ?? "the command");
 }
 
-/** The failed commands of the last line and, if `inputWasEmpty`, those that may say why. */
+/** Where bash ran the script, only its trace tells the commands apart. */
+function commandsUnderBash(result: ScriptResult, mismatch: Mismatch | undefined): FailedCommand[] {
+  const ofLastLine =
+    result.streams?.stderr
+      .toString()
+      .split(/ # RUN: at line \d+$/m)
+      .at(-1) ?? "";
+  const output = shortened(ofLastLine.replace(/^(?:\+|FileCheck (?:error|command line)).*\n/gm, "").trim());
+  if (mismatch?.cause === "empty-input" && output.length > 0)
+    return [{ name: "the command before FileCheck", ending: "wrote only to stderr", output }];
+  if (mismatch || result.unparsable) return [];
+  return [{ name: "the script", ending: endingOf({ ...result, words: [] }), output }];
+}
+
+/** The failed commands of the last line and, if FileCheck's input was empty, those that may say why. */
 function commandsToShow(
   { result, lastCheck }: FailedScript,
-  isExplained: boolean,
-  inputWasEmpty: boolean,
+  mismatch: Mismatch | undefined,
 ): FailedCommand[] {
   const line = result.lines.at(-1);
-  if (!line) {
-    // bash ran the script, and only its trace tells the commands apart.
-    const stderr =
-      result.streams?.stderr
-        .toString()
-        .split(/ # RUN: at line \d+$/m)
-        .at(-1) ?? "";
-    const output = shortened(stderr.replace(/^(?:\+|FileCheck (?:error|command line)).*\n/gm, "").trim());
-    if (inputWasEmpty && output.length > 0)
-      return [{ name: "the command before FileCheck", ending: "wrote only to stderr", output }];
-    return isExplained || result.unparsable
-      ? []
-      : [{ name: "the script", ending: endingOf({ ...result, words: [] }), output }];
-  }
+  if (!line) return commandsUnderBash(result, mismatch);
+  const isExplained = mismatch !== undefined;
+  const inputWasEmpty = mismatch?.cause === "empty-input";
   return line.commands
     .filter((command) => !(isExplained && isFileCheck(command)))
     .filter(({ exitCode, stderr }) => exitCode !== 0 || (inputWasEmpty && stderr.length > 0))
@@ -110,7 +112,7 @@ async function explain(
   const checks = call ? await explainChecks(call) : unexplained;
   const first = checks.mismatches.at(0);
   const inputWasEmpty = first?.cause === "empty-input";
-  const commands = commandsToShow(script, first !== undefined, inputWasEmpty);
+  const commands = commandsToShow(script, first);
   const runLine = { file, line, text: linesOf(file)[line - 1] ?? "" };
   const explanation = { ...checks, commands, runLine, place: { file, line } };
 

@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import type { Finding, Fix } from "../../filecheck/lint/finding.ts";
 import { writeFileAtomically } from "../../support/atomic-write.ts";
 import { toBytes } from "../../support/bytes.ts";
+import { groupBy } from "../../support/group-by.ts";
 import type { Test } from "../config/suite.ts";
 import { lintTest } from "./lint-test.ts";
 
@@ -29,17 +30,11 @@ const mostRounds = 4;
 
 /** Mends what can be mended in a test and its check files. */
 export function fixTest(test: Test): { mended: Finding[]; left: Finding[] } {
-  const mended: Finding[] = [];
+  const rounds: Finding[][] = [];
   let left = lintTest(test);
-  for (let round = 0; round < mostRounds && left.some(({ fix }) => fix); round++) {
-    for (const path of new Set(left.map(({ file }) => file)))
-      mended.push(
-        ...applyFixes(
-          path,
-          left.filter(({ file }) => file === path),
-        ),
-      );
+  while (rounds.length < mostRounds && left.some(({ fix }) => fix)) {
+    rounds.push([...groupBy(left, ({ file }) => file)].flatMap(([path, own]) => applyFixes(path, own)));
     left = lintTest(test);
   }
-  return { mended, left };
+  return { mended: rounds.flat(), left };
 }

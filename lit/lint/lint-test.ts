@@ -5,6 +5,7 @@ import { findCheckSlips, lintCheckFile, vocabularyFor } from "../../filecheck/li
 import { LintedFile, type Slip } from "../../filecheck/lint/linted-file.ts";
 import { findRegexSlips } from "../../filecheck/lint/patterns.ts";
 import type { Vocabulary } from "../../filecheck/lint/vocabulary.ts";
+import { groupBy } from "../../support/group-by.ts";
 import { isWithin } from "../../support/paths.ts";
 import { sourcePath, type Test } from "../config/suite.ts";
 import { pathsOf } from "../script/path-substitutions.ts";
@@ -17,13 +18,13 @@ import { scriptOf } from "./script-of.ts";
 import { TestRuns, writtenCommands } from "./test-runs.ts";
 
 function vocabularyOf(calls: readonly FileCheckCall[]): Vocabulary {
-  const prefixes: string[] = [];
-  const commentPrefixes: string[] = [];
+  const prefixes = new Set<string>();
+  const commentPrefixes = new Set<string>();
   for (const call of calls) {
-    for (const prefix of call.prefixes) if (!prefixes.includes(prefix)) prefixes.push(prefix);
-    for (const prefix of call.commentPrefixes) commentPrefixes.push(prefix);
+    for (const prefix of call.prefixes) prefixes.add(prefix);
+    for (const prefix of call.commentPrefixes) commentPrefixes.add(prefix);
   }
-  return vocabularyFor(prefixes, commentPrefixes);
+  return vocabularyFor([...prefixes], [...commentPrefixes]);
 }
 
 /** The check file of a call, if that is another of the suite's files, and not this test or one that it writes. */
@@ -38,20 +39,6 @@ function otherCheckFile(test: Test, call: FileCheckCall, source: string): string
   const path = resolve(cwd, name);
   const isSource = isWithin(test.suite.sourceRoot, path) && !isWithin(dirname(tempBase), path);
   return isSource && path !== source ? path : undefined;
-}
-
-/** The calls by the other check file that they read. The rest come under undefined. */
-function callsByFile(
-  test: Test,
-  commands: readonly string[],
-  source: string,
-): Map<string | undefined, FileCheckCall[]> {
-  const grouped = new Map<string | undefined, FileCheckCall[]>();
-  for (const call of fileCheckCalls(commands)) {
-    const path = otherCheckFile(test, call, source);
-    if (!grouped.get(path)?.push(call)) grouped.set(path, [call]);
-  }
-  return grouped;
 }
 
 /** The commands that misspelt RUN lines were meant to have. */
@@ -100,12 +87,16 @@ export function lintTest(
   const source = sourcePath(test);
   const file = new LintedFile(source, text);
   const commands = script?.map(({ command }) => command) ?? writtenCommands(file.text);
-  const calls = callsByFile(test, commands, source);
+  // The calls that read no other check file come under undefined.
+  const calls = groupBy(fileCheckCalls(commands), (call) => otherCheckFile(test, call, source));
   const runs = new TestRuns(file.text, commands, script !== undefined);
-  const findings = lintOwnFile(file, calls.get(undefined) ?? [], runs, test.config.features);
+  let findings = lintOwnFile(file, calls.get(undefined) ?? [], runs, test.config.features);
   // Other tests may read these files too, with prefixes of their own.
   for (const [path, own] of calls) {
-    if (path) findings.push(...lintCheckFile(new LintedFile(path, readTest(path) ?? ""), vocabularyOf(own)));
+    if (path)
+      findings = findings.concat(
+        lintCheckFile(new LintedFile(path, readTest(path) ?? ""), vocabularyOf(own)),
+      );
   }
   return findings;
 }

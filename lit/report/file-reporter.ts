@@ -18,10 +18,10 @@ export interface ReportOptions {
   readonly failuresOnly?: boolean;
 }
 
-function save(path: string, text: string, append = false): void {
+function save(path: string, text: string, write: (path: string, text: string) => void): void {
   try {
     makeFolder(dirname(path));
-    (append ? appendFileSync : writeFileAtomically)(path, text);
+    write(path, text);
   } catch (error) {
     throw new RunError(`cannot write the report '${path}': ${describeSystemError(error)}`);
   }
@@ -48,7 +48,7 @@ export function fileReporter(
     async onRunEnd(summary) {
       const text = (await format.load())(reported(summary, failuresOnly), context);
       if (path === undefined) context.stdout.write(text);
-      else save(path, text, append);
+      else save(path, text, append ? appendFileSync : writeFileAtomically);
     },
   };
 }

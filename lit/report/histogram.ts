@@ -1,5 +1,5 @@
 import type { TestResult } from "../run/result.ts";
-import { fixed } from "./format.ts";
+import { fixed } from "./decimals.ts";
 
 const barWidth = 40;
 const slowestShown = 20;

@@ -1,5 +1,5 @@
+import { compareText } from "../../support/order.ts";
 import type { Metric, TestResult } from "../run/result.ts";
-import { compareText } from "./format.ts";
 
 export function sortedMetrics(metrics: TestResult["metrics"] = {}): [name: string, metric: Metric][] {
   return Object.entries(metrics).sort(([a], [b]) => compareText(a, b));

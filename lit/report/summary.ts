@@ -1,4 +1,6 @@
 import { relative } from "node:path";
+import { groupBy } from "../../support/group-by.ts";
+import { compareText } from "../../support/order.ts";
 import {
   isFailure,
   kindOf,
@@ -8,7 +10,7 @@ import {
   type TestResult,
 } from "../run/result.ts";
 import type { RunSummary } from "./events.ts";
-import { compareText, fixed } from "./format.ts";
+import { fixed } from "./decimals.ts";
 import { renderHistogram } from "./histogram.ts";
 
 export interface SummaryOptions {
@@ -27,20 +29,30 @@ export interface Group extends Pick<TestResult, "code" | "customKind"> {
   readonly results: readonly TestResult[];
 }
 
-export const rule = "*".repeat(20);
+const rule = "*".repeat(20);
+
+/** A log between rules, under a banner if the test failed. */
+export function framedLog(result: TestResult, log: string): string {
+  const banner = isFailure(result) ? `${rule} TEST '${result.test.name}' FAILED ${rule}\n` : "";
+  return `${banner}${log}\n${rule}\n`;
+}
+
+/** The outcome of a run, for a heading. */
+export function headlineOf(results: readonly TestResult[]): string {
+  const failures = results.filter(isFailure).length;
+  return failures > 0 ? `${failures} of ${results.length} tests failed` : "No test failed";
+}
 
 /** In the order of lit's summary. */
 export function groupByCode(results: readonly TestResult[]): Group[] {
-  const groups = new Map<ResultCode, Group & { results: TestResult[] }>();
-  for (const result of results) {
-    const { code, customKind } = result;
-    const group = groups.get(code) ?? { code, customKind, results: [] };
-    groups.set(code, group);
-    group.results.push(result);
-  }
+  const groups = [...groupBy(results, ({ code }) => code)].map(([code, members]): Group => ({
+    code,
+    customKind: members[0].customKind,
+    results: members,
+  }));
   const rank = ({ code, customKind }: Group): number =>
     customKind?.rank ?? resultCodes.indexOf(code as StandardCode);
-  return [...groups.values()].sort((a, b) => rank(a) - rank(b));
+  return groups.sort((a, b) => rank(a) - rank(b));
 }
 
 function renderList(group: Group, relativeTo: string | undefined): string {

@@ -3,7 +3,7 @@ import { isFailure, type TestResult } from "../run/result.ts";
 import type { Reporter, RunStart, RunSummary, StopReason } from "./events.ts";
 import { renderMetrics } from "./metrics.ts";
 import { PlainProgress, TerminalProgress, type Progress } from "./progress.ts";
-import { renderSummary, rule, type SummaryOptions } from "./summary.ts";
+import { framedLog, renderSummary, type SummaryOptions } from "./summary.ts";
 
 /** Which tests something is shown for. */
 export type Detail = "off" | "failed" | "all";
@@ -98,7 +98,6 @@ export class TextReporter implements Reporter {
     const explained = explain?.(result) ?? "";
     const replacesLog = logs !== "all" && explained !== "" && Boolean(result.explanation?.mismatches.length);
     if (replacesLog || !covers(logs, result)) return line + explained;
-    const banner = isFailure(result) ? `${rule} TEST '${test.name}' FAILED ${rule}\n` : "";
-    return `${line}${banner}${output}\n${rule}\n${explained}`;
+    return line + framedLog(result, output) + explained;
   }
 }

@@ -1,9 +1,9 @@
 import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
+import { compareText } from "../../support/order.ts";
 import { describeSystemError } from "../../support/system-error.ts";
 import { Broadcast } from "../report/broadcast.ts";
 import type { RunSummary } from "../report/events.ts";
-import { compareText } from "../report/format.ts";
 import { parseResults } from "../report/formats/results.ts";
 import type { RunOptions } from "./options.ts";
 import { isFailure, type TestResult } from "./result.ts";

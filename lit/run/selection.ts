@@ -1,5 +1,5 @@
+import { compareText } from "../../support/order.ts";
 import { sourcePath, testName, type Test } from "../config/suite.ts";
-import { compareText } from "../report/format.ts";
 import type { History } from "./history.ts";
 import type { NamePattern, SelectionOptions, TestOrder } from "./options.ts";
 import type { TestIdentity } from "./result.ts";

@@ -1,4 +1,5 @@
 import { isUtf16, type ByteString } from "../../support/bytes.ts";
+import { parseDefinition } from "./definitions.ts";
 import { parseExpression, type Expression } from "./expression.ts";
 import { readThroughKeywords } from "./read-test.ts";
 import { scanKeywords, type KeywordLine } from "./scan.ts";
@@ -8,8 +9,8 @@ import { ScriptError, withContext } from "./script-error.ts";
 export interface Step {
   readonly keyword: "RUN:" | "DEFINE:" | "REDEFINE:";
   readonly line: number;
-  lastLine: number;
-  text: string;
+  readonly lastLine: number;
+  readonly text: string;
 }
 
 /** One of the comma-separated parts of an XFAIL, REQUIRES or UNSUPPORTED line. */
@@ -26,11 +27,6 @@ export interface Directives {
   readonly steps: readonly Step[];
   readonly conditions: Readonly<Record<ConditionKeyword, readonly Condition[]>>;
   readonly allowedRetries?: number;
-}
-
-export interface Definition {
-  readonly name: string;
-  readonly value: string;
 }
 
 export const keywords = /RUN:|XFAIL:|REQUIRES:|UNSUPPORTED:|ALLOW_RETRIES:|END\.|DEFINE:|REDEFINE:/g;
@@ -51,31 +47,17 @@ export function parseDirectives(source: ByteString, { requireRun = true } = {}):
       (message) => new ScriptError(`${message}\nin ${keyword} directive on test line ${line}`, line),
     );
   }
-  if (isUtf16(source) && collector.steps.length === 0) {
+  if (isUtf16(source) && !collector.hasStep()) {
     throw new ScriptError("Test has no 'RUN:' line that can be read: save it as UTF-8, not UTF-16");
   }
-  if (requireRun && !collector.steps.some((step) => step.keyword === "RUN:")) {
+  if (requireRun && !collector.hasStep("RUN:")) {
     throw new ScriptError("Test has no 'RUN:' line");
   }
   return collector.finish();
 }
 
-export function describeLines({ line, lastLine }: Step): string {
+export function describeLines({ line, lastLine }: Pick<Step, "line" | "lastLine">): string {
   return line === lastLine ? `at line ${line}` : `from line ${line} to ${lastLine}`;
-}
-
-export function parseDefinition(text: string): Definition {
-  const equals = text.indexOf("=");
-  if (equals < 0) throw new ScriptError("Substitution's definition does not contain '='");
-  const name = text.slice(0, equals).trim();
-  if (!/^%\{[a-zA-Z_][-:\w]*\}$/.test(name)) {
-    throw new ScriptError(
-      `Substitution name '${name}' is malformed as it must start with '%{', it must end with '}', and the rest ` +
-        "must start with a letter or underscore and contain only alphanumeric characters, hyphens, underscores, " +
-        "and colons",
-    );
-  }
-  return { name, value: text.slice(equals + 1).trim() };
 }
 
 function isContinued(directive: { readonly text: string } | undefined): boolean {
@@ -95,8 +77,18 @@ function parseCondition(text: string, line: number): Condition {
     : { line, text, expression: parseExpression(text) };
 }
 
+/** A step that may go on. Its lines are joined at the end, since doing so for each would take quadratic time. */
+interface OpenStep extends Pick<Step, "keyword" | "line"> {
+  lastLine: number;
+  readonly pieces: string[];
+}
+
+function awaitsLine({ pieces }: OpenStep): boolean {
+  return pieces.at(-1)?.endsWith("\\") ?? false;
+}
+
 class Collector {
-  readonly steps: Step[] = [];
+  private readonly steps: OpenStep[] = [];
   private readonly conditions: Record<ConditionKeyword, Condition[]> = {
     "XFAIL:": [],
     "REQUIRES:": [],
@@ -119,8 +111,12 @@ class Collector {
     }
   }
 
+  hasStep(keyword?: Step["keyword"]): boolean {
+    return this.steps.some((step) => keyword === undefined || step.keyword === keyword);
+  }
+
   finish(): Directives {
-    const open = this.steps.find(isContinued);
+    const open = this.steps.find(awaitsLine);
     if (open) {
       const message = `Test has unterminated '${open.keyword}' directive (with '\\') ${describeLines(open)}`;
       throw new ScriptError(message, open.lastLine);
@@ -131,21 +127,28 @@ class Collector {
     }
     const [first, second] = this.retries;
     if (second) throw new ScriptError("Test has more than one ALLOW_RETRIES lines", second.line);
-    return { steps: this.steps, conditions: this.conditions, allowedRetries: first?.count };
+    const steps = this.steps.map(({ keyword, line, lastLine, pieces }) => ({
+      keyword,
+      line,
+      lastLine,
+      text: pieces.join(""),
+    }));
+    return { steps, conditions: this.conditions, allowedRetries: first?.count };
   }
 
   private addStep(keyword: Step["keyword"], text: string, line: number): void {
     let step = this.steps.at(-1);
-    if (step?.keyword === keyword && isContinued(step)) {
-      const before = step.text.slice(0, -1);
+    if (step?.keyword === keyword && awaitsLine(step)) {
       if (keyword !== "RUN:" && text === "") throw new ScriptError("Substitution's continuation is empty");
-      step.text = keyword === "RUN:" ? before + text : `${before.trimEnd()} ${text.trimStart()}`;
+      const before = step.pieces.pop()?.slice(0, -1) ?? "";
+      const pieces = keyword === "RUN:" ? [before, text] : [before.trimEnd(), ` ${text.trimStart()}`];
+      step.pieces.push(...pieces.filter((piece) => piece !== ""));
       step.lastLine = line;
     } else {
-      step = { keyword, line, lastLine: line, text };
+      step = { keyword, line, lastLine: line, pieces: [text] };
       this.steps.push(step);
     }
-    if (keyword !== "RUN:" && !isContinued(step)) parseDefinition(step.text);
+    if (keyword !== "RUN:" && !awaitsLine(step)) parseDefinition(step.pieces.join(""));
   }
 
   private addConditions(conditions: Condition[], text: string, line: number): void {

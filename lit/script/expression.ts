@@ -1,4 +1,4 @@
-import { Cursor } from "./cursor.ts";
+import { Cursor } from "../../support/cursor.ts";
 import { PythonPattern } from "./python/pattern.ts";
 import { repr } from "./python/repr.ts";
 import { ScriptError, withContext } from "./script-error.ts";

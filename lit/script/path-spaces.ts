@@ -2,7 +2,7 @@
 // We mark the spaces of a path, and escape those that end up outside quotes.
 
 const pathSpace = "\ufdd0";
-const escapeOrQuotedOrSpace = /\\.|'[^']*'|"(?:\\.|[^"\\])*"|\ufdd0/gs;
+const escapeOrQuotedOrSpace = /\\.|'[^']*'|"[^"\\]*(?:\\.[^"\\]*)*"|\ufdd0/gs;
 
 /** Quotes nest in these, so which text is quoted cannot be told without running bash. */
 const nestedQuoting = /\$[({']|`/;

@@ -1,6 +1,7 @@
 import type { Substitution, TestConfig } from "../config/suite.ts";
 import { chooseBranches } from "./conditional.ts";
-import { describeLines, parseDefinition, type Step } from "./directives.ts";
+import { Definitions, parseDefinition } from "./definitions.ts";
+import { describeLines, type Step } from "./directives.ts";
 import { markSpaces, protectMarkedSpaces } from "./path-spaces.ts";
 import { pathSubstitutions, type TestPaths } from "./path-substitutions.ts";
 import { PythonPattern } from "./python/pattern.ts";
@@ -17,6 +18,9 @@ const hiddenPercent = "\0";
 
 /** In lit's eyes a command follows a label, so `^` does not match before it and " cc " matches its first word. */
 const commandLead = "\x01 ";
+
+/** Definitions that each use the one before twice would otherwise fill memory. */
+const longestCommand = 16 * 1024 * 1024;
 
 function literalRule(key: string, value: (paths: TestPaths) => string): Rule {
   return {
@@ -53,10 +57,18 @@ function hideDoubledPercents(command: string): string {
   return command.replaceAll("%%", hiddenPercent);
 }
 
+/** What a substitution has put into a command may hold `%%` too. */
+function afterSubstitution(command: string): string {
+  if (command.length > longestCommand)
+    throw new ScriptError(`The command has over ${longestCommand} characters after substitution`);
+  return hideDoubledPercents(command);
+}
+
 /** Applies substitutions to the commands of one test, in order, as DEFINE and REDEFINE change them. */
 export class Substituter {
   private readonly config: TestConfig;
   private readonly paths: TestPaths;
+  private readonly definitions = new Definitions();
   private rules: readonly Rule[];
 
   /** Without `paths`, only the configuration's substitutions apply. */
@@ -73,13 +85,17 @@ export class Substituter {
 
   define(step: Step): void {
     const { name, value } = parseDefinition(step.text);
-    const existing = this.rules.filter(({ pattern }) => pattern.includes(name));
+    const configured = this.rules.filter(({ pattern }) => pattern.includes(name));
+    const existing = this.definitions.has(name) ? [name] : configured.map(({ pattern }) => pattern);
     const problem = findConflict(step, name, existing);
     if (problem)
-      throw new ScriptError(problem + existing.map((rule) => `\nExisting pattern: ${rule.pattern}`).join(""));
-    const rule = literalRule(name, () => value);
-    this.rules =
-      existing.length === 0 ? [rule, ...this.rules] : this.rules.with(this.rules.indexOf(existing[0]), rule);
+      throw new ScriptError(problem + existing.map((pattern) => `\nExisting pattern: ${pattern}`).join(""));
+    if (configured.length === 0) this.definitions.set({ name, value });
+    else
+      this.rules = this.rules.with(
+        this.rules.indexOf(configured[0]),
+        literalRule(name, () => value),
+      );
   }
 
   private expandFully(command: string): string {
@@ -99,9 +115,11 @@ export class Substituter {
 
   private expandOnce(command: string): string {
     let current = chooseBranches(hideDoubledPercents(command), this.config.features);
+    for (let next; (next = this.definitions.latestIn(current, next));)
+      current = afterSubstitution(current.split(next.name).join(next.value));
     for (const { apply } of this.rules) {
       const next = apply(current, this.paths);
-      if (next !== current) current = hideDoubledPercents(next);
+      if (next !== current) current = afterSubstitution(next);
     }
     if (current.includes("%T")) {
       throw new ScriptError("%T is no longer supported. Please create directories with names based on %t.");
@@ -110,8 +128,8 @@ export class Substituter {
   }
 }
 
-/** Why a DEFINE or REDEFINE cannot be obeyed, given the rules whose patterns contain its name. */
-function findConflict(step: Step, name: string, existing: readonly Rule[]): string | undefined {
+/** Why a DEFINE or REDEFINE cannot be obeyed, given the patterns that contain its name. */
+function findConflict(step: Step, name: string, existing: readonly string[]): string | undefined {
   const directive = `'${step.keyword}' directive ${describeLines(step)}`;
   if (step.keyword === "DEFINE:") {
     if (existing.length === 0) return undefined;
@@ -121,7 +139,7 @@ function findConflict(step: Step, name: string, existing: readonly Rule[]): stri
   if (existing.length > 1) {
     return `Multiple substitutions whose patterns contain '${name}' are defined before ${directive}`;
   }
-  if (existing[0].pattern === name) return undefined;
+  if (existing[0] === name) return undefined;
   return (
     `Existing substitution whose pattern contains '${name}' does not have the pattern specified by ${directive}\n` +
     `Expected pattern: ${name}`

@@ -1,3 +1,4 @@
+import { compareText } from "../../support/order.ts";
 import { Pipe } from "../process/pipe.ts";
 import type { Execution } from "./execution.ts";
 import { planCommand, type Plan } from "./plan.ts";
@@ -56,15 +57,16 @@ async function runStages(stages: Stage[], streams: Streams, execution: Execution
 function redirectedOutput(stages: Stage[]): CommandResult["redirected"] {
   return stages
     .flatMap(({ opened }) => opened.map(({ name, sink }) => ({ name, content: sink.beginning() })))
-    .sort((a, b) => (a.name < b.name ? -1 : 1));
+    .sort((a, b) => compareText(a.name, b.name));
 }
 
 function recordResults(stages: Stage[], timedOut: boolean, results: CommandResult[]): void {
+  const redirected = stages.some(({ outcome }) => outcome.exitCode !== 0) ? redirectedOutput(stages) : [];
   for (const { plan, outcome, captures, inner } of stages) {
     const { exitCode, hiddenSignal } = outcome;
     const [stdout, stderr] = [captures.stdout.take(), captures.stderr.take()];
     const { subshell } = plan.command;
-    results.push(...inner);
+    for (const result of inner) results.push(result);
     if (subshell && stderr.length === 0 && plan.negations.length === 0) continue;
     const words = subshell ? [...wordsOf(plan.command), "(...)"] : wordsOf(plan.command);
     results.push({
@@ -73,7 +75,7 @@ function recordResults(stages: Stage[], timedOut: boolean, results: CommandResul
       hiddenSignal,
       stdout,
       stderr,
-      redirected: exitCode === 0 ? [] : redirectedOutput(stages),
+      redirected: exitCode === 0 ? [] : redirected,
       timedOut,
     });
   }

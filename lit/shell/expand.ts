@@ -1,4 +1,5 @@
 import { lstatSync, readdirSync, readFileSync } from "node:fs";
+import { escapeRegex } from "../../support/escape-regex.ts";
 import { describeSystemError } from "../../support/system-error.ts";
 import { pathFrom } from "../../support/tool-files.ts";
 import { ShellError } from "./state.ts";
@@ -12,7 +13,7 @@ function segmentPattern(segment: string): RegExp {
     if (piece.startsWith("*")) return ".*";
     if (piece === "?") return ".";
     if (members) return `[${negation ? "^" : ""}${members.replace(/[\\\]^[]/g, "\\$&")}]`;
-    return piece.replace(/[$()+.[\\\]^{|}]/g, "\\$&");
+    return escapeRegex(piece);
   });
   return new RegExp(`^${segment.startsWith(".") ? "" : "(?!\\.)"}${source}$`, "su");
 }

@@ -4,6 +4,7 @@ import type { ScriptLine, ScriptOptions, ScriptResult } from "./script.ts";
 import { ShellSyntaxError } from "./syntax.ts";
 
 export type * from "./script.ts";
+export { failedCommandIn } from "./script.ts";
 export { renderTranscript } from "./transcript.ts";
 
 /** Runs the lines in order until one fails. */

@@ -36,7 +36,12 @@ export interface PlanningRules {
 }
 
 const printEnvironment: Tool = ({ env, stdout }) => {
-  for (const name of Object.keys(env).sort()) stdout.write(`${name}=${env[name]}\n`);
+  stdout.write(
+    Object.keys(env)
+      .sort()
+      .map((name) => `${name}=${env[name]}\n`)
+      .join(""),
+  );
   return 0;
 };
 
@@ -93,7 +98,8 @@ function resolve(
 function prepareWord(word: Word, cwd: string, { dialect, tools }: PlanningRules): Word {
   if (word.text.endsWith("/not") && canonicalName(word.text, tools) === "not")
     return { ...word, text: "not" };
-  return dialect === "lit" ? { ...word, text: expandReadFile(word.text, cwd) } : word;
+  const text = dialect === "lit" ? expandReadFile(word.text, cwd) : word.text;
+  return text === word.text ? word : { ...word, text };
 }
 
 /** Decides what a command is, without running anything. Throws a `ShellError`. */

@@ -13,12 +13,21 @@ export interface Unwrapped {
 // What LLVM's `not --crash` sets, since nobody reads the report of an expected crash.
 const quietCrash = { LLVM_DISABLE_CRASH_REPORT: "1", LLVM_DISABLE_SYMBOLIZATION: "1" };
 
+/** Where the program stands among a command's words, after `env`, `not` and assignments. -1 if nowhere. */
+export function programIndex(words: readonly string[]): number {
+  return words.findIndex((word) => !/^(?:!|(?:.*\/)?not|--crash|env|\w+=.*)$/.test(word));
+}
+
+export function isNegationWord(word: string): boolean {
+  return /^(?:!|(?:.*\/)?not)$/.test(word);
+}
+
 export function assign(env: Environment, assignment: string): Environment {
   const equals = assignment.indexOf("=");
   return { ...env, [assignment.slice(0, equals)]: assignment.slice(equals + 1) };
 }
 
-export function unset(env: Environment, name: string): Environment {
+function unset(env: Environment, name: string): Environment {
   const { [name]: _removed, ...rest } = env;
   return rest;
 }

@@ -13,7 +13,7 @@ import { joinChunks } from "./streams/byte-queue.ts";
 import type { Sink, Source } from "./streams/endpoint.ts";
 import { ToolInput } from "./streams/tool-input.ts";
 
-export interface CommandStreams {
+interface CommandStreams {
   readonly stdin: Source;
   readonly stdout: Sink;
   readonly stderr: Sink;

@@ -74,3 +74,8 @@ export interface ScriptResult {
   /** Advice about a failure, for a terminal or a report. */
   readonly hints: readonly string[];
 }
+
+/** The command at which a script stopped. Undefined if bash itself ran the script. */
+export function failedCommandIn({ lines }: ScriptResult): CommandResult | undefined {
+  return lines.at(-1)?.commands.findLast(({ exitCode }) => exitCode !== 0);
+}

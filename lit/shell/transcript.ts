@@ -35,9 +35,13 @@ function frame(title: string, content: string, limit = Infinity): string {
 
   let text = `# .---${title.padEnd(frameWidth, "-")}\n`;
   let color = "";
-  for (const line of lines) {
-    text += `${color && resetColor}# | ${color}${line}\n`;
-    color = colorAfter(line, color);
+  if (content.includes("\x1b[")) {
+    for (const line of lines) {
+      text += `${color && resetColor}# | ${color}${line}\n`;
+      color = colorAfter(line, color);
+    }
+  } else {
+    text += `# | ${lines.join("\n# | ")}\n`;
   }
   return `${text}${color && resetColor}# \`---${(isCut ? "data was truncated" : "").padEnd(frameWidth, "-")}\n`;
 }

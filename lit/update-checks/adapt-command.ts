@@ -1,7 +1,7 @@
 // Changes to a command's text, once its substitutions are made.
+import { escapeRegex } from "../../support/escape-regex.ts";
 import { quote } from "../../support/quote.ts";
 import { markSpaces, protectMarkedSpaces } from "../script/path-spaces.ts";
-import { escapeRegex } from "./text.ts";
 
 /** What to run in place of a tool. */
 export interface Program {
@@ -13,9 +13,10 @@ export interface Program {
 export type Programs = Readonly<Record<string, Program>>;
 
 const toolName = /(?<=(?:^|[|;&]|\bnot )\s*)(?:[^\s|;&]*\/)?([\w.+-]+)(?=\s)/g;
-const restOfCommand = /^(?:'[^']*'|"(?:\\.|[^"\\])*"|\\.|>&|&>|[^|;&])*/;
+const restOfCommand = /^(?:'[^']*'|"[^"\\]*(?:\\.[^"\\]*)*"|\\.|>&|&>|[^|;&])*/;
 
 export function withPrograms(command: string, programs: Programs): string {
+  if (Object.keys(programs).length === 0) return command;
   // From the end, so that the earlier positions stay right.
   return [...command.matchAll(toolName)].reduceRight((text, { 0: word, 1: name, index }) => {
     if (!Object.hasOwn(programs, name)) return text;

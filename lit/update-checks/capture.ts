@@ -122,9 +122,9 @@ export class TestShell {
       [lineMarker]: mark,
       [replayer]: replay,
     };
-    const script = lines.flatMap((_, index) => [
+    const script = withoutRepeats(lines).flatMap((line, index) => [
       { command: `${lineMarker} ${index}` },
-      withoutRepeat(lines, index),
+      line,
     ]);
     const result = await this.run(script, tools, pipefail);
     if (result.exitCode === 0) return runs;
@@ -189,12 +189,14 @@ export class TestShell {
   }
 }
 
-/** Only plain pipelines into FileCheck are known to leave the files alone. */
-function withoutRepeat(lines: readonly RunLine[], index: number): ScriptLine {
-  const { line, producerText } = lines[index];
-  if (producerText === undefined) return line;
-  const start = lines.slice(0, index).findLastIndex((other) => !other.producerText || other.writesFiles) + 1;
-  const first = lines.findIndex((other, at) => at >= start && other.producerText === producerText);
-  if (first === index) return line;
-  return { ...line, command: `${replayer} ${first}${line.command.slice(producerText.length)}` };
+/** A line whose commands an earlier one has run gets a replay. Only plain pipelines are known to leave the files alone. */
+function withoutRepeats(lines: readonly RunLine[]): ScriptLine[] {
+  const firstRuns = new Map<string, number>();
+  return lines.map(({ line, producerText = "", writesFiles }, index) => {
+    const first = firstRuns.get(producerText);
+    if (!producerText || writesFiles) firstRuns.clear();
+    else if (first === undefined) firstRuns.set(producerText, index);
+    if (first === undefined) return line;
+    return { ...line, command: `${replayer} ${first}${line.command.slice(producerText.length)}` };
+  });
 }

@@ -1,5 +1,5 @@
 import type { ByteString } from "../../support/bytes.ts";
-import { escapeRegex } from "./text.ts";
+import { escapeRegex } from "../../support/escape-regex.ts";
 
 export interface CheckLine {
   readonly prefix: string;

@@ -3,6 +3,7 @@ import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { writeFileAtomically } from "../../support/atomic-write.ts";
 import { decodeText, toBytes } from "../../support/bytes.ts";
+import { linesWithEndings, withFinalNewline } from "../../support/lines.ts";
 import type { Runnable } from "../script/prepare.ts";
 import { partMarker } from "../tools/split-file.ts";
 import { readRunLine } from "./run-lines.ts";
@@ -29,7 +30,7 @@ class SplitTest {
   constructor(path: string, script: Runnable) {
     this.path = path;
     this.folder = splitFolder(path, script);
-    this.lines = readFileSync(path, "latin1").split(/(?<=\n)/);
+    this.lines = linesWithEndings(readFileSync(path, "latin1"));
   }
 
   /** The index of the marker line of the part that a file was made from, or -1. */
@@ -44,9 +45,11 @@ class SplitTest {
 
   replacePart(marker: number, content: string): void {
     const next = this.lines.findIndex((line, index) => index > marker && partMarker.test(line));
-    const endLine = (text: string): string => (text === "" || text.endsWith("\n") ? text : `${text}\n`);
-    const after = next < 0 ? content : endLine(content) + this.lines.slice(next).join("");
-    writeFileAtomically(this.path, toBytes(endLine(this.lines.slice(0, marker + 1).join("")) + after));
+    const after = next < 0 ? content : withFinalNewline(content) + this.lines.slice(next).join("");
+    writeFileAtomically(
+      this.path,
+      toBytes(withFinalNewline(this.lines.slice(0, marker + 1).join("")) + after),
+    );
   }
 }
 

@@ -1,7 +1,7 @@
-import { describeSystemError, isSystemError } from "../../support/system-error.ts";
+import { describeFailedCall, isSystemError } from "../../support/system-error.ts";
 import { sourcePath, type Test } from "../config/suite.ts";
 import type { Runnable } from "../script/prepare.ts";
-import type { ScriptResult } from "../shell/script.ts";
+import { failedCommandIn, type ScriptResult } from "../shell/script.ts";
 import { refreshExpectedFile } from "./failed-diff.ts";
 import { generatorOf } from "./note.ts";
 import { TestFile } from "./test-file.ts";
@@ -25,18 +25,14 @@ async function regenerate(test: Test): Promise<string | undefined> {
 }
 
 /** What `tslit --update-tests` does for a test that has failed. Gives the lines to add to its log. */
-export async function updateFailedTest(
-  test: Test,
-  script: Runnable,
-  { lines }: ScriptResult,
-): Promise<string> {
-  const failed = lines.at(-1)?.commands.findLast(({ exitCode }) => exitCode !== 0);
+export async function updateFailedTest(test: Test, script: Runnable, result: ScriptResult): Promise<string> {
+  const failed = failedCommandIn(result);
   let message: string | undefined;
   try {
     message = refreshExpectedFile(failed?.words ?? [], sourcePath(test), script) ?? (await regenerate(test));
   } catch (error) {
     if (!isSystemError(error)) throw error;
-    message = `cannot update the test: ${error.path}: ${describeSystemError(error)}`;
+    message = `cannot update the test: ${describeFailedCall(error)}`;
   }
   return message === undefined ? "" : `${message.replace(/^/gm, "# ")}\n`;
 }

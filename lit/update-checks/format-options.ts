@@ -121,7 +121,7 @@ export function joinValues(args: readonly string[]): string[] {
   const joined: string[] = [];
   for (let index = 0; index < args.length; index++) {
     const argument = args[index];
-    const name = argument.slice(2);
+    const name = argument.startsWith("--") ? argument.slice(2) : "";
     if (argument === "--check-globals") {
       joined.push(`${argument}=${/^(none|smart|all)$/.test(args[index + 1]) ? args[++index] : "all"}`);
     } else if (Array.isArray(formatOptions[name as FormatOption]?.initial)) {

@@ -1,5 +1,6 @@
 import { relative } from "node:path";
 import { toBytes } from "../../support/bytes.ts";
+import { isWithin } from "../../support/paths.ts";
 import type { ToolContext } from "../../support/tool.ts";
 import { TerminalProgress } from "../report/progress.ts";
 import type { UpdateResult } from "./request.ts";
@@ -40,7 +41,7 @@ export class UpdateReport implements UpdateListener {
 
   onResult(path: string, result: UpdateResult, isNamed: boolean): void {
     const { cwd, stdout, stderr } = this.context;
-    const name = relative(cwd, path).startsWith("..") ? path : relative(cwd, path);
+    const name = isWithin(cwd, path) ? relative(cwd, path) : path;
     this.counts[result.status]++;
     this.done++;
     const messages = this.messagesFor(name, result, isNamed);

@@ -1,6 +1,7 @@
 // Reads a test's commands without running them, to find those that feed FileCheck with the test itself.
 import { basename, resolve } from "node:path";
 import { parseLine } from "../shell/parser.ts";
+import { isNegationWord, programIndex } from "../shell/prefixes.ts";
 import type { ScriptLine } from "../shell/script.ts";
 import { sequenceOf, ShellSyntaxError, type Command, type Sequence } from "../shell/syntax.ts";
 
@@ -30,11 +31,8 @@ export interface RunLine {
 
 function stageOf({ words }: Command): Stage {
   const texts = words.map(({ text }) => text);
-  const start = Math.max(
-    0,
-    texts.findIndex((text) => !/^((.*\/)?not|!|env|--crash|\w+=.*)$/.test(text)),
-  );
-  const isNegated = texts.slice(0, start).some((text) => /(^|\/)not$|^!$/.test(text));
+  const start = Math.max(0, programIndex(texts));
+  const isNegated = texts.slice(0, start).some(isNegationWord);
   return { tool: basename(texts[start] ?? ""), words: texts.slice(start), isNegated };
 }
 

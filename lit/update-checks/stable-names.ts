@@ -39,15 +39,17 @@ function largest(agreements: readonly Agreement[]): Agreement | undefined {
 
 class Renaming {
   readonly settled = new Map<string, string>();
-  private readonly taken: Set<string>;
+  private readonly given = new Set<string>();
+  private readonly isReserved: (name: string) => boolean;
   private readonly before: readonly Shape[];
   private readonly after: readonly Shape[];
 
-  constructor(before: readonly Shape[], after: readonly Shape[], reserved: Iterable<string>) {
+  constructor(before: readonly Shape[], after: readonly Shape[], isReserved: (name: string) => boolean) {
     this.before = before;
     this.after = after;
-    this.taken = new Set(reserved);
-    for (const name of this.taken) this.settled.set(name, name);
+    this.isReserved = isReserved;
+    for (const { names } of after)
+      for (const name of names) if (isReserved(name)) this.settled.set(name, name);
   }
 
   /** Settles the names of as many lines as can be, then of those in between, which now look less alike. */
@@ -58,7 +60,7 @@ class Renaming {
     const oldLooks = this.before.slice(oldStart, oldEnd).map((shape) =>
       look(
         shape,
-        shape.names.map((name) => (this.taken.has(name) ? name : undefined)),
+        shape.names.map((name) => (this.isTaken(name) ? name : undefined)),
       ),
     );
     const newLooks = this.after.slice(newStart, newEnd).map((shape) =>
@@ -86,19 +88,34 @@ class Renaming {
     const open = [...new Set(this.after.flatMap(({ names }) => names))].filter(
       (name) => !this.settled.has(name),
     );
-    const displaced = open.filter((name) => this.taken.has(name));
-    for (const name of open) if (!this.taken.has(name)) this.settle(name, name);
+    const displaced = open.filter((name) => this.isTaken(name));
+    for (const name of open) if (!this.isTaken(name)) this.settle(name, name);
+    const skips = new Map<string, number>();
     for (const name of displaced) {
       const stem = name.replace(/\d+$/, "");
-      let number = Number(name.slice(stem.length) || 1);
-      while (this.taken.has(stem + number)) number++;
-      this.settle(name, stem + number);
+      this.settle(name, this.firstFree(stem, Number(name.slice(stem.length) || 1), skips));
     }
+  }
+
+  private isTaken(name: string): boolean {
+    return this.given.has(name) || this.isReserved(name);
+  }
+
+  /** Remembers how far each search has had to go, or a long run of taken numbers would be walked again and again. */
+  private firstFree(stem: string, start: number, skips: Map<string, number>): string {
+    const passed: string[] = [];
+    let number = start;
+    while (this.isTaken(stem + number)) {
+      passed.push(stem + number);
+      number = skips.get(stem + number) ?? number + 1;
+    }
+    for (const name of passed) skips.set(name, number);
+    return stem + number;
   }
 
   private settle(name: string, finalName: string): void {
     this.settled.set(name, finalName);
-    this.taken.add(finalName);
+    this.given.add(finalName);
   }
 
   /** Puts each pair in the largest agreement that it fits, or in a new one. */
@@ -124,7 +141,7 @@ class Renaming {
     for (const [index, name] of newLine.names.entries()) {
       const oldName = oldLine.names[index];
       if (this.settled.get(name) === oldName) continue;
-      if (this.settled.has(name) || this.taken.has(oldName) || !own.allows(name, oldName)) return undefined;
+      if (this.settled.has(name) || this.isTaken(oldName) || !own.allows(name, oldName)) return undefined;
       own.add(name, oldName);
     }
     return [...own.renames];
@@ -135,15 +152,15 @@ function isSame(first: Shape, second: Shape): boolean {
   return first.text.trim() === second.text.trim() && first.names.join() === second.names.join();
 }
 
-/** Maps the names in `after` that change to those to write. A `reserved` name stays what it is, and goes to no other. */
+/** Maps the names in `after` that change to those to write. A reserved name stays what it is, and goes to no other. */
 export function stableNames(
   before: readonly Shape[],
   after: readonly Shape[],
-  reserved: Iterable<string>,
+  isReserved: (name: string) => boolean,
 ): ReadonlyMap<string, string> {
   if (before.length === after.length && before.every((shape, index) => isSame(shape, after[index])))
     return new Map();
-  const renaming = new Renaming(before, after, reserved);
+  const renaming = new Renaming(before, after, isReserved);
   renaming.match(0, before.length, 0, after.length);
   renaming.finish();
   return renaming.settled;

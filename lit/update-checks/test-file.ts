@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { withoutByteOrderMark, type ByteString } from "../../support/bytes.ts";
-import { splitLines } from "./text.ts";
+import { splitLines } from "../../support/lines.ts";
 
 /** A test's lines, and the way that it was saved. */
 export class TestFile {

@@ -60,7 +60,8 @@ function lossOf({ timedOut, signal, exitCode, log }: LostJob): UpdateResult {
 export async function updateFiles(options: UpdateOptions, listener: UpdateListener): Promise<void> {
   const { request, workers, signal } = options;
   const paths = options.paths.map((path) => resolve(options.cwd, path));
-  const existing = paths.filter((path) => statSync(path, { throwIfNoEntry: false }));
+  const missing = new Set(paths.filter((path) => !statSync(path, { throwIfNoEntry: false })));
+  const existing = paths.filter((path) => !missing.has(path));
   const named = new Set(existing.map((path) => realpathSync.native(path)));
   const pool = new WorkerPool<UpdateSetup, UpdateJob, UpdateResult>("update-worker");
   // A worker that is killed cannot remove its drafts.
@@ -75,8 +76,7 @@ export async function updateFiles(options: UpdateOptions, listener: UpdateListen
     const report = (index: number, result: UpdateResult): void =>
       listener.onResult(sourcePath(files[index].test), result, files[index].isNamed);
 
-    const missing = paths.filter((path) => !existing.includes(path));
-    listener.onStart(files.length + missing.length);
+    listener.onStart(files.length + missing.size);
     for (const path of missing)
       listener.onResult(path, { status: "failed", reason: "No such file or directory" }, true);
     await pool

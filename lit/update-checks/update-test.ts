@@ -1,19 +1,20 @@
 import { readFileSync } from "node:fs";
 import { toBytes, type ByteString } from "../../support/bytes.ts";
 import { writeFileAtomically } from "../../support/atomic-write.ts";
+import { escapeRegex } from "../../support/escape-regex.ts";
+import { linesWithEndings } from "../../support/lines.ts";
 import { describeSystemError, isSystemError } from "../../support/system-error.ts";
 import { sourcePath, type Test } from "../config/suite.ts";
 import { prepareTest } from "../script/prepare.ts";
 import { formatDifferences } from "../shell/builtins/diff-format.ts";
 import { anySuffix } from "./check-lines.ts";
-import { FileUpdate, type Draft } from "./file-update.ts";
+import { FileUpdate } from "./file-update.ts";
 import { modeOfGenerator, modes } from "./modes.ts";
 import { forbidsGeneration, generatorOf } from "./note.ts";
 import type { UpdateRequest, UpdateResult } from "./request.ts";
 import { readRunLine } from "./run-lines.ts";
 import { settledDraft } from "./settle.ts";
 import { TestFile } from "./test-file.ts";
-import { escapeRegex } from "./text.ts";
 import { inTurn } from "./turn.ts";
 import { UpdateError } from "./update-error.ts";
 
@@ -59,10 +60,10 @@ function withEnding(line: ByteString): ByteString {
   return line.endsWith("\n") ? line : `${line}\n\\ No newline at end of file\n`;
 }
 
-function differences(before: ByteString, { content }: Draft): ByteString {
-  const [left, right] = [before, content].map((text) => ({
+function differences(before: ByteString, after: ByteString): ByteString {
+  const [left, right] = [before, after].map((text) => ({
     name: "",
-    lines: text.split(/(?<=\n)/).map(withEnding),
+    lines: linesWithEndings(text).map(withEnding),
   }));
   return formatDifferences(left, right, { unified: true, context: 3 }).replace(/^.*\n.*\n/, "");
 }
@@ -70,15 +71,14 @@ function differences(before: ByteString, { content }: Draft): ByteString {
 async function regenerate(test: Test, file: TestFile, request: UpdateRequest): Promise<UpdateResult> {
   const mode = request.mode ? modes[request.mode] : modeOfGenerator(generatorOf(file.lines) ?? "");
   const update = await FileUpdate.start(test, file, request, mode);
-  const draft = await settledDraft(update, file);
-  const { content, warnings } = draft;
+  const { content, warnings } = await settledDraft(update, file);
   if (content === file.content) return { status: "unchanged", warnings };
 
   if (!request.isDryRun) replace(file.path, file.content, content);
   return {
     status: "changed",
     warnings,
-    diff: request.wantsDiff ? differences(file.content, draft) : undefined,
+    diff: request.wantsDiff ? differences(file.content, content) : undefined,
   };
 }
 

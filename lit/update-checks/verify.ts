@@ -3,7 +3,7 @@ import { compare, prepare } from "../../filecheck/run.ts";
 import { decodeText, encodeText, toBytes, type ByteString } from "../../support/bytes.ts";
 import type { CheckRun } from "./capture.ts";
 import type { CheckLines } from "./check-lines.ts";
-import { obeyedKeyword } from "./text.ts";
+import { obeyedKeyword } from "./escapes.ts";
 import { UpdateError } from "./update-error.ts";
 
 const longestReport = 12;

@@ -9,6 +9,7 @@ import { sourcePath, testName, type Test } from "../config/suite.ts";
 import { scriptOf } from "../lint/script-of.ts";
 import { findProgram } from "../process/find-program.ts";
 import { pathsOf } from "../script/path-substitutions.ts";
+import { programIndex } from "../shell/prefixes.ts";
 
 export interface PlannedTest {
   readonly name: string;
@@ -24,7 +25,6 @@ export interface Plan {
 }
 
 const configName = /^(?:tslit\.config\.[cm]?[jt]s|[\w-]+(?:\.site|\.local)?\.cfg(?:\.py)?)$/;
-const commandPrefix = /^(?:!|not|env|--crash|\w+=.*|.*\/not)$/;
 /** A test's own output is nothing to run it again for. */
 const writes = /^(?:\d?>+|&>+|-o|touch|tee)$/;
 
@@ -39,7 +39,11 @@ function orNothing<Item>(list: () => Item[]): Item[] {
 
 function memoized<Result>(compute: (key: string) => Result): (key: string) => Result {
   const results = new Map<string, Result>();
-  return (key) => results.get(key) ?? (results.set(key, compute(key)).get(key) as Result);
+  return (key) => {
+    const result = results.get(key) ?? compute(key);
+    results.set(key, result);
+    return result;
+  };
 }
 
 class Planner {
@@ -77,7 +81,7 @@ class Planner {
     const commands = (scriptOf(test) ?? []).flatMap(({ command }) => command.split(/\|&?|&&|;/));
     const named = commands.flatMap((command) => {
       const words = splitArguments(command.replace(/(\d?>+|<)/g, " $1 "));
-      const program = words.find((word) => !commandPrefix.test(word));
+      const program = words[programIndex(words)];
       const paths = words.flatMap((word, index) =>
         writes.test(words[index - 1] ?? "") ? [] : (/^(?:[-\w]*=|@|-\w)?(\/.*)/.exec(word)?.[1] ?? []),
       );

@@ -1,7 +1,7 @@
 import { fork, type ChildProcess } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { constants, tmpdir } from "node:os";
+import { tmpdir } from "node:os";
 import { join, relative, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { isFolder } from "../../support/file-kinds.ts";
@@ -10,6 +10,7 @@ import { printableLine } from "../../support/printable.ts";
 import { isWithin } from "../../support/paths.ts";
 import { describeSystemError } from "../../support/system-error.ts";
 import type { ToolContext } from "../../support/tool.ts";
+import { signals, signalStatusBase } from "../process/signals.ts";
 import { affectedTests, type Changes } from "./affected.ts";
 import { FileWatcher } from "./file-watcher.ts";
 import type { Planned, Selection, Tested } from "./messages.ts";
@@ -66,7 +67,7 @@ class Watch {
   }
 
   private end(signal: (typeof endingSignals)[number]): void {
-    this.exitCode = 128 + constants.signals[signal];
+    this.exitCode = signalStatusBase + signals[signal];
     this.stopRun();
     this.wake();
   }

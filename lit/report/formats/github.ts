@@ -3,6 +3,7 @@ import { relative } from "node:path";
 import { printable } from "../../../support/printable.ts";
 import { explanationText } from "../../explain/layout.ts";
 import { isFailure, kindOf, type Annotation, type TestResult } from "../../run/result.ts";
+import { annotationsOf } from "../annotations.ts";
 import { cut, logOfEveryAttempt } from "../logs.ts";
 import type { Render } from "../table.ts";
 
@@ -25,9 +26,9 @@ function renderCommand(
 
 /** The one annotation that stands for a failure or a retry, with the details. */
 function headline(result: TestResult, root: string): Annotation[] {
-  const { test, annotations = [], explanation, earlierOutputs } = result;
+  const { test, explanation, earlierOutputs } = result;
   if (!isFailure(result) && !earlierOutputs) return [];
-  const { message, ...place } = annotations.find(({ severity }) => severity === "error") ?? {
+  const { message, ...place } = annotationsOf(result, "error").at(0) ?? {
     path: test.sourcePath,
     line: 1,
     message: kindOf(result).label,
@@ -48,9 +49,8 @@ function headline(result: TestResult, root: string): Annotation[] {
 export const renderAnnotations: Render = ({ results, stopped }, { cwd, env }) => {
   const root = env.GITHUB_WORKSPACE || cwd;
   const commands = results.flatMap((result) => {
-    const { annotations = [] } = result;
-    const [, ...laterErrors] = annotations.filter(({ severity }) => severity === "error");
-    const warnings = annotations.filter(({ severity }) => severity === "warning");
+    const [, ...laterErrors] = annotationsOf(result, "error");
+    const warnings = annotationsOf(result, "warning");
     const title = `${result.code}: ${result.test.name}`;
     return [...headline(result, root), ...laterErrors, ...warnings].map((annotation) =>
       renderCommand(annotation, title, root),

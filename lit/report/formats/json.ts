@@ -1,7 +1,8 @@
 // The three kinds of JSON that lit writes. Keys are in its order, which is sorted.
 import { isFailure, isSkip, type MicroResult, type TestResult, type Verdict } from "../../run/result.ts";
 import type { RunSummary } from "../events.ts";
-import { asciiJson, fixed, litVersion } from "../format.ts";
+import { fixed } from "../decimals.ts";
+import { litVersion } from "../lit-version.ts";
 import { logOfEveryAttempt } from "../logs.ts";
 import { sortedMetrics } from "../metrics.ts";
 
@@ -17,6 +18,14 @@ const resultDbStatuses: Record<string, string> = {
   UNRESOLVED: "ABORT",
   TIMEOUT: "ABORT",
 };
+
+/** JSON laid out as Python writes it: indented by two, and ASCII only. */
+function asciiJson(value: unknown): string {
+  return JSON.stringify(value, undefined, 2).replace(
+    /[\x7f-\uffff]/g,
+    (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`,
+  );
+}
 
 /** lit leaves out what did not run. After an interrupt, that would look like a complete, smaller run. */
 function document(summary: RunSummary, entriesOf: (result: TestResult) => object[]): string {

@@ -1,8 +1,11 @@
 // JUnit XML, laid out as lit does it: scripts read it line by line.
 import { posix } from "node:path";
+import { groupBy } from "../../../support/group-by.ts";
+import { comparePaths, compareText } from "../../../support/order.ts";
 import { isFailure, isSkip, kindOf, type TestResult } from "../../run/result.ts";
+import { annotationsOf } from "../annotations.ts";
 import type { RunSummary } from "../events.ts";
-import { comparePaths, compareText, fixed } from "../format.ts";
+import { fixed } from "../decimals.ts";
 import { logOfEveryAttempt } from "../logs.ts";
 
 /** lit's own lacks an attribute that the schema requires, and a failure's message and hints. */
@@ -42,14 +45,14 @@ function skipMessage({ code, output, missingFeatures = [] }: TestResult): string
 }
 
 function failureAttributes(result: TestResult): string {
-  const message = result.annotations?.find(({ severity }) => severity === "error")?.message;
+  const message = annotationsOf(result, "error").at(0)?.message;
   return ` type=${quoted(result.code)} message=${quoted(message ?? kindOf(result).label)}`;
 }
 
 function renderContent(result: TestResult, dialect: Dialect): string {
-  const warnings = (result.annotations ?? [])
-    .filter(({ severity }) => severity === "warning")
-    .map(({ path, line, message }) => `${path}:${line}: warning: ${message}\n`);
+  const warnings = annotationsOf(result, "warning").map(
+    ({ path, line, message }) => `${path}:${line}: warning: ${message}\n`,
+  );
   const hints = dialect === "lit" ? [] : (result.hints ?? []);
   const advice = [...warnings, ...hints.map((hint) => `hint: ${hint}\n`)];
   const remarks = advice.length > 0 ? textElement("system-err", advice.join("")) : "";
@@ -84,11 +87,7 @@ function renderSuite(results: TestResult[], dialect: Dialect): string {
 }
 
 function render({ results, elapsed }: RunSummary, dialect: Dialect): string {
-  const bySuite = new Map<string, TestResult[]>();
-  for (const result of results) {
-    if (!bySuite.get(result.test.suiteName)?.push(result)) bySuite.set(result.test.suiteName, [result]);
-  }
-  const suites = [...bySuite]
+  const suites = [...groupBy(results, ({ test }) => test.suiteName)]
     .sort(([a], [b]) => compareText(a, b))
     .map(([, members]) => renderSuite(members, dialect));
   return `<?xml version="1.0" encoding="UTF-8"?>\n<testsuites time="${fixed(elapsed, 2)}">\n${suites.join("")}</testsuites>\n`;

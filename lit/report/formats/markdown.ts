@@ -1,19 +1,19 @@
 // A summary in GitHub's Markdown. Users' text goes into HTML elements, in which Markdown has no meaning.
+import { printable } from "../../../support/printable.ts";
 import { explanationText } from "../../explain/layout.ts";
 import { isFailure, kindOf, type TestResult } from "../../run/result.ts";
 import type { RunSummary } from "../events.ts";
-import { fixed } from "../format.ts";
-import { escapeHtml } from "../html/escape.ts";
+import { fixed } from "../decimals.ts";
 import { cut, logOfEveryAttempt } from "../logs.ts";
-import { groupByCode } from "../summary.ts";
+import { groupByCode, headlineOf } from "../summary.ts";
 
 const longestLog = 8000;
 /** GitHub refuses a summary of more than 1 MiB. */
 const mostBytes = 900_000;
 
-/** A blank line would end the HTML, and what follows would be Markdown again. */
+/** Line breaks are escaped too: a blank line would end the HTML, and what follows would be Markdown again. */
 function inline(text: string): string {
-  return escapeHtml(text).replaceAll("\n", "&#10;");
+  return printable(text).replace(/[&<>"'\n]/g, (character) => `&#${character.charCodeAt(0)};`);
 }
 
 function renderDetails(result: TestResult, cwd: string): string {
@@ -30,13 +30,11 @@ export function renderMarkdown(
   { cwd }: { cwd: string },
 ): string {
   const failures = results.filter(isFailure);
-  const verdict =
-    failures.length > 0 ? `${failures.length} of ${results.length} tests failed` : "No test failed";
   const rows = groupByCode(results).map(
     (group) =>
       `<tr><td>${inline(kindOf(group).label)}</td><td align="right">${group.results.length}</td></tr>`,
   );
-  let text = `## ${verdict}${shard ? ` in shard ${shard.index} of ${shard.count}` : ""}\n\n`;
+  let text = `## ${headlineOf(results)}${shard ? ` in shard ${shard.index} of ${shard.count}` : ""}\n\n`;
   if (stopped) text += "The run stopped early. Tests that did not run are counted as skipped.\n\n";
   text += `<table>${rows.join("")}</table>\n\nTesting time: ${fixed(elapsed, 2)}s\n\n`;
 

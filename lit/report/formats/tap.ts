@@ -1,6 +1,7 @@
 import { stringify } from "yaml";
 import { printable, printableLine } from "../../../support/printable.ts";
 import { isFailure, isSkip, type TestResult } from "../../run/result.ts";
+import { annotationsOf } from "../annotations.ts";
 import type { RunSummary } from "../events.ts";
 import { logOfEveryAttempt, skipReason } from "../logs.ts";
 
@@ -12,11 +13,11 @@ function escaped(text: string): string {
 }
 
 function renderDiagnostics(result: TestResult): string {
-  const { code, timing, annotations = [], earlierOutputs } = result;
+  const { code, timing, earlierOutputs } = result;
   const showsLog = isFailure(result) || earlierOutputs !== undefined;
-  const warnings = annotations.filter(({ severity }) => severity === "warning");
+  const warnings = annotationsOf(result, "warning");
   if (!showsLog && warnings.length === 0) return "";
-  const error = annotations.find(({ severity }) => severity === "error");
+  const error = annotationsOf(result, "error").at(0);
   const fields = {
     code,
     message: error && printable(error.message),

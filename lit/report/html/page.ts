@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { relative } from "node:path";
+import { compareText } from "../../../support/order.ts";
 import { printable, printableLine } from "../../../support/printable.ts";
 import { plainText } from "../../../filecheck/display/styled-text.ts";
 import { packagePath } from "../../../support/package-path.ts";
@@ -7,10 +8,10 @@ import type { Explanation } from "../../explain/explanation.ts";
 import { layOutExplanation } from "../../explain/layout.ts";
 import { isFailure, isSkip, kindOf, type TestResult } from "../../run/result.ts";
 import type { RunSummary } from "../events.ts";
-import { compareText, fixed } from "../format.ts";
+import { fixed } from "../decimals.ts";
 import { skipReason } from "../logs.ts";
 import { sortedMetrics } from "../metrics.ts";
-import { groupByCode } from "../summary.ts";
+import { groupByCode, headlineOf } from "../summary.ts";
 import type { Render } from "../table.ts";
 import type { PageData, Row, Section, Tone } from "./data.ts";
 import { styles } from "./styles.ts";
@@ -54,7 +55,6 @@ function sectionsOf(result: TestResult, { stopped }: RunSummary, cwd: string): S
 
 function dataOf(summary: RunSummary, cwd: string): PageData {
   const { results, elapsed, stopped } = summary;
-  const failures = results.filter(isFailure).length;
   const rows = results
     .toSorted((a, b) => Number(isFailure(b)) - Number(isFailure(a)) || compareText(a.test.name, b.test.name))
     .map((result): Row => ({
@@ -64,7 +64,7 @@ function dataOf(summary: RunSummary, cwd: string): PageData {
       sections: sectionsOf(result, summary, cwd),
     }));
   return {
-    heading: failures > 0 ? `${failures} of ${results.length} tests failed` : "No test failed",
+    heading: headlineOf(results),
     remark: `${results.length} tests in ${fixed(elapsed, 2)}s.${stopped ? " The run stopped early." : ""}`,
     groups: groupByCode(results).map((group) => ({
       code: group.code,

@@ -1,4 +1,4 @@
-import { Cursor } from "../cursor.ts";
+import { Cursor } from "../../../support/cursor.ts";
 import { ScriptError } from "../script-error.ts";
 import {
   controlEscapes,

@@ -35,6 +35,15 @@ export class PythonPattern {
     return text.includes(this.required) && text.search(this.expressionFor(text)) >= 0;
   }
 
+  /** As `re.match`. */
+  starts(text: string): boolean {
+    return text.includes(this.required) && text.search(this.expressionFor(text)) === 0;
+  }
+
+  matchesIn(text: string): RegExpExecArray[] {
+    return [...text.matchAll(this.expressionFor(text))];
+  }
+
   /** A function that does as `re.sub` does. Only in a template do backslashes have a meaning. */
   replacer(replacement: string, isTemplate = false): (text: string) => string {
     checkSameLaterMatches(this.tree.root);

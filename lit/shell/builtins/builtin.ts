@@ -1,9 +1,9 @@
-import { realpathSync } from "node:fs";
+import { realpathSync, statSync } from "node:fs";
 import { isAbsolute, resolve } from "node:path";
 import { parseArgs, type ParseArgsConfig } from "node:util";
 import { describeSystemError } from "../../../support/system-error.ts";
 import type { Tool } from "../../../support/tool.ts";
-import { pathFrom } from "../../../support/tool-files.ts";
+import { namesStandardInput, pathFrom } from "../../../support/tool-files.ts";
 import type { ShellState } from "../state.ts";
 
 export interface BuiltinCall {
@@ -28,6 +28,19 @@ export function parseOptions<const Table extends Options>(
     return parseArgs({ args: [...args], options, allowPositionals: true });
   } catch {
     return undefined;
+  }
+}
+
+const largestInProcessFile = 64 * 1024 * 1024;
+
+/** Whether reading an operand whole could block or fill memory, so that the real program should do it. */
+export function needsStreaming(operand: string, cwd: string): boolean {
+  if (namesStandardInput(operand) || operand === "/dev/null") return false;
+  try {
+    const status = statSync(pathFrom(cwd, operand));
+    return status.isFile() ? status.size > largestInProcessFile : !status.isDirectory();
+  } catch {
+    return false;
   }
 }
 

@@ -1,8 +1,7 @@
 import { readFileSync } from "node:fs";
 import { toByteString } from "../../../support/bytes.ts";
 import { namesStandardInput, pathFrom } from "../../../support/tool-files.ts";
-import { describeAsPython, parseOptions, type Builtin } from "./builtin.ts";
-import { needsStreaming } from "./files.ts";
+import { describeAsPython, needsStreaming, parseOptions, type Builtin } from "./builtin.ts";
 
 function showNonPrinting(data: Uint8Array): string {
   return toByteString(data).replace(/[^\t\n -~]/g, (character) => {
@@ -18,8 +17,7 @@ export const cat: Builtin = ({ args, state }) => {
   const parsed = parseOptions(args, { "show-nonprinting": { type: "boolean", short: "v" } });
   if (!parsed) return undefined;
   const names = parsed.positionals.length > 0 ? parsed.positionals : ["-"];
-  if (names.some((name) => !namesStandardInput(name) && needsStreaming(pathFrom(state.cwd, name))))
-    return undefined;
+  if (names.some((name) => needsStreaming(name, state.cwd))) return undefined;
 
   return async ({ cwd, stdin, stdout, stderr }) => {
     for (const name of names) {

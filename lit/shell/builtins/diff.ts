@@ -1,10 +1,12 @@
 import { isUtf8 } from "node:buffer";
 import { readdirSync, statSync, type Stats } from "node:fs";
 import { decodeText, toBytes, toByteString } from "../../../support/bytes.ts";
+import { linesWithEndings, withFinalNewline } from "../../../support/lines.ts";
 import type { ToolContext } from "../../../support/tool.ts";
-import { namesStandardInput, pathFrom, readToolFile } from "../../../support/tool-files.ts";
-import { absoluteAsLit, describeAsPython, parseOptions, type Builtin } from "./builtin.ts";
-import { needsStreaming } from "./files.ts";
+import { readToolFile } from "../../../support/tool-files.ts";
+import { PythonPattern } from "../../script/python/pattern.ts";
+import { ScriptError } from "../../script/script-error.ts";
+import { absoluteAsLit, describeAsPython, needsStreaming, parseOptions, type Builtin } from "./builtin.ts";
 
 const options = {
   w: { type: "boolean" },
@@ -20,25 +22,29 @@ type Settings = NonNullable<ReturnType<typeof parseOptions<typeof options>>>["va
 
 const defaultContext = 3;
 
-function splitLines(text: string): string[] {
-  return text === "" ? [] : text.split(/(?<=\n)/);
-}
+/** What Python takes for white space within a line. */
+const blanks = /[\t\v-\r\x1c-\x20\x85\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000]+/g;
 
-function comparableLines(data: Buffer, settings: Settings): string[] {
-  let lines = splitLines(data.toString());
+function comparableText(data: Buffer, settings: Settings): string {
+  let text = data.toString();
   if (settings.I !== undefined) {
-    const ignored = new RegExp(`^(?:${settings.I})`);
-    lines = lines.filter((line) => !ignored.test(line) && !ignored.test(line.replace(/\n$/, "")));
+    const ignored = PythonPattern.of(settings.I);
+    text = linesWithEndings(text)
+      .filter((line) => !ignored.starts(line))
+      .join("");
   }
-  if (settings["strip-trailing-cr"]) lines = lines.map((line) => line.replace(/\r\n$/, "\n"));
-  if (settings.w || settings.b)
-    lines = lines.map((line) => `${line.trim().replace(/\s+/g, settings.w ? "" : " ")}\n`);
-  return lines;
+  if (settings["strip-trailing-cr"]) text = text.replaceAll("\r\n", "\n");
+  if (settings.w) return withFinalNewline(text).replace(blanks, "");
+  return settings.b
+    ? withFinalNewline(text)
+        .replace(blanks, " ")
+        .replace(/(?<![^\n]) | (?=\n)/g, "")
+    : text;
 }
 
 /** The lines of a file that is not text. In a line that is not UTF-8, the bytes beyond ASCII are spelt out. */
 function binaryLines(data: Buffer): string[] {
-  return splitLines(toByteString(data)).map((line) =>
+  return linesWithEndings(toByteString(data)).map((line) =>
     isUtf8(toBytes(line))
       ? decodeText(line)
       : line.replace(/[\x80-\xff]/g, (byte) => `\\x${byte.charCodeAt(0).toString(16)}`),
@@ -68,12 +74,12 @@ class Comparer {
     if (leftData.equals(rightData)) return "";
 
     const isText = isUtf8(leftData) && isUtf8(rightData);
-    const [left, right] = [leftData, rightData].map((data) =>
-      isText ? comparableLines(data, this.settings) : binaryLines(data),
-    );
-    if (isText && left.length === right.length && left.every((line, index) => line === right[index]))
-      return "";
+    const texts = isText
+      ? [leftData, rightData].map((data) => comparableText(data, this.settings))
+      : undefined;
+    if (texts && texts[0] === texts[1]) return "";
 
+    const [left, right] = texts?.map(linesWithEndings) ?? [leftData, rightData].map(binaryLines);
     const { formatDifferences } = await import("./diff-format.ts");
     const { u, U } = this.settings;
     const style = { unified: !isText || u === true || U !== undefined, context: Number(U ?? defaultContext) };
@@ -106,9 +112,11 @@ function usageError(settings: Settings, operands: string[]): string | undefined 
 
 function isPattern(text: string): boolean {
   try {
-    return RegExp(text) instanceof RegExp;
-  } catch {
-    return false;
+    PythonPattern.of(text);
+    return true;
+  } catch (error) {
+    if (error instanceof ScriptError) return false;
+    throw error;
   }
 }
 
@@ -116,8 +124,7 @@ export const diff: Builtin = ({ args, state }) => {
   const parsed = parseOptions(args, options);
   if (!parsed || !isPattern(parsed.values.I ?? "")) return undefined;
   const { values: settings, positionals: operands } = parsed;
-  if (operands.some((name) => !namesStandardInput(name) && needsStreaming(pathFrom(state.cwd, name))))
-    return undefined;
+  if (operands.some((name) => needsStreaming(name, state.cwd))) return undefined;
 
   return async (context) => {
     const error = usageError(settings, operands);

@@ -1,16 +1,8 @@
 import { encodeText, toBytes, type ByteString } from "../../../support/bytes.ts";
+import { controlEscapes } from "../../script/python/pattern-tree.ts";
 import type { Builtin } from "./builtin.ts";
 
-const letterEscapes: Record<string, string> = {
-  a: "\x07",
-  b: "\b",
-  f: "\f",
-  n: "\n",
-  r: "\r",
-  t: "\t",
-  v: "\v",
-  "\\": "\\",
-};
+const letterEscapes: Record<string, string> = { ...controlEscapes, "\\": "\\" };
 
 /** lit's own `echo` reads Python's escapes, in which a number is a character and not a byte. */
 function unescapeAsPython(text: string): string {

@@ -57,17 +57,3 @@ export const rm: Builtin = ({ args }) => {
     }
   });
 };
-
-const largestInProcessFile = 64 * 1024 * 1024;
-
-/** Whether reading the path whole could block or fill memory, so that the real program should do it. */
-export function needsStreaming(path: string): boolean {
-  try {
-    const status = statSync(path);
-    return status.isFile()
-      ? status.size > largestInProcessFile
-      : !status.isDirectory() && path !== "/dev/null";
-  } catch {
-    return false;
-  }
-}

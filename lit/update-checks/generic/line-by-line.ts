@@ -1,23 +1,26 @@
 // Writes a check for each line of any tool's output, and puts each section's checks beside its source.
+import { appendAll } from "../../../support/lines.ts";
 import { partMarker } from "../../tools/split-file.ts";
 import type { CheckRun } from "../capture.ts";
 import type { Job, SourceLine } from "../mode.ts";
 import { noteIndex, noteOpening } from "../note.ts";
 import { choosePrefixes, conflictError } from "../shared-prefixes.ts";
-import { appendAll } from "../text.ts";
 import type { Language } from "./language.ts";
 import { SectionKeys, sectionsOf } from "./sections.ts";
 
 /** Every run's keys, each run's in its own order. */
 function mergedKeys(lists: readonly (readonly string[])[]): string[] {
-  const merged = [...lists[0]];
-  const known = new Set(merged);
-  for (const keys of lists.slice(1)) {
+  // A linked list, in which a new key goes just after the one that it follows in its own run.
+  const next = new Map<string | undefined, string | undefined>();
+  for (const keys of lists) {
     for (const [index, key] of keys.entries()) {
-      if (!known.has(key)) merged.splice(merged.indexOf(keys[index - 1]) + 1, 0, key);
-      known.add(key);
+      if (next.has(key)) continue;
+      next.set(key, next.get(keys[index - 1]));
+      next.set(keys[index - 1], key);
     }
   }
+  const merged: string[] = [];
+  for (let key = next.get(undefined); key !== undefined; key = next.get(key)) merged.push(key);
   return merged;
 }
 

@@ -6,7 +6,7 @@ import { generateLineByLine } from "./line-by-line.ts";
 const definition = /^\s*(?:\w+\.)*(?:func|mlir\.func|named_sequence|graph)\s[^@%=]*@("[^"]*"|[\w$.-]+)/;
 
 /** Strings are passed over, since they can hold anything. */
-const names = /"(?:\\.|[^"\\])*"|([%^])([\w$.-]+)/g;
+const names = /"[^"\\]*(?:\\.[^"\\]*)*"|([%^])([\w$.-]+)/g;
 
 /** The values that an operation defines, and its name without the dialect's. */
 const results = /^(\s*%[^=("]*)= "?(?:[\w$]+\.)*(\w+)/;

@@ -2,9 +2,10 @@
 import { tmpdir } from "node:os";
 import { dirname } from "node:path";
 import { encodeText } from "../../../support/bytes.ts";
+import { escapeRegex } from "../../../support/escape-regex.ts";
 import { anySuffix } from "../check-lines.ts";
+import { obeyedKeyword } from "../escapes.ts";
 import type { Job } from "../mode.ts";
-import { escapeRegex, obeyedKeyword } from "../text.ts";
 import type { Capture, Language } from "./language.ts";
 
 const keywords = `${obeyedKeyword}|END\\.|NOTE: (?=Assertions|These)`;

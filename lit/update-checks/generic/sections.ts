@@ -1,9 +1,10 @@
 // Cuts one run's output at its labels and dividers, and writes a check for every line.
+import { splitLines } from "../../../support/lines.ts";
+import { stripEnd } from "../blanks.ts";
 import type { CheckRun } from "../capture.ts";
 import { applyFilters } from "../filters.ts";
 import type { Job } from "../mode.ts";
 import { noteOpening } from "../note.ts";
-import { splitLines, stripEnd } from "../text.ts";
 import type { Language } from "./language.ts";
 import { joinPieces, lineEnd, lineStart, PatternWriter, type Piece } from "./patterns.ts";
 

@@ -1,7 +1,7 @@
 // Signs that a tool would not print the same again. A false alarm costs one more run of it.
+import { splitLines } from "../../../support/lines.ts";
 import type { CheckRun } from "../capture.ts";
 import type { TestFile } from "../test-file.ts";
-import { splitLines } from "../text.ts";
 
 /** Whether the output holds what may be an address, a hash, a time or the number of a process. */
 export function looksUnsteady({ output }: CheckRun): boolean {

@@ -1,6 +1,8 @@
+import { escapeRegex } from "../../../support/escape-regex.ts";
+import { splitLines } from "../../../support/lines.ts";
 import type { CheckRun } from "../capture.ts";
+import { escapeSpecialText } from "../escapes.ts";
 import type { Job, Mode } from "../mode.ts";
-import { escapeSpecialText, escapeRegex, splitLines } from "../text.ts";
 import { FunctionChecks } from "./function-checks.ts";
 import type { OutputFunction } from "./function-table.ts";
 import { layOutIr } from "./ir-layout.ts";

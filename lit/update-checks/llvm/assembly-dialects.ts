@@ -36,8 +36,8 @@ function scrubX86(body: string, format: Format, isShared: boolean): string {
         hidesShuffle(comment) ? `${opcode} {{.*#+}} ${comment}` : line,
     )
     .replace(/-?\d+\(%([er])[sb]p\)(?=.*(?:Spill|Reload)$)/gm, "{{[-0-9]+}}(%$1{{[sb]}}p)");
-  if (!format.no_x86_scrub_sp) text = text.replace(/\d+(?=\(%[er]sp\))/g, "{{[0-9]+}}");
-  if (format.x86_scrub_rip) text = text.replace(/[.\w]+(?=\(%rip\))/g, "{{.*}}");
+  if (!format.no_x86_scrub_sp) text = text.replace(/(?<!\d)\d+(?=\(%[er]sp\))/g, "{{[0-9]+}}");
+  if (format.x86_scrub_rip) text = text.replace(/(?<![.\w])[.\w]+(?=\(%rip\))/g, "{{.*}}");
   text = text.replace(/\.?LCPI\d+_\d+/g, re`{{\.?LCPI[0-9]+_[0-9]+}}`);
   return isShared ? text.replace(/ret[lq]/g, "ret{{[l|q]}}") : text;
 }

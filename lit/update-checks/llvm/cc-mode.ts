@@ -1,11 +1,12 @@
 // The checks of clang's IR go above each function of the source.
 import { decodeText } from "../../../support/bytes.ts";
+import { groupBy } from "../../../support/group-by.ts";
+import { appendAll } from "../../../support/lines.ts";
 import type { Substitution } from "../../config/suite.ts";
 import { quote } from "../../../support/quote.ts";
 import { PythonPattern } from "../../script/python/pattern.ts";
 import type { TestShell } from "../capture.ts";
 import type { Job, Mode, SourceLine } from "../mode.ts";
-import { appendAll } from "../text.ts";
 import { sourceFunctions, type SourceFunction } from "./clang-functions.ts";
 import { FunctionChecks } from "./function-checks.ts";
 import type { GlobalChecks } from "./global-checks.ts";
@@ -72,11 +73,10 @@ function inPlace(
 }
 
 async function generate(job: Job): Promise<string[]> {
-  const byLine = new Map<number, SourceFunction[]>();
-  for (const run of job.format["include-generated-funcs"] ? [] : job.runs) {
-    for (const found of await sourceFunctions(run, job))
-      byLine.set(found.line, [...(byLine.get(found.line) ?? []), found]);
-  }
+  const found: SourceFunction[][] = [];
+  for (const run of job.format["include-generated-funcs"] ? [] : job.runs)
+    found.push(await sourceFunctions(run, job));
+  const byLine = groupBy(found.flat(), ({ line }) => line);
   const functions = new FunctionChecks(job, irStyle(job));
   return generateIr(job, functions, (globals) => inPlace(job, byLine, functions, globals));
 }

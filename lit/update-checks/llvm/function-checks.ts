@@ -1,12 +1,14 @@
+import { groupBy } from "../../../support/group-by.ts";
+import { appendAll } from "../../../support/lines.ts";
 import type { CheckRun } from "../capture.ts";
 import type { Format } from "../format-options.ts";
 import type { Job } from "../mode.ts";
-import { appendAll } from "../text.ts";
 import { conflictError, describeConflict, type Conflict } from "../shared-prefixes.ts";
 import { UpdateError } from "../update-error.ts";
 import { FunctionTable, type Merge, type OutputFunction } from "./function-table.ts";
 import { definedFunction } from "./source-lines.ts";
-import { GlobalVariables, Namer, Scope } from "./variables.ts";
+import { GlobalVariables } from "./variable-tables.ts";
+import { Namer, Scope } from "./variables.ts";
 
 /** Where a function's checks are to go. */
 export interface Site {
@@ -122,11 +124,8 @@ export class FunctionChecks<Printed extends OutputFunction = OutputFunction> {
       if (conflict) throw conflictError(`@${name}`, conflict);
       this.job.warn(`@${name} is not in the output, so its checks are gone`);
     }
-    const subjects = new Map<Conflict, string[]>();
-    for (const [name, conflict] of this.conflicts) {
-      subjects.set(conflict, [...(subjects.get(conflict) ?? []), `@${name}`]);
-    }
-    for (const [conflict, names] of subjects) this.job.warn(describeConflict(names.join(", "), conflict));
+    for (const [conflict, entries] of groupBy(this.conflicts, ([, conflict]) => conflict))
+      this.job.warn(describeConflict(entries.map(([name]) => `@${name}`).join(", "), conflict));
     if (this.job.isRepair && !this.job.format["include-generated-funcs"]) this.requireSourceOrder();
   }
 
@@ -136,7 +135,8 @@ export class FunctionChecks<Printed extends OutputFunction = OutputFunction> {
       const printed = this.table
         .namesUnder(prefixes[prefixes.length - 1])
         .filter((name) => this.checked.has(name));
-      const expected = [...this.checked].filter((name) => printed.includes(name));
+      const isPrinted = new Set(printed);
+      const expected = [...this.checked].filter((name) => isPrinted.has(name));
       const early = printed.findIndex((name, index) => name !== expected[index]);
       if (early < 0) continue;
       const advice = "reorder them, or put all checks at the end with --include-generated-funcs";
@@ -153,10 +153,8 @@ export class FunctionChecks<Printed extends OutputFunction = OutputFunction> {
     const lead = `${this.job.comment} ${prefix}`;
     this.usedPrefixes.add(prefix);
     if (style.separator && lines.length > 0) lines.push(style.separator(lines[lines.length - 1]));
-    const checks = this.globals.within(prefixes, (visible) =>
-      style.write(printed, { prefix, lead, format, scope: new Scope(this.namer, visible) }),
-    );
-    appendAll(lines, checks);
+    const scope = new Scope(this.namer, this.globals.under(prefixes));
+    appendAll(lines, style.write(printed, { prefix, lead, format, scope }));
     if (style.terminator && printed.body !== "") lines.push(style.terminator);
   }
 

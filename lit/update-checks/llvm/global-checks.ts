@@ -1,7 +1,9 @@
 // The checks of what a module holds besides functions: globals, attribute groups and metadata.
+import { appendAll } from "../../../support/lines.ts";
+import { PythonPattern } from "../../script/python/pattern.ts";
+import { escapeSpecialText } from "../escapes.ts";
 import type { Format } from "../format-options.ts";
 import type { Job } from "../mode.ts";
-import { appendAll, escapeSpecialText } from "../text.ts";
 import type { FunctionChecks } from "./function-checks.ts";
 import { prepareIrLine, type IrFunction } from "./ir-style.ts";
 import {
@@ -11,7 +13,8 @@ import {
   namedGlobals,
   type GlobalKind,
 } from "./value-kinds.ts";
-import { Scope, type Variables } from "./variables.ts";
+import type { VisibleVariables } from "./variable-tables.ts";
+import { Scope } from "./variables.ts";
 
 interface Definition {
   /** Where it stands in the module. Runs that differ in this do not share checks. */
@@ -51,11 +54,15 @@ function definitionsByPrefix({ runs, isRepair }: Job, kind: GlobalKind): Map<str
 }
 
 /** Those that the checks so far refer to, directly or not. */
-function reachable(definitions: readonly Definition[], kind: GlobalKind, seen: Variables): Definition[] {
+function reachable(
+  definitions: readonly Definition[],
+  kind: GlobalKind,
+  seen: VisibleVariables,
+): Definition[] {
   if (kind === attributeGroups) return [];
   const values = new Map(definitions.map(({ name, value }) => [name, value]));
   const names = new Set(
-    [...seen.values()].flatMap(({ value }) => (value.kind.sigil === kind.sigil ? value.name : [])),
+    seen.values().flatMap((value) => (value.kind.sigil === kind.sigil ? value.name : [])),
   );
   const reference = new RegExp(kind.name, "g");
   for (const name of names) for (const other of values.get(name)?.match(reference) ?? []) names.add(other);
@@ -63,7 +70,7 @@ function reachable(definitions: readonly Definition[], kind: GlobalKind, seen: V
 }
 
 function isNamedBy(expressions: readonly string[], sigils: string, line: string): boolean {
-  return expressions.some((source) => new RegExp(`^[${sigils}]${source} = `).test(line));
+  return expressions.some((source) => PythonPattern.of(`^[${sigils}]${source} = `).occursIn(line));
 }
 
 function withHexadecimals(line: string, format: Format): string {
@@ -125,11 +132,11 @@ export class GlobalChecks {
     for (const { prefixes } of this.job.runs) {
       for (const [index, prefix] of prefixes.entries()) {
         if (checks.has(prefix)) break;
-        const written = this.functions.globals.within(prefixes.slice(0, index + 1), (seen) =>
-          this.write(agreed.get(prefix) ?? [], kind, seen, format),
-        );
-        if (written.length > 0) checks.set(prefix, written);
-        if (written.length > 0) break;
+        const seen = this.functions.globals.under(prefixes.slice(0, index + 1));
+        const written = this.write(agreed.get(prefix) ?? [], kind, seen, format);
+        if (written.length === 0) continue;
+        checks.set(prefix, written);
+        break;
       }
     }
     return checks;
@@ -138,7 +145,7 @@ export class GlobalChecks {
   private write(
     definitions: readonly Definition[],
     kind: GlobalKind,
-    seen: Variables,
+    seen: VisibleVariables,
     format: Format,
   ): Definition[] {
     const wanted = format["global-value-regex"];

@@ -1,6 +1,6 @@
 // Puts checks at the top of each function of an IR file.
+import { appendAll } from "../../../support/lines.ts";
 import type { Job, SourceLine } from "../mode.ts";
-import { appendAll } from "../text.ts";
 import type { FunctionChecks } from "./function-checks.ts";
 import { definedFunction, isSpacer, rewrite } from "./source-lines.ts";
 

@@ -1,9 +1,12 @@
 // The checks of a function in LLVM IR.
+import { escapeRegex } from "../../../support/escape-regex.ts";
+import { splitLines } from "../../../support/lines.ts";
+import { PythonPattern } from "../../script/python/pattern.ts";
 import type { CheckRun } from "../capture.ts";
+import { escapeSpecialText } from "../escapes.ts";
 import { leavesGaps } from "../filters.ts";
 import type { Format } from "../format-options.ts";
 import type { Job } from "../mode.ts";
-import { escapeSpecialText, escapeRegex, splitLines } from "../text.ts";
 import type { Site, Style } from "./function-checks.ts";
 import type { OutputFunction } from "./function-table.ts";
 import { checkedPart, filterBody, tidyIr } from "./scrub.ts";
@@ -27,16 +30,17 @@ const definitions =
   /^(?:; Function Attrs: (?<attributes>[\w ():,]+)\n)?[ \t]*define\s+(?<result>[^@\n]*)@(?<name>[\w.$-]+)\s*(?<signature>\(.*\{)\n(?<body>[^]*?)^\}$/gm;
 
 /** Writes each match of a user's expression as that expression, with the text of its groups filled in. */
-function withExpressions(text: string, format: Format, flags: "g" | "gy"): string {
+function withExpressions(text: string, format: Format, where: "anywhere" | "at the start"): string {
   for (const source of format["replace-value-regex"]) {
-    const matches = [...text.matchAll(new RegExp(source, flags))];
+    const all = PythonPattern.of(source).matchesIn(text);
+    const matches = where === "anywhere" ? all : all.filter(({ index }) => index === 0);
     const filled = matches.map(([, ...groups]) =>
       source.replace(/\(.*?\)/g, (group) =>
         groups.length > 0 ? escapeAsPython(groups.shift() ?? "") : group,
       ),
     );
     for (const expression of new Set(filled))
-      text = text.replace(new RegExp(expression, "g"), () => `{{${expression}}}`);
+      text = PythonPattern.of(expression).replacer(`{{${expression}}}`)(text);
   }
   return text;
 }
@@ -51,8 +55,8 @@ function read({ output }: CheckRun, { format, isRepair }: Job): IrFunction[] {
     const tidy = tidyIr(filterBody(groups.body, format));
     const plainBody = format["scrub-attributes"] ? tidy.replace(/(?: |#\d+)+$/gm, "") : tidy;
     return {
-      name: withExpressions(groups.name, format, "gy"),
-      body: withExpressions(checkedPart(groups.name, plainBody), format, "g"),
+      name: withExpressions(groups.name, format, "at the start"),
+      body: withExpressions(checkedPart(groups.name, plainBody), format, "anywhere"),
       plainBody,
       attributes: (format["check-attributes"] && groups.attributes) || "",
       result: hasSignature ? groups.result : "",
@@ -62,7 +66,7 @@ function read({ output }: CheckRun, { format, isRepair }: Job): IrFunction[] {
 }
 
 function withoutComments(text: string): string {
-  return text.includes(";") ? text.replace(/\s*;.*/g, "") : text;
+  return text.includes(";") ? text.replace(/(?<!\s)\s*;.*/g, "") : text;
 }
 
 /** Functions that differ only in comments and in the names of their arguments share their checks. */

@@ -1,7 +1,8 @@
+import { splitLines } from "../../../support/lines.ts";
 import type { CheckRun } from "../capture.ts";
+import { escapeSpecialText } from "../escapes.ts";
 import { leavesGaps } from "../filters.ts";
 import type { Job, Mode } from "../mode.ts";
-import { escapeSpecialText, splitLines } from "../text.ts";
 import { UpdateError } from "../update-error.ts";
 import { dialectOf, selectionDags, type Dialect } from "./assembly-dialects.ts";
 import { FunctionChecks, type Site, type Style } from "./function-checks.ts";

@@ -1,40 +1,34 @@
 // Each line of the test is assembled or disassembled by itself, and gets its checks just below.
+import { splitLines } from "../../../support/lines.ts";
+import { compareText } from "../../../support/order.ts";
 import type { CheckRun } from "../capture.ts";
-import type { Job, Mode } from "../mode.ts";
+import { escapeSpecialText } from "../escapes.ts";
+import type { Job, Mode, SourceLine } from "../mode.ts";
 import { generatorOf } from "../note.ts";
 import { choosePrefixes, conflictError, describeConflict } from "../shared-prefixes.ts";
-import { escapeSpecialText, splitLines } from "../text.ts";
+import { diagnostic, outcomesOf } from "./mc-outcomes.ts";
 import { isSpacer, rewrite, trimmedSource, unusedPrefixLines } from "./source-lines.ts";
 
-const diagnostic = /:\d+: (?:warning|error): .*/;
 const runLine = /^\s*(?:\/\/|[;#])\s*RUN:/;
 
 function isInstruction(line: string, comment: string): boolean {
   return line.trim() !== "" && !line.trim().startsWith(comment) && !/^\s*(?:\/\/|[;#])[^:]+:/.test(line);
 }
 
-/** The first diagnostic about an instruction, or else what it becomes. */
-async function outcomeOf(instruction: string, run: CheckRun, { shell }: Job): Promise<string> {
-  const output = await shell.outputOn(`${instruction}\n`, run);
-  const lines = splitLines(output).filter((line) => line.trim() !== "" && !/.text/.test(line));
-  return diagnostic.exec(output)?.[0] ?? lines.map((line) => line.replace(/^[ \t]+/, "")).join("\n");
-}
-
-async function checksFor(
+function checksFor(
   instruction: string,
+  outcomeUnder: (run: CheckRun) => string,
   job: Job,
   used: Set<string>,
   hadChecks: boolean,
-): Promise<string[]> {
-  const outcomes = new Map<CheckRun, string>();
-  for (const run of job.runs) outcomes.set(run, await outcomeOf(instruction, run, job));
-  const { chosen, conflict } = choosePrefixes(job.runs, (run) => outcomes.get(run));
+): string[] {
+  const { chosen, conflict } = choosePrefixes(job.runs, outcomeUnder);
   if (conflict && chosen.length === 0 && hadChecks) throw conflictError(`'${instruction}'`, conflict);
   if (conflict) job.warn(describeConflict(`'${instruction}'`, conflict));
 
   const checks: string[] = [];
   for (const { prefix, run } of chosen) {
-    const outcome = outcomes.get(run) ?? "";
+    const outcome = outcomeUnder(run);
     const lines = splitLines(job.isRepair ? escapeSpecialText(outcome) : outcome);
     const lead = `${job.comment} ${prefix}`;
     if (lines.length > 0 || !job.isRepair) used.add(prefix);
@@ -56,23 +50,36 @@ function rearranged(lines: readonly string[], { format, comment }: Job): string[
       seen.add(key);
       return { text, order: (runLine.test(key ?? "") ? "0" : "1") + (key ?? text.split("\n")[0]) };
     });
-  if (format.sort) paragraphs.sort((a, b) => (a.order < b.order ? -1 : Number(a.order > b.order)));
+  if (format.sort) paragraphs.sort((a, b) => compareText(a.order, b.order));
   return paragraphs
     .map(({ text }) => text)
     .join("\n\n")
     .split("\n");
 }
 
+/** Each instruction once, with whether checks follow its first line. */
+function instructionsIn(source: readonly SourceLine[], { comment, checks }: Job): Map<string, boolean> {
+  const instructions = new Map<string, boolean>();
+  for (const [index, { text, format }] of source.entries()) {
+    if (!format.disable && !instructions.has(text) && isInstruction(text, comment))
+      instructions.set(text, checks.has(source[index + 1]?.text ?? ""));
+  }
+  return instructions;
+}
+
 async function generate(job: Job): Promise<string[]> {
   const { comment, format } = job;
   const source = trimmedSource(job);
+  const instructions = instructionsIn(source, job);
+  const outcomes = new Map<CheckRun, ReadonlyMap<string, string>>();
+  for (const run of job.runs) outcomes.set(run, await outcomesOf([...instructions.keys()], run, job));
   const used = new Set<string>();
   const checks = new Map<string, string[]>();
-  for (const [index, line] of source.entries()) {
-    if (line.format.disable || checks.has(line.text) || !isInstruction(line.text, comment)) continue;
-    const hadChecks = job.checks.has(source[index + 1]?.text ?? "");
-    checks.set(line.text, await checksFor(line.text, job, used, hadChecks));
-  }
+  for (const [text, hadChecks] of instructions)
+    checks.set(
+      text,
+      checksFor(text, (run) => outcomes.get(run)?.get(text) ?? "", job, used, hadChecks),
+    );
 
   // LLVM's script puts a blank line after one with no checks, on every run. We do on the first.
   const nothing = generatorOf(source.map(({ text }) => text)) === undefined ? [""] : [];

@@ -1,6 +1,8 @@
+import { appendAll, splitLines } from "../../../support/lines.ts";
+import { indentOf, stripEnd } from "../blanks.ts";
 import type { CheckRun } from "../capture.ts";
+import { escapeSpecialText } from "../escapes.ts";
 import type { Job, Mode, SourceLine } from "../mode.ts";
-import { appendAll, escapeSpecialText, indentOf, splitLines, stripEnd } from "../text.ts";
 import { FunctionChecks, type Site } from "./function-checks.ts";
 import type { OutputFunction } from "./function-table.ts";
 import { llcMode } from "./llc-mode.ts";

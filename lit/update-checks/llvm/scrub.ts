@@ -1,6 +1,6 @@
+import { splitLines } from "../../../support/lines.ts";
 import { applyFilters } from "../filters.ts";
 import type { Format } from "../format-options.ts";
-import { splitLines } from "../text.ts";
 
 function expandTabs(text: string): string {
   if (!text.includes("\t")) return text;
@@ -10,7 +10,7 @@ function expandTabs(text: string): string {
 }
 
 function trimLines(text: string): string {
-  return text.replace(/ +$/gm, "");
+  return text.replace(/(?<! ) +$/gm, "");
 }
 
 /** One blank after each word. Indentation stays, except before a word of one character. */

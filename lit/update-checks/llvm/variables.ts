@@ -1,19 +1,9 @@
+import { escapeRegex } from "../../../support/escape-regex.ts";
+import { obeyedKeyword } from "../escapes.ts";
 import type { Job } from "../mode.ts";
 import { hole, shapeOf, stableNames } from "../stable-names.ts";
-import { escapeRegex, obeyedKeyword } from "../text.ts";
 import type { Value, ValueKind, Vocabulary } from "./value-kinds.ts";
-
-export interface Variable {
-  readonly value: Value;
-  readonly name: string;
-  /** The text around a local value that is the same at every use, and so is captured with it. */
-  before: string;
-  after: string;
-  isDefined: boolean;
-}
-
-/** By sigil and name. */
-export type Variables = Map<string, Variable>;
+import { VariableTable, type Variable, type VisibleVariables } from "./variable-tables.ts";
 
 const writtenVariable = /\[\[([A-Z0-9_]+)(?::[^\]]+)?\]\]/g;
 const writtenAfterRepair = /\[\[(\$?[A-Z0-9_]+)(?::[^\]]+)?\]\]/g;
@@ -79,12 +69,11 @@ function spell(variable: Variable, name: string, { before, after }: Value): stri
 /** The variables that the checks of one function can see. */
 export class Scope {
   private readonly namer: Namer;
-  private readonly globals: Variables;
-  private readonly locals: Variables = new Map();
-  private names: Set<string> | undefined;
+  private readonly globals: VisibleVariables;
+  private readonly locals = new VariableTable();
 
   /** Adds to `globals` those that it meets. */
-  constructor(namer: Namer, globals: Variables) {
+  constructor(namer: Namer, globals: VisibleVariables) {
     this.namer = namer;
     this.globals = globals;
   }
@@ -95,7 +84,7 @@ export class Scope {
     vocabulary: Vocabulary,
     oldPatterns: readonly string[] = [],
   ): string[] {
-    const earlier = [...this.locals.values()];
+    const earlier = new Set(oldPatterns.length > 0 ? this.locals.names : []);
     const cut = lines.map((line) => vocabulary.cut(line));
     const variables = cut.map(({ values }) => values.map((value) => this.variableFor(value)));
     let renames: ReadonlyMap<string, string> | undefined;
@@ -107,7 +96,7 @@ export class Scope {
           text: texts.join(hole),
           names: variables[index].map(({ name }) => name),
         })),
-        [...earlier, ...this.globals.values()].map(({ name }) => name),
+        (name) => earlier.has(name) || this.globals.hasName(name),
       );
     }
     return cut.map(({ texts, values }, line) => {
@@ -124,38 +113,16 @@ export class Scope {
   private variableFor(value: Value): Variable {
     const table = isLocal(value.kind) ? this.locals : this.globals;
     const { before, after } = table === this.locals ? value : { before: "", after: "" };
-    const key = value.kind.sigil + value.name;
-    let variable = table.get(key);
+    let variable = table.get(value);
     if (!variable) {
-      const name = this.namer.nameFor(value, (candidate) => this.takenNames().has(candidate));
-      this.names?.add(name);
-      table.set(key, (variable = { value, name, before, after, isDefined: false }));
+      const name = this.namer.nameFor(
+        value,
+        (other) => this.locals.names.has(other) || this.globals.hasName(other),
+      );
+      table.add((variable = { value, name, before, after, isDefined: false }));
     }
     if (variable.before !== before) variable.before = "";
     if (variable.after !== after) variable.after = "";
     return variable;
-  }
-
-  private takenNames(): Set<string> {
-    return (this.names ??= new Set([...this.globals.values()].map(({ name }) => name)));
-  }
-}
-
-/** The variables that outlive a function, by the prefix under which they were defined. */
-export class GlobalVariables {
-  private readonly byPrefix = new Map<string, Variables>();
-
-  /** Lets `use` see those of some prefixes, and keeps what it adds under the last of them. */
-  within<Result>(prefixes: readonly string[], use: (visible: Variables) => Result): Result {
-    const owner = prefixes[prefixes.length - 1];
-    const own: Variables = this.byPrefix.get(owner) ?? new Map();
-    this.byPrefix.set(owner, own);
-    if (prefixes.every((prefix) => prefix === owner || !this.byPrefix.get(prefix)?.size)) return use(own);
-
-    const visible: Variables = new Map(prefixes.flatMap((prefix) => [...(this.byPrefix.get(prefix) ?? [])]));
-    const known = visible.size;
-    const result = use(visible);
-    for (const [key, variable] of [...visible].slice(known)) own.set(key, variable);
-    return result;
   }
 }

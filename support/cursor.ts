@@ -19,6 +19,12 @@ export class Cursor {
     return this.text.startsWith(expected, this.offset);
   }
 
+  /** Whether a sticky expression matches here. */
+  seesMatch(expression: RegExp): boolean {
+    expression.lastIndex = this.offset;
+    return expression.test(this.text);
+  }
+
   /** Moves past `expected` if it comes next. */
   accept(expected: string): boolean {
     const found = this.sees(expected);
