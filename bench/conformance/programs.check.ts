@@ -3,6 +3,7 @@ import { execa } from "execa";
 import { optPasses } from "../../compiler/passes/table.ts";
 import opt from "../../compiler/tools/opt.entry.ts";
 import { runTool } from "../../support/run-tool.ts";
+import { eagerSimplifyCfg, isForGpusOnly } from "../compiler/pipelines.ts";
 import { randomFunctions } from "../compiler/random-functions.ts";
 import { programOutput, randomProgram } from "../compiler/random-programs.ts";
 import type { Check, Tally } from "../conformance.ts";
@@ -10,11 +11,8 @@ import { Random } from "../filecheck/random.ts";
 import { llvmTool } from "../setup.ts";
 
 const level = "default<O1>";
-const eagerSimplifyCfg =
-  "simplifycfg<hoist-common-insts;sink-common-insts;switch-range-to-icmp;forward-switch-cond;switch-to-lookup>";
-const forGpusOnly = /nvvm|nvptx/;
 const chosenPasses = process.env.PASSES?.split(" ");
-const everyPass = optPasses.filter((pass) => !pass.readOnly && !forGpusOnly.test(pass.name));
+const everyPass = optPasses.filter((pass) => !pass.readOnly && !isForGpusOnly(pass));
 const patientSeconds = 60;
 
 /** Most passes find little to do until the variables are in registers. */

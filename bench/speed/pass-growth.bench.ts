@@ -1,81 +1,79 @@
-// Each pass on functions of 100,000 instructions. The remark says how much longer the pass takes than on a quarter
-// of that: 4 is linear, and 16 quadratic. By default a pass meets the shapes that work it hardest; with
-// SHAPES=all it meets every one.
+// Every pass on each shape of module, called in process as the runner calls it. The remark names the slowest pass,
+// and the one whose time grows most with ten times the input: 10 is linear, and 100 quadratic.
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { execa } from "execa";
+import type { Pass } from "../../compiler/passes/pass.ts";
 import { optPasses } from "../../compiler/passes/table.ts";
-import { largeFunctions, type Shape } from "../compiler/large-functions.ts";
-import { llvmTool, ourCommand, scratchFolder } from "../setup.ts";
+import opt from "../../compiler/tools/opt.entry.ts";
+import { runTool } from "../../support/run-tool.ts";
+import { largeModules } from "../compiler/large-modules.ts";
+import { eagerSimplifyCfg, isForGpusOnly } from "../compiler/pipelines.ts";
+import { llvmTool, scratchFolder } from "../setup.ts";
 import type { Benchmark, Race } from "../speed.ts";
 
-const instructionCount = 100_000;
+const sizes = [4_000, 40_000];
+/** A shorter time is mostly the garbage collector's whim. */
+const measurableSeconds = 0.1;
+/** Some shapes take LLVM minutes. */
+const peerMilliseconds = 2_000;
 const scratch = scratchFolder();
 
-const hardestShapes: Readonly<Record<string, readonly Shape[]>> = {
-  sroa: ["many structs", "one large array"],
-  instsimplify: ["one block"],
-  simplifycfg: ["ifs in a row", "early exits"],
-  sccp: ["loops in a row"],
-  ipsccp: ["nested ifs"],
-  mem2reg: ["nested ifs"],
-  reg2mem: ["early exits"],
-  dce: ["one block"],
-  adce: ["nested ifs"],
-  bdce: ["loops in a row"],
-  "early-cse": ["one large array"],
-  lcssa: ["loops in a row"],
-  "loop-simplify": ["loops in a row"],
-  "lower-switch": ["one switch"],
-  structurizecfg: ["ifs in a row"],
-};
+/** The pass at its busiest, after what has to run first for it to have work to do. */
+function pipelineFor(name: string): string {
+  if (name === "mem2reg" || name === "sroa") return name;
+  if (name === "early-cse") return "early-cse<memssa>";
+  if (name === "structurizecfg") return `mem2reg,lower-switch,${name}`;
+  return `function(mem2reg),${name === "simplifycfg" ? eagerSimplifyCfg : name}`;
+}
 
-/** The pass, after what has to run first for it to have work to do. */
-function pipelineFor(pass: string): string {
-  if (["mem2reg", "sroa", "early-cse"].includes(pass)) return pass;
-  return pass === "structurizecfg" ? `mem2reg,lower-switch,${pass}` : `function(mem2reg),${pass}`;
+function argumentsFor({ name }: Pass, file: string): string[] {
+  const quietly = ["-disable-output", "-disable-verify", "-assume-default-is-flat-addrspace"];
+  return [...quietly, `-passes=${pipelineFor(name)}`, file];
 }
 
 /** The seconds that the pass itself took. */
-async function secondsIn(pass: string, args: readonly string[]): Promise<number> {
-  const { title } = optPasses.find(({ name }) => name === pass)!;
-  const { stderr } = await execa(ourCommand("ts-opt"), ["-time-passes", ...args], { stdin: "ignore" });
-  return parseFloat(stderr.split("\n").find((line) => line.endsWith(` ${title}`))!);
+async function secondsIn(pass: Pass, file: string): Promise<number> {
+  const { exitCode, stderr } = await runTool(opt, ["-time-passes", ...argumentsFor(pass, file)]);
+  if (exitCode !== 0) throw new Error(String(stderr));
+  const lines = String(stderr).split("\n");
+  return parseFloat(lines.find((line) => line.endsWith(` ${pass.title}`)) ?? "0");
 }
 
-function inputFile(shape: Shape, size: number): string {
-  const path = join(scratch, `${size}.ll`);
-  writeFileSync(path, largeFunctions[shape](size));
-  return path;
+async function worstOf(passes: readonly Pass[], [small, large]: readonly string[]): Promise<string> {
+  const timings = [];
+  for (const pass of passes) {
+    const [before, seconds] = [await secondsIn(pass, small), await secondsIn(pass, large)];
+    timings.push({ name: pass.name, seconds, growth: seconds / before });
+  }
+  const [slowest] = timings.sort((a, b) => b.seconds - a.seconds);
+  const measurable = timings.filter(({ seconds }) => seconds >= measurableSeconds);
+  const [steepest = slowest] = measurable.sort((a, b) => b.growth - a.growth);
+  return `${slowest.name} takes ${slowest.seconds.toFixed(2)} s; ${steepest.name} grows ${steepest.growth.toFixed(0)}×`;
 }
 
-async function race(pass: string, shape: Shape): Promise<Race> {
-  const args = ["-disable-output", `-passes=${pipelineFor(pass)}`];
-  const quarter = await secondsIn(pass, [...args, inputFile(shape, instructionCount / 4)]);
-  const large = inputFile(shape, instructionCount);
-  let peerRemark = "";
+function race(shape: string): Race {
+  const files = sizes.map((size) => join(scratch, `${size}.ll`));
+  sizes.forEach((size, index) => writeFileSync(files[index], largeModules[shape](size)));
+  const refusesShape = ({ name }: Pass): boolean => name === "structurizecfg" && shape.startsWith("invokes");
+  const passes = optPasses.filter((pass) => !pass.readOnly && !isForGpusOnly(pass) && !refusesShape(pass));
+  let unfinished = 0;
   return {
-    name: `${pass} on ${shape}`,
+    name: `${passes.length} passes on ${shape}`,
     peerName: "opt",
     async peer() {
-      // Some of these shapes take LLVM minutes, or overflow its stack.
-      const run = await execa(llvmTool("opt"), [...args, large], {
-        stdin: "ignore",
-        timeout: 2_000,
-        reject: false,
-      });
-      if (run.failed) peerRemark = run.timedOut ? "; opt was stopped" : "; opt crashed";
+      unfinished = 0;
+      const options = { stdin: "ignore", timeout: peerMilliseconds, reject: false } as const;
+      for (const args of passes.flatMap((pass) => files.map((file) => argumentsFor(pass, file))))
+        if ((await execa(llvmTool("opt"), args, options)).failed) unfinished++;
     },
     ours: async () =>
-      `grows ${((await secondsIn(pass, [...args, large])) / quarter).toFixed(1)}×${peerRemark}`,
+      (await worstOf(passes, files)) + (unfinished ? `; opt crashed or was stopped ${unfinished}×` : ""),
   };
 }
 
 const benchmark: Benchmark = async function* () {
-  for (const [pass, hardest] of Object.entries(hardestShapes)) {
-    const shapes = process.env.SHAPES === "all" ? (Object.keys(largeFunctions) as Shape[]) : hardest;
-    for (const shape of shapes) yield race(pass, shape);
-  }
+  for (const shape of Object.keys(largeModules)) yield race(shape);
 };
 
 export default benchmark;

@@ -49,11 +49,6 @@ export function uniqueSuccessor({ terminator }: BasicBlock): BasicBlock | undefi
   return only;
 }
 
-/** Whether code for this edge alone fits in neither block. */
-export function isCriticalEdge(from: BasicBlock, to: BasicBlock): boolean {
-  return from.successors.length > 1 && to.isJoin;
-}
-
 /** Whether every path to `block` takes the edge from `from` to `to`, which must be the only such edge. */
 export function edgeDominates(
   dominators: Dominators,

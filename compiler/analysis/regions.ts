@@ -2,7 +2,8 @@
 import type { BasicBlock } from "../ir/basic-block.ts";
 import type { IrFunction } from "../ir/function.ts";
 import { dominatorsOf, postDominatorsOf, type Dominators } from "./control-flow.ts";
-import { DominanceFrontiers } from "./dominance-frontier.ts";
+import { reachableFrom } from "./graph.ts";
+import { RegionBorders } from "./region-borders.ts";
 
 export interface Region {
   readonly entry: BasicBlock;
@@ -12,50 +13,67 @@ export interface Region {
   readonly children: Region[];
 }
 
-/** Whether the blocks that `entry` dominates and `exit` does not are left only for `exit`, and entered only at `entry`. */
-function bound(
-  entry: BasicBlock,
-  exit: BasicBlock,
-  dominators: Dominators,
-  frontiers: DominanceFrontiers<BasicBlock>,
-): boolean {
-  const beyond = frontiers.of(entry).filter((block) => block !== entry && block !== exit);
-  if (!dominators.dominates(entry, exit)) return beyond.length === 0;
-  const isInside = (block: BasicBlock): boolean =>
-    dominators.dominates(entry, block) && !dominators.dominates(exit, block);
-  const reenters = frontiers
-    .of(exit)
-    .some((block) => block !== exit && dominators.strictlyDominates(entry, block));
-  return !reenters && !beyond.some((block) => block.predecessors.some(isInside));
+/** Tries each block's post-dominators as its exits. Blocks must come after all those that they dominate. */
+class ExitFinder {
+  private readonly dominators: Dominators;
+  private readonly postDominators: Dominators;
+  private readonly borders: RegionBorders;
+  /** Where the run of regions that starts at a block ends. An exit before that would make a sequence. */
+  private readonly runEnds = new Map<BasicBlock, BasicBlock>();
+  /** What `firstExitBeyond` has found, for each exit that it passed. */
+  private readonly shortcuts = new Map<BasicBlock, BasicBlock | undefined>();
+
+  constructor(fn: IrFunction, dominators: Dominators) {
+    this.dominators = dominators;
+    this.postDominators = postDominatorsOf(fn);
+    this.borders = new RegionBorders(dominators);
+  }
+
+  /** The exits of the regions that start at a block, nearest first. */
+  exitsOf(entry: BasicBlock): BasicBlock[] {
+    const { borders, dominators, runEnds } = this;
+    const exits: BasicBlock[] = [];
+    let exit = this.nextExit(entry);
+    // An edge that bypasses one exit bypasses all the later ones that the entry dominates.
+    for (
+      ;
+      exit && dominators.dominates(entry, exit) && !borders.bypasses(entry, exit);
+      exit = this.nextExit(exit)
+    )
+      if (!borders.isReentered(entry, exit)) exits.push(exit);
+    const outside = this.firstExitBeyond(entry, exit);
+    if (outside && borders.leavesOnlyFor(entry, outside)) exits.push(outside);
+    const last = exits.at(-1);
+    if (last) runEnds.set(entry, runEnds.get(last) ?? last);
+    return exits;
+  }
+
+  private nextExit(block: BasicBlock): BasicBlock | undefined {
+    return this.postDominators.immediateDominator(this.runEnds.get(block) ?? block);
+  }
+
+  private firstExitBeyond(entry: BasicBlock, start: BasicBlock | undefined): BasicBlock | undefined {
+    const passed: BasicBlock[] = [];
+    let exit = start;
+    while (exit && this.dominators.dominates(entry, exit)) {
+      passed.push(exit);
+      exit = this.shortcuts.has(exit) ? this.shortcuts.get(exit) : this.nextExit(exit);
+    }
+    for (const block of passed) this.shortcuts.set(block, exit);
+    return exit;
+  }
 }
 
 /** By entry, the regions that start there, each within the next. */
 function regionsByEntry(fn: IrFunction, dominators: Dominators): Map<BasicBlock, Region[]> {
-  const postDominators = postDominatorsOf(fn);
-  const frontiers = new DominanceFrontiers(dominators);
+  const finder = new ExitFinder(fn, dominators);
   const found = new Map<BasicBlock, Region[]>();
-  /** Where the run of regions that starts at a block ends. An exit before that would make a sequence. */
-  const runEnds = new Map<BasicBlock, BasicBlock>();
-  const nextExit = (block: BasicBlock): BasicBlock | undefined =>
-    postDominators.immediateDominator(runEnds.get(block) ?? block);
-
   for (const entry of dominators.preOrder.toReversed()) {
+    const { successors } = entry;
     const nest: Region[] = [];
-    for (
-      let exit = nextExit(entry);
-      exit;
-      exit = dominators.dominates(entry, exit) ? nextExit(exit) : undefined
-    ) {
-      if (!bound(entry, exit, dominators, frontiers)) continue;
-      runEnds.set(entry, runEnds.get(exit) ?? exit);
-      const { successors } = entry;
-      if (successors.length > 1 || successors[0] !== exit)
-        nest.push({
-          entry,
-          exit,
-          dominatesExit: dominators.dominates(entry, exit),
-          children: nest.slice(-1),
-        });
+    for (const exit of finder.exitsOf(entry)) {
+      if (successors.length === 1 && successors[0] === exit) continue;
+      nest.push({ entry, exit, dominatesExit: dominators.dominates(entry, exit), children: nest.slice(-1) });
     }
     found.set(entry, nest);
   }
@@ -78,4 +96,14 @@ export function regionsOf(fn: IrFunction): Region[] {
     innermost.set(block, nest.at(0) ?? around);
   }
   return outermost;
+}
+
+/** A region's own blocks and its children, each under its first block. */
+export function partsOfRegion({ entry, exit, children }: Region): Map<BasicBlock, Region | undefined> {
+  const childAt = new Map(children.map((child) => [child.entry, child]));
+  const firstBlocks = reachableFrom(entry, (block) => {
+    const child = childAt.get(block);
+    return (child ? [child.exit] : block.successors).filter((next) => next !== exit);
+  });
+  return new Map([...firstBlocks].map((block) => [block, childAt.get(block)]));
 }

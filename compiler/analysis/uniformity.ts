@@ -56,12 +56,10 @@ class Propagation<Block, Node> {
     this.divergentLoops.add(loop);
     const { program } = this;
     for (const exit of loop.exitBlocks()) this.markPhis(exit);
-    for (const block of loop.blocks) {
+    for (const block of loop.blocks()) {
       for (const node of program.nodesOf(block)) {
         if (
-          program
-            .usersOf(node)
-            .some((user) => !loop.blocks.has(program.blockOf(user)) && !program.isPhi(user))
+          program.usersOf(node).some((user) => !loop.contains(program.blockOf(user)) && !program.isPhi(user))
         )
           this.mark(node);
       }
@@ -85,13 +83,13 @@ class Propagation<Block, Node> {
     while (pending.length > 0) {
       const block = pending.sort((a, b) => order.get(b)! - order.get(a)!).pop()!;
       const loop = loops.loopOf(block);
-      const startsNextIteration = loop?.header === block && loop.blocks.has(branch);
+      const startsNextIteration = loop?.header === block && loop.contains(branch);
       for (const next of startsNextIteration ? loop.exitBlocks() : program.successors(block))
         reach(next, labels.get(block));
     }
     for (
       let loop = loops.loopOf(branch);
-      loop && !(end !== undefined && loop.blocks.has(end));
+      loop && !(end !== undefined && loop.contains(end));
       loop = loop.parent
     )
       this.markLoop(loop);

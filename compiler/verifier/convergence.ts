@@ -121,14 +121,14 @@ function checkCycles({ owner, dominators }: FunctionFacts, tokens: Tokens): void
     for (const call of component.flatMap(callsIn)) {
       const home = tokens.get(call)?.parent;
       let loop = loops.loopOf(call.parent);
-      if (!home || (loop ? loop.blocks.has(home) : component.length === 1 || component.includes(home)))
+      if (!home || (loop ? loop.contains(home) : component.length === 1 || component.includes(home)))
         continue;
       check(
         convergenceRole(call) === "loop",
         "Convergence token used by an instruction other than llvm.experimental.convergence.loop in a cycle that does not contain the token's definition.",
         call,
       );
-      while (loop?.parent && !loop.parent.blocks.has(home)) loop = loop.parent;
+      while (loop?.parent && !loop.parent.contains(home)) loop = loop.parent;
       check(
         loop?.header === call.parent,
         "Cycle heart must dominate all blocks in the cycle.",

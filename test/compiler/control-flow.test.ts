@@ -72,7 +72,7 @@ holds("a loop holds what reaches its latches", ({ reachable, predecessors, tree 
     ) &&
     loops.every((loop) =>
       sameSet(
-        loop.blocks,
+        loop.blocks(),
         reachable.filter((node) => body(loop.header).has(node)),
       ),
     )

@@ -37,23 +37,23 @@ class LoopCloser {
     return this.exits.get(loop)!;
   }
 
-  /** Only their values can be used outside. Those of subloops have been dealt with. */
+  /** Only their values can be used outside. Those of subloops have been dealt with, and are stepped over. */
   private blocksDominatingExits(loop: Loop<BasicBlock>): BasicBlock[] {
+    const { dominators, loops } = this;
     const blocks = new Set<BasicBlock>();
     for (const exit of this.exitsOf(loop).toReversed()) {
-      let above = this.dominators.immediateDominator(exit);
-      for (
-        ;
-        above && loop.blocks.has(above) && !blocks.has(above);
-        above = this.dominators.immediateDominator(above)
-      )
+      let above = dominators.immediateDominator(exit);
+      while (above && loop.contains(above) && !blocks.has(above)) {
         blocks.add(above);
+        const innermost = loops.loopOf(above)!;
+        above = dominators.immediateDominator(innermost === loop ? above : innermost.header);
+      }
     }
-    return [...blocks].filter((block) => this.loops.loopOf(block) === loop);
+    return [...blocks].filter((block) => loops.loopOf(block) === loop);
   }
 
   private usesOutside(value: Instruction, loop: Loop<BasicBlock>): Use[] {
-    const outside = value.uses.filter((use) => !loop.blocks.has(blockOfUse(use)));
+    const outside = value.uses.filter((use) => !loop.contains(blockOfUse(use)));
     for (const use of outside)
       if (!this.dominators.isReachable((use.user as Instruction).parent)) use.set(poison(value.type));
     return outside.filter((use) => use.value === value);
@@ -74,7 +74,7 @@ class LoopCloser {
       phi.setName(`${value.name}.lcssa`);
       phi.debugLocation = value.debugLocation;
       for (const from of exit.predecessors) phi.addIncoming(value, from);
-      uses.push(...phi.operandUses.filter((use) => !loop.blocks.has(blockOfUse(use))));
+      uses.push(...phi.operandUses.filter((use) => !loop.contains(blockOfUse(use))));
       exitPhis.set(exit, phi);
       updater.define(exit, phi);
     }
@@ -89,7 +89,7 @@ class LoopCloser {
     }
     for (const phi of exitPhis.values()) if (!phi.hasUses) phi.replaceAndErase(value);
     return [...exitPhis.values(), ...updater.insertedPhis].filter(
-      ({ block }) => block && !this.loops.loopOf(block)?.blocks.has(loop.header),
+      ({ block }) => block && !this.loops.loopOf(block)?.contains(loop.header),
     );
   }
 }

@@ -23,7 +23,7 @@ const jumpsIndirectly = (block: BasicBlock): boolean => block.terminator.kind ==
 /** Moves a new block to just after one of its predecessors, by preference one that the loop follows. */
 function placeAfterPredecessor(block: BasicBlock, predecessors: readonly BasicBlock[], loop: Loop): void {
   if (block.previous && predecessors.includes(block.previous)) return;
-  block.moveAfter(predecessors.find(({ next }) => next && loop.blocks.has(next)) ?? predecessors[0]);
+  block.moveAfter(predecessors.find(({ next }) => next && loop.contains(next)) ?? predecessors[0]);
 }
 
 /** Where the loop starts in the source. */
@@ -49,7 +49,7 @@ class LoopSimplifier {
   run(): void {
     for (const top of this.loops.outermost.toReversed()) {
       const nest = [top];
-      for (const loop of nest) nest.push(...loop.subloops);
+      for (const loop of nest) for (const inner of loop.subloops) nest.push(inner);
       for (const loop of nest.reverse()) this.simplify(loop);
     }
     const dominators = dominatorsOf(this.fn);
@@ -62,19 +62,19 @@ class LoopSimplifier {
   }
 
   private simplify(loop: Loop): void {
-    for (const block of loop.blocks) {
-      const strays = block === loop.header ? [] : block.predecessors.filter((from) => !loop.blocks.has(from));
+    for (const block of [...loop.ownBlocks, ...loop.subloops.map(({ header }) => header)]) {
+      const strays = block === loop.header ? [] : block.predecessors.filter((from) => !loop.contains(from));
       for (const unreachable of new Set(strays)) changeToUnreachable(unreachable.terminator);
     }
     // A branch on undef may go either way, and leaving makes the loop finite.
     for (const { terminator, successors } of loop.exitingBlocks()) {
       if (terminator.kind === "br" && terminator.condition && isUndefOrPoison(terminator.condition))
-        terminator.setOperand(0, constantInt(terminator.context.i1, !loop.blocks.has(successors[0])));
+        terminator.setOperand(0, constantInt(terminator.context.i1, !loop.contains(successors[0])));
     }
     const preheader = loop.preheader() ?? this.addPreheader(loop);
     for (const exit of loop.exitBlocks()) this.dedicateExit(loop, exit);
 
-    const backEdges = loop.header.predecessors.filter((from) => loop.blocks.has(from));
+    const backEdges = loop.header.predecessors.filter((from) => loop.contains(from));
     if (
       !preheader ||
       backEdges.length === 1 ||
@@ -102,7 +102,7 @@ class LoopSimplifier {
       : [splitPredecessors(block, predecessors, suffix)];
     for (const middle of added) {
       let around = this.loops.loopOf(block);
-      while (around && !middle.predecessors.some((from) => around?.blocks.has(from))) around = around.parent;
+      while (around && !middle.predecessors.some((from) => around?.contains(from))) around = around.parent;
       this.loops.addBlock(middle, around);
     }
     if (headed) added[0].terminator.debugLocation = location;
@@ -124,7 +124,7 @@ class LoopSimplifier {
   }
 
   private addPreheader(loop: Loop): BasicBlock | undefined {
-    const entering = loop.header.predecessors.filter((from) => !loop.blocks.has(from));
+    const entering = loop.header.predecessors.filter((from) => !loop.contains(from));
     const preheader = this.split(loop.header, entering, ".preheader");
     if (preheader) placeAfterPredecessor(preheader, entering, loop);
     return preheader;
@@ -132,14 +132,14 @@ class LoopSimplifier {
 
   private dedicateExit(loop: Loop, exit: BasicBlock): void {
     const { predecessors } = exit;
-    const leaving = predecessors.filter((from) => loop.blocks.has(from));
+    const leaving = predecessors.filter((from) => loop.contains(from));
     if (leaving.length < predecessors.length) this.split(exit, leaving, ".loopexit");
   }
 
   /** Back edges on which a header's phi keeps its value belong to an inner loop; the others get a header of their own. */
   private separateOuterLoop(loop: Loop): boolean {
     const keepsValue = (phi: Phi, from: BasicBlock): boolean =>
-      phi.valueFrom(from) === phi && loop.blocks.has(from);
+      phi.valueFrom(from) === phi && loop.contains(from);
     const steady = loop.header.phis.find(
       (phi) =>
         phi.incomingBlocks.some((from) => keepsValue(phi, from)) && new Set([phi, ...phi.operands]).size > 2,
@@ -149,7 +149,7 @@ class LoopSimplifier {
     const converges = (block: BasicBlock): boolean =>
       [...block].some((call) => isCall(call) && call.hasAttribute("convergent"));
     const outerHeader =
-      outerEdges && ![...loop.blocks].some(converges) && this.split(loop.header, outerEdges, ".outer");
+      outerEdges && !loop.blocks().some(converges) && this.split(loop.header, outerEdges, ".outer");
     if (!outerHeader) return false;
     placeAfterPredecessor(outerHeader, outerEdges, loop);
     return (this.foundNestedLoop = true);

@@ -17,11 +17,12 @@ import { eraseDeadBlocks } from "../editing/blocks.ts";
 import { dropGuardedFacts } from "../editing/merge-instructions.ts";
 
 function hoistIfInvariant(instruction: Instruction, loop: Loop<BasicBlock>): boolean {
-  const preheader = loop.preheader();
   const varies = instruction.operands.some(
-    (operand) => isInstruction(operand) && loop.blocks.has(operand.parent),
+    (operand) => isInstruction(operand) && loop.contains(operand.parent),
   );
-  if (!preheader || varies || !isSafeToSpeculate(instruction) || mayReadMemory(instruction)) return false;
+  const isMovable = !varies && isSafeToSpeculate(instruction) && !mayReadMemory(instruction);
+  const preheader = isMovable && loop.preheader();
+  if (!preheader) return false;
   dropGuardedFacts(instruction.insertBefore(preheader.terminator));
   return true;
 }
@@ -29,23 +30,18 @@ function hoistIfInvariant(instruction: Instruction, loop: Loop<BasicBlock>): boo
 export function mergeLoopExits(fn: IrFunction, target: TargetInfo): void {
   const settings = initialValues({ ...simplifyCfgOptions, ...simplifyCfgParameters });
   const scope = { settings, target, costs: new CostModel(target, fn), loopHeaders: new Set<BasicBlock>() };
-  for (const loop of loopsOf(dominatorsOf(fn)).innerToOuter()) {
+  const loops = loopsOf(dominatorsOf(fn));
+  for (const loop of loops.innerToOuter()) {
     for (const block of loop.exitBlocks().length === 1 ? loop.exitingBlocks() : []) {
-      const { terminator: fork } = block;
-      if (
-        !block.singlePredecessor ||
-        !isFork(fork) ||
-        !("predicate" in fork.condition) ||
-        fork.condition.parent !== block
-      )
+      const { terminator: fork, singlePredecessor: above } = block;
+      if (!above || !isFork(fork) || !("predicate" in fork.condition) || fork.condition.parent !== block)
         continue;
       const isBare = bodyOf(block).every(
         (instruction) => instruction === fork.condition || hoistIfInvariant(instruction, loop),
       );
       if (!isBare || !mergeWithPredecessorTest(fork, scope)) continue;
       eraseDeadBlocks([block]);
-      for (let around: Loop<BasicBlock> | undefined = loop; around; around = around.parent)
-        around.blocks.delete(block);
+      loops.noteEdgesFrom(above);
     }
   }
 }

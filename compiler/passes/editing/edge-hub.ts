@@ -4,16 +4,19 @@ import { Branch, Phi } from "../../ir/instructions/control.ts";
 import { IntegerCompare } from "../../ir/instructions/operations.ts";
 import { splitEdge } from "./split-edges.ts";
 
-/** Sends the chosen edges through one new block, which then goes on to where each was going. */
+/** Sends the chosen edges through one new block, which then goes on to where each was going. Returns the new blocks, that one first. */
 export function routeThroughHub(
   sources: Iterable<BasicBlock>,
   isChosen: (target: BasicBlock) => boolean,
   name: string,
-): void {
+): BasicBlock[] {
+  const added: BasicBlock[] = [];
   // A phi tells edges apart by their blocks, so each needs one of its own.
   const stubs = [...sources].flatMap((source) => {
     const count = source.successors.filter(isChosen).length;
-    return count > 1 ? [splitEdge(source, 0), source] : count === 1 ? source : [];
+    if (count < 2) return count === 1 ? source : [];
+    added.push(splitEdge(source, 0));
+    return [added[added.length - 1], source];
   });
   const targetOf = new Map(stubs.map((stub) => [stub, stub.successors.find(isChosen)!]));
   const targets = [...new Set(targetOf.values())];
@@ -40,4 +43,5 @@ export function routeThroughHub(
     const isTarget = guard.append(new IntegerCompare("eq", choice, constantInt(context.i32, index)));
     guard.append(new Branch(isTarget, targets[index], guards[index + 1] ?? targets[index + 1]));
   });
+  return [...guards, ...added];
 }

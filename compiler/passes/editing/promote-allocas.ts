@@ -1,4 +1,5 @@
 // Turns allocas that are only loaded and stored into SSA values. Phis get LLVM's names and order.
+import { countsOf } from "../../analysis/collections.ts";
 import {
   dominatorsOf,
   isAvailableAtStart,
@@ -22,7 +23,7 @@ import { isInstruction, type Value } from "../../ir/value.ts";
 import { mergedLocation } from "./merge-locations.ts";
 import { dropMarkerUses, replaceLoad } from "./promotable.ts";
 import { PromotedVariables } from "./promoted-variables.ts";
-import { simplifiedPhi } from "./simplify-phi.ts";
+import { foldPhis, simplifiedPhi } from "./simplify-phi.ts";
 
 /** An alloca on its way into registers. */
 interface Slot {
@@ -143,7 +144,9 @@ class PhiConstruction {
   finish(): void {
     this.rename();
     for (const slot of this.slots.values()) eraseSlot(slot);
-    this.simplifyPhis();
+    foldPhis(this.phis.keys(), (phi) =>
+      simplifiedPhi(phi, (input) => isAvailableAtStart(this.dominators, input, phi.parent)),
+    );
     for (const block of new Set([...this.phis.keys()].map((phi) => phi.block))) {
       const unreachable = inOrder(
         block?.predecessors.filter((from) => !this.dominators.isReachable(from)) ?? [],
@@ -166,13 +169,17 @@ class PhiConstruction {
       undo.push(earlier);
     };
     const counts = new Map<BasicBlock, Map<BasicBlock, number>>();
+    const edgeCount = (from: BasicBlock, to: BasicBlock): number => {
+      if (from.terminator.kind === "br") return from.successors.filter((next) => next === to).length;
+      if (!counts.has(from)) counts.set(from, countsOf(from.successors));
+      return counts.get(from)!.get(to)!;
+    };
     const cross = (from: BasicBlock, to: BasicBlock): void => {
       for (const phi of this.newPhisOf(to)) {
         const { current, location } = this.phis.get(phi)!;
         phi.debugLocation =
           phi.operandCount > 0 ? mergedLocation(phi.context, phi.debugLocation, location) : location;
-        if (!counts.has(from)) counts.set(from, edgeCounts(from));
-        for (let left = counts.get(from)!.get(to)!; left > 0; left--) phi.addIncoming(current, from);
+        for (let left = edgeCount(from, to); left > 0; left--) phi.addIncoming(current, from);
       }
     };
     const leave = (): void => {
@@ -192,30 +199,12 @@ class PhiConstruction {
     slot.current = instruction;
     slot.variables.notePhi(instruction);
   }
-
-  private simplifyPhis(): void {
-    const pending = new Set(this.phis.keys());
-    for (const phi of pending) {
-      pending.delete(phi);
-      const value = simplifiedPhi(phi, (input) => isAvailableAtStart(this.dominators, input, phi.parent));
-      if (!value) continue;
-      this.phis.delete(phi);
-      for (const user of phi.users) if (user.kind === "phi" && this.phis.has(user)) pending.add(user);
-      phi.replaceAndErase(value);
-    }
-  }
-}
-
-/** How many edges go to each successor. */
-function edgeCounts({ successors }: BasicBlock): Map<BasicBlock, number> {
-  const counts = new Map<BasicBlock, number>();
-  for (const successor of successors) counts.set(successor, (counts.get(successor) ?? 0) + 1);
-  return counts;
 }
 
 /** Each successor once, in the place of its last edge. */
 function distinctSuccessors({ successors }: BasicBlock): BasicBlock[] {
-  return successors.length < 2 ? successors : [...new Set(successors.reverse())].reverse();
+  const areDistinct = successors.length <= 2 && successors[0] !== successors[1];
+  return areDistinct ? successors : [...new Set(successors.reverse())].reverse();
 }
 
 /** The order in which the blocks were first mentioned, which is the one that LLVM numbers phis in. */

@@ -1,6 +1,6 @@
 import { isNeverPoison } from "../../analysis/values/poison.ts";
 import { queryAt } from "../../analysis/values/query.ts";
-import { isUndefOrPoison, poison, undef } from "../../ir/constants.ts";
+import { poison, undef } from "../../ir/constants.ts";
 import type { Phi } from "../../ir/instructions/control.ts";
 import type { Value } from "../../ir/value.ts";
 
@@ -10,11 +10,28 @@ export function simplifiedPhi(
   isAvailable: (value: Value) => boolean,
   isSafe = (value: Value): boolean => isNeverPoison(value, queryAt(phi)),
 ): Value | undefined {
-  const inputs = new Set(phi.operands.filter((value) => value !== phi));
-  const defined = [...inputs].filter((value) => !isUndefOrPoison(value));
-  const hasUndef = inputs.has(undef(phi.type));
-  if (defined.length !== 1)
-    return defined.length > 1 ? undefined : hasUndef ? undef(phi.type) : poison(phi.type);
-  if (inputs.size > 1 && !isAvailable(defined[0])) return undefined;
-  return hasUndef && !isSafe(defined[0]) ? undefined : defined[0];
+  let defined: Value | undefined;
+  let [hasUndef, hasPoison] = [false, false];
+  for (const { value } of phi.operandUses) {
+    if (value.kind === "undef") hasUndef = true;
+    else if (value.kind === "poison") hasPoison = true;
+    else if (value !== phi && value !== (defined ??= value)) return undefined;
+  }
+  if (!defined) return hasUndef ? undef(phi.type) : poison(phi.type);
+  if ((hasUndef || hasPoison) && !isAvailable(defined)) return undefined;
+  return hasUndef && !isSafe(defined) ? undefined : defined;
+}
+
+/** Replaces each of the phis for which `simplify` finds a value, and then tries again those of them that used it. */
+export function foldPhis(phis: Iterable<Phi>, simplify: (phi: Phi) => Value | undefined): void {
+  const pending = new Set(phis);
+  const remaining = new Set<Value>(pending);
+  for (const phi of pending) {
+    pending.delete(phi);
+    const value = simplify(phi);
+    if (!value) continue;
+    remaining.delete(phi);
+    for (const user of phi.users) if (user.kind === "phi" && remaining.has(user)) pending.add(user);
+    phi.replaceAndErase(value);
+  }
 }

@@ -10,12 +10,13 @@ export function canSplitEdge(from: BasicBlock, to: BasicBlock): boolean {
 
 /** Puts a new block on the edge that is successor number `index` of `from`. Check `canSplitEdge` first. */
 export function splitEdge(from: BasicBlock, index: number, name?: string): BasicBlock {
-  const to = from.successors[index];
+  const { terminator } = from;
+  const to = terminator.kind === "switch" ? terminator.caseBlock(index - 1) : from.successors[index];
   const middle = from.parent.addBlock(name ?? `${from.name}.${to.name}_crit_edge`, from.next);
   const jump = middle.append(new Branch(to));
-  jump.debugLocation = from.terminator.debugLocation;
-  jump.setMetadata("llvm.loop", from.terminator.getMetadata("llvm.loop"));
-  from.terminator.setSuccessor(index, middle);
+  jump.debugLocation = terminator.debugLocation;
+  jump.setMetadata("llvm.loop", terminator.getMetadata("llvm.loop"));
+  terminator.setSuccessor(index, middle);
   for (const phi of to.phis) phi.incomingBlocks[phi.incomingBlocks.indexOf(from)] = middle;
   return middle;
 }

@@ -1,4 +1,4 @@
-import { blockOfUse } from "../../analysis/control-flow.ts";
+import { predecessorsOf, successorsOf } from "../../analysis/control-flow.ts";
 import { DominanceFrontiers } from "../../analysis/dominance-frontier.ts";
 import { DominatorTree } from "../../analysis/dominator-tree.ts";
 import { reachableFrom } from "../../analysis/graph.ts";
@@ -6,8 +6,19 @@ import type { BasicBlock } from "../../ir/basic-block.ts";
 import { poison } from "../../ir/constants.ts";
 import { Phi } from "../../ir/instructions/control.ts";
 import type { Type } from "../../ir/types.ts";
-import type { Use, Value } from "../../ir/value.ts";
+import type { Value } from "../../ir/value.ts";
 import { commonIncomingValue } from "./blocks.ts";
+
+/** A view of a function in which stretches of blocks that define nothing count as one. */
+export interface Shortcuts {
+  /** The first block of the stretch that holds a block. */
+  headOf(block: BasicBlock): BasicBlock;
+  successorsOf(block: BasicBlock): readonly BasicBlock[];
+  /** Leave them out where no definition can reach the block. */
+  predecessorsOf(block: BasicBlock): readonly BasicBlock[];
+}
+
+const noShortcuts: Shortcuts = { headOf: (block) => block, successorsOf, predecessorsOf };
 
 /** One for each edge, in the order of the block's phis if it has any. */
 function incomingBlocks(block: BasicBlock): BasicBlock[] {
@@ -33,10 +44,12 @@ export class SsaUpdater {
   readonly insertedPhis: Phi[] = [];
   private readonly type: Type;
   private readonly name: string;
+  private readonly shortcuts: Shortcuts;
   private readonly defining = new Set<BasicBlock>();
   private readonly atEnd = new Map<BasicBlock, Value>();
 
-  constructor(type: Type, name = "") {
+  constructor(type: Type, name = "", shortcuts = noShortcuts) {
+    this.shortcuts = shortcuts;
     this.type = type;
     this.name = name;
   }
@@ -48,8 +61,9 @@ export class SsaUpdater {
   }
 
   valueAtEnd(block: BasicBlock): Value {
-    if (!this.atEnd.has(block)) this.solveRegionAbove(block);
-    return this.atEnd.get(block)!;
+    const source = this.standIn(block);
+    if (!this.atEnd.has(source)) this.solveRegionAbove(source);
+    return this.atEnd.get(source)!;
   }
 
   /** The value before any definition in the block. */
@@ -62,21 +76,24 @@ export class SsaUpdater {
     return this.keepNeeded([phi]).get(phi) ?? phi;
   }
 
-  /** Gives a use the value that reaches it. A use in a defining block is taken to come before the definition. */
-  rewriteUse(use: Use): void {
-    const block = blockOfUse(use);
-    use.set(use.user.kind === "phi" ? this.valueAtEnd(block) : this.valueAtStart(block));
+  private standIn(block: BasicBlock): BasicBlock {
+    return this.defining.has(block) ? block : this.shortcuts.headOf(block);
   }
 
   /** Finds the value of every block between `target` and the nearest blocks whose value is known. */
   private solveRegionAbove(target: BasicBlock): void {
-    const { atEnd } = this;
-    const region = reachableFrom(target, (block) => (atEnd.has(block) ? [] : block.predecessors));
-    for (const block of region)
-      if (!atEnd.has(block) && block.predecessors.length === 0) atEnd.set(block, poison(this.type));
+    const { atEnd, shortcuts } = this;
+    const region = reachableFrom(target, (block) => {
+      if (atEnd.has(block)) return [];
+      const above = shortcuts.predecessorsOf(block);
+      if (above.length === 0) atEnd.set(block, poison(this.type));
+      return above.map((from) => this.standIn(from));
+    });
     const known = [...region].filter((block) => atEnd.has(block));
     const open = new Set([...region].filter((block) => !atEnd.has(block)));
-    const tree = new DominatorTree(known, (block) => block.successors.filter((next) => open.has(next)));
+    const tree = new DominatorTree(known, (block) =>
+      shortcuts.successorsOf(block).filter((next) => open.has(next)),
+    );
 
     const joins = new DominanceFrontiers(tree).iterated(known).reverse();
     const sources = joins.map(incomingBlocks);
@@ -87,7 +104,7 @@ export class SsaUpdater {
       if (!atEnd.has(block)) atEnd.set(block, dominator ? atEnd.get(dominator)! : poison(this.type));
     }
     phis.forEach((phi, index) =>
-      sources[index].forEach((source) => phi.addIncoming(atEnd.get(source)!, source)),
+      sources[index].forEach((source) => phi.addIncoming(atEnd.get(this.standIn(source))!, source)),
     );
 
     const replaced = this.keepNeeded(phis);

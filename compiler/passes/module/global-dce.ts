@@ -1,10 +1,10 @@
-import { reachableFrom } from "../../analysis/graph.ts";
 import { constantAggregate, nullValue, removeDeadConstantUsers, type Constant } from "../../ir/constants.ts";
 import { GlobalVariable, type Comdat, type GlobalValue } from "../../ir/globals.ts";
 import type { Module } from "../../ir/module.ts";
 import { isCompoundConstant, isGlobal, type Value } from "../../ir/value.ts";
 import type { PassContext } from "../pass.ts";
 import type { globalDceParameters } from "./passes.ts";
+import { globalsWithin } from "./references.ts";
 import { findVirtualCalls, type VirtualCalls } from "./virtual-calls.ts";
 
 function runsNothing(entry: Constant): boolean {
@@ -31,13 +31,6 @@ function dropEmptyConstructors(module: Module): void {
 
 const mayLeadToGlobal = (value: Value): boolean => isGlobal(value) || isCompoundConstant(value);
 
-/** The globals that a constant mentions, without looking into them. */
-function globalsWithin(constant: Constant): Constant[] {
-  return [...reachableFrom(constant, (part) => (isCompoundConstant(part) ? part.operands : []))].filter(
-    isGlobal,
-  );
-}
-
 function findLiveValues(module: Module, { closedTables, calls }: VirtualCalls): Set<Value | Comdat> {
   const alsoNeeds = new Map<Value | Comdat, (GlobalValue | Comdat)[]>();
   const link = (from: GlobalValue | Comdat, to: GlobalValue | Comdat): void => {
@@ -46,8 +39,7 @@ function findLiveValues(module: Module, { closedTables, calls }: VirtualCalls): 
   for (const { caller, callee } of calls) link(caller, callee);
   for (const global of module.globals) {
     // An alias is in the comdat of what it stands for.
-    const comdat =
-      global.kind === "alias" ? globalsWithin(global.target).filter(isGlobal).at(0)?.comdat : global.comdat;
+    const comdat = global.kind === "alias" ? globalsWithin(global.target).at(0)?.comdat : global.comdat;
     if (!comdat) continue;
     link(global, comdat);
     link(comdat, global);

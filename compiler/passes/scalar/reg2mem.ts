@@ -1,4 +1,4 @@
-import { blockOfUse, isCriticalEdge } from "../../analysis/control-flow.ts";
+import { blockOfUse } from "../../analysis/control-flow.ts";
 import type { BasicBlock } from "../../ir/basic-block.ts";
 import { constantInt } from "../../ir/constants.ts";
 import type { IrFunction } from "../../ir/function.ts";
@@ -99,8 +99,10 @@ function leavesItsBlock(value: Instruction): boolean {
 
 export default function demoteRegistersToMemory(fn: IrFunction): void {
   for (const block of fn.blocks) {
-    block.successors.forEach((next, index) => {
-      if (isCriticalEdge(block, next) && canSplitEdge(block, next)) splitEdge(block, index);
+    const { successors } = block;
+    successors.forEach((next, index) => {
+      const isCritical = successors.length > 1 && next.isJoin;
+      if (isCritical && canSplitEdge(block, next)) splitEdge(block, index);
     });
   }
   const { i32 } = fn.context;

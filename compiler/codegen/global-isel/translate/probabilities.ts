@@ -26,7 +26,7 @@ function byDestination({ successors, parent }: Branch): Weights | undefined {
   if (!loops) forests.set(parent.parent, (loops = loopsOf(dominatorsOf(parent.parent))));
   const loop = loops.loopOf(parent);
   const weights = successors.map((block) =>
-    block.terminator.kind === "unreachable" ? 0 : loop && !loop.blocks.has(block) ? 4 : 124,
+    block.terminator.kind === "unreachable" ? 0 : loop && !loop.contains(block) ? 4 : 124,
   );
   return weights[0] === weights[1] ? undefined : weights;
 }

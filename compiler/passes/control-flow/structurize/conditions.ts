@@ -1,26 +1,28 @@
 // Gives the new branches their conditions, which reach them through phis of i1.
-import type { Dominators } from "../../../analysis/control-flow.ts";
+import { pattern } from "../../../analysis/values/pattern.ts";
 import type { BasicBlock } from "../../../ir/basic-block.ts";
 import { allOnes, constantInt } from "../../../ir/constants.ts";
 import { foldExpression } from "../../../ir/fold.ts";
 import type { IrFunction } from "../../../ir/function.ts";
 import type { Instruction } from "../../../ir/instruction.ts";
+import type { Branch } from "../../../ir/instructions/control.ts";
 import { BinaryOperator } from "../../../ir/instructions/operations.ts";
 import { metadataNode, type MetadataNode } from "../../../ir/metadata.ts";
 import { inverseFloatPredicate, inverseIntegerPredicate } from "../../../ir/opcodes.ts";
 import { isConstant, isInstruction, type Value } from "../../../ir/value.ts";
 import { SsaUpdater } from "../../editing/ssa-updater.ts";
 import type { Condition, RegionNode } from "./region-graph.ts";
-import type { OpenBranch } from "./wiring.ts";
+import type { RewiredRegion } from "./values.ts";
+import type { Wiring } from "./wiring.ts";
 
 interface Test {
   readonly value: Value;
   readonly weights?: MetadataNode;
 }
 
-function negatedOperand(value: Value): Value | undefined {
-  return value.kind === "xor" && value.right === allOnes(value.type) ? value.left : undefined;
-}
+const inversion = pattern("xor(x, allones)");
+const negatedOperand = (value: Value): Value | undefined =>
+  value.kind === "xor" ? inversion(value)?.x : undefined;
 
 function negate(value: Value, fn: IrFunction): Value {
   if (isConstant(value)) return foldExpression("xor", value.type, [value, allOnes(value.type)]);
@@ -64,24 +66,40 @@ export class Conditions {
     return { value: negate(value, this.fn), weights: swapped };
   }
 
-  /** `loopEnd` is where a guarded loop header is entered again from. */
-  close({ branch, statement }: OpenBranch, dominators: Dominators, loopEnd: BasicBlock | undefined): void {
+  closeAll({ guards, latches }: Wiring, rewired: RewiredRegion): void {
+    const loopEnds = new Map(latches.map(({ node, branch }) => [node, branch.parent]));
+    for (const { node, branch } of guards) {
+      // A guarded loop header is entered again from its loop's end.
+      const loopEnd = loopEnds.get(node);
+      const presets = new Map([[branch.parent, false]]);
+      this.close(branch, node.entered, false, loopEnd ? presets.set(loopEnd, true) : presets, rewired);
+    }
+    for (const { node, branch } of latches)
+      this.close(branch, node.repeated, true, new Map([[branch.successors[1], true]]), rewired);
+  }
+
+  /** The condition is `initial` until a test, or one of the `presets`, says otherwise. */
+  private close(
+    branch: Branch,
+    conditions: ReadonlyMap<RegionNode, Condition>,
+    initial: boolean,
+    presets: ReadonlyMap<BasicBlock, boolean>,
+    { dominators, outline }: RewiredRegion,
+  ): void {
     const { i1 } = this.fn.context;
-    const isLoop = statement.kind === "loop";
-    const tests = this.tests.get(isLoop ? statement.node.repeated : statement.node.entered)!;
+    const tests = this.tests.get(conditions)!;
     const own = tests.get(branch.parent);
     if (own) {
       branch.setOperand(0, own.value);
       return branch.setMetadata("prof", own.weights);
     }
-    const updater = new SsaUpdater(i1);
+    const updater = new SsaUpdater(i1, "", outline);
     const top = [...tests.keys()].reduce(
       (above, block) => dominators.nearestCommonDominator(above, block)!,
       branch.parent,
     );
-    for (const block of [top, isLoop ? branch.successors[1] : branch.parent])
-      updater.define(block, constantInt(i1, isLoop));
-    if (loopEnd) updater.define(loopEnd, constantInt(i1, true));
+    updater.define(top, constantInt(i1, initial));
+    for (const [block, value] of presets) updater.define(block, constantInt(i1, value));
     for (const [block, { value }] of tests) updater.define(block, value);
     branch.setOperand(0, updater.valueAtStart(branch.parent));
   }

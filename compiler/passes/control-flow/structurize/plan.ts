@@ -1,47 +1,60 @@
 // Arranges a region's nodes as nested ifs and loops, without touching the IR.
 import type { RegionNode } from "./region-graph.ts";
 
-export type Statement =
-  | { readonly kind: "run"; readonly node: RegionNode }
-  /** The body starts by running `node`, and is skipped unless that is entered. */
-  | { readonly kind: "if"; readonly node: RegionNode; readonly body: Statement[] }
-  /** The body runs once, and again for as long as `node` is repeated. */
-  | { readonly kind: "loop"; readonly node: RegionNode; readonly body: Statement[] };
+/**
+ * `if` runs its node and the steps up to its `end`, unless the node is not entered. The steps between a `loop` and
+ * its `end` run once, and again for as long as its node is repeated; in a `guarded loop` the first is an `if`.
+ */
+export interface Step {
+  readonly kind: "run" | "if" | "loop" | "guarded loop" | "end";
+  readonly node: RegionNode;
+}
 
-export function planRegion(order: readonly RegionNode[]): Statement[] {
+/** An `if` or a loop that has not ended. It holds no node outside these places in the order. */
+interface OpenStep extends Step {
+  readonly first: number;
+  readonly last: number;
+}
+
+export function planRegion(order: readonly RegionNode[]): Step[] {
   const places = new Map(order.map((node, place) => [node, place]));
   const placesOf = (nodes: Iterable<RegionNode>): number[] => [...nodes].map((node) => places.get(node)!);
-  /** The nodes that have run on every path to the point that the plan has reached. */
-  const certain = new Set<RegionNode>();
-  let next = 0;
+  const plan: Step[] = [];
+  const open: OpenStep[] = [];
+  /** The places of the nodes that have run on every path to the point that the plan has reached. */
+  const certain = { ascending: [] as number[], has: new Uint8Array(order.length) };
 
-  const alwaysRuns = ({ entered }: RegionNode): boolean =>
-    next === 0 ||
-    ([...entered.values()].every((condition) => condition === true) &&
-      [...entered.keys()].some((from) => certain.has(from)));
+  const begin = (step: OpenStep): void => {
+    open.push(step);
+    plan.push(step);
+  };
+  const end = (): void => {
+    const { kind, node, first } = open.pop()!;
+    plan.push({ kind: "end", node });
+    while (kind === "if" && (certain.ascending.at(-1) ?? -1) >= first)
+      certain.has[certain.ascending.pop()!] = 0;
+  };
 
-  /** Plans the next node and what belongs with it. `last` is where the loop around it ends. */
-  function statement(last: number): Statement {
-    const node = order[next];
-    if (node.repeated.size === 0) return guarded(last);
-    const latch = Math.max(...placesOf(node.repeated.keys()));
-    const body = [guarded(latch)];
-    while (next <= latch) body.push(statement(latch));
-    return { kind: "loop", node, body };
-  }
+  order.forEach((node, place) => {
+    const sources = placesOf(node.entered.keys());
+    const earliest = sources.reduce((a, b) => Math.min(a, b), place);
+    const holdsNode = ({ kind, first, last }: OpenStep): boolean =>
+      place <= last && (kind !== "if" || earliest >= first);
+    while (open.length > 0 && !holdsNode(open[open.length - 1])) end();
 
-  function guarded(last: number): Statement {
-    const [first, node, isCertain] = [next, order[next], alwaysRuns(order[next])];
-    certain.add(order[next++]);
-    if (isCertain) return { kind: "run", node };
-    const body: Statement[] = [{ kind: "run", node }];
-    while (next <= last && placesOf(order[next].entered.keys()).every((place) => place >= first))
-      body.push(statement(last));
-    for (const inner of order.slice(first, next)) certain.delete(inner);
-    return { kind: "if", node, body };
-  }
-
-  const plan: Statement[] = [];
-  while (next < order.length) plan.push(statement(order.length - 1));
+    const alwaysRuns =
+      place === 0 ||
+      ([...node.entered.values()].every((condition) => condition === true) &&
+        sources.some((source) => certain.has[source]));
+    if (node.repeated.size > 0) {
+      const last = placesOf(node.repeated.keys()).reduce((a, b) => Math.max(a, b));
+      begin({ kind: alwaysRuns ? "loop" : "guarded loop", node, first: place, last });
+    }
+    if (alwaysRuns) plan.push({ kind: "run", node });
+    else begin({ kind: "if", node, first: place, last: open.at(-1)?.last ?? Infinity });
+    certain.ascending.push(place);
+    certain.has[place] = 1;
+  });
+  while (open.length > 0) end();
   return plan;
 }

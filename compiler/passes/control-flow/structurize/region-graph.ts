@@ -1,9 +1,11 @@
 // A region as a list of nodes, with the conditions under which each one runs.
-import { reachableFrom, stronglyConnectedComponents } from "../../../analysis/graph.ts";
-import type { Region } from "../../../analysis/regions.ts";
+import { appendTo } from "../../../analysis/collections.ts";
+import { stronglyConnectedComponents, type Edges } from "../../../analysis/graph.ts";
+import { partsOfRegion, type Region } from "../../../analysis/regions.ts";
 import type { BasicBlock } from "../../../ir/basic-block.ts";
 import type { Branch } from "../../../ir/instructions/control.ts";
 import { UnsupportedError } from "../../pass.ts";
+import type { Outline } from "./outline.ts";
 
 /** A constant, or whether a branch goes to its successor of this number. */
 export type Condition = boolean | { readonly branch: Branch; readonly successor: number };
@@ -11,15 +13,11 @@ export type Condition = boolean | { readonly branch: Branch; readonly successor:
 /** A block of the region's own, or a whole subregion. */
 export interface RegionNode {
   readonly entry: BasicBlock;
-  readonly subregion: { readonly blocks: ReadonlySet<BasicBlock>; readonly exit: BasicBlock } | undefined;
+  readonly subregion: { readonly exiting: readonly BasicBlock[]; readonly exit: BasicBlock } | undefined;
   /** By earlier node: once that has run, whether this one is to. */
   readonly entered: Map<RegionNode, Condition>;
   /** By later node: once that has run, whether it comes back to this one. */
   readonly repeated: Map<RegionNode, Condition>;
-}
-
-export function blocksOf({ entry, exit }: Region): Set<BasicBlock> {
-  return reachableFrom(entry, (block) => block.successors.filter((next) => next !== exit));
 }
 
 function targetsOf({ entry, subregion }: RegionNode): BasicBlock[] {
@@ -29,15 +27,20 @@ function targetsOf({ entry, subregion }: RegionNode): BasicBlock[] {
 }
 
 /** Every node after those that lead to it, but for back edges, and each loop's nodes together. */
-function inFlowOrder(first: RegionNode, successors: (node: RegionNode) => RegionNode[]): RegionNode[] {
-  return stronglyConnectedComponents(first, successors)
-    .reverse()
-    .flatMap((members) => {
-      if (members.length === 1) return members;
-      const header = members[members.length - 1];
-      const body = new Set(members.slice(0, -1));
-      return inFlowOrder(header, (node) => successors(node).filter((next) => body.has(next)));
-    });
+function inFlowOrder(first: RegionNode, successors: Edges<RegionNode>): RegionNode[] {
+  const order: RegionNode[] = [];
+  const pending = stronglyConnectedComponents(first, successors);
+  for (let members = pending.pop(); members; members = pending.pop()) {
+    const header = members.pop()!;
+    if (members.length === 0) order.push(header);
+    else {
+      const body = new Set(members);
+      const withinBody = (node: RegionNode): RegionNode[] =>
+        successors(node).filter((next) => body.has(next));
+      for (const component of stronglyConnectedComponents(header, withinBody)) pending.push(component);
+    }
+  }
+  return order;
 }
 
 function conditionOf({ entry, subregion }: RegionNode, to: RegionNode): Condition {
@@ -49,46 +52,46 @@ function conditionOf({ entry, subregion }: RegionNode, to: RegionNode): Conditio
     : { branch, successor };
 }
 
-/** The region's nodes in the order in which they will be laid out. */
-export function regionNodes(region: Region, blocks: ReadonlySet<BasicBlock>): RegionNode[] {
-  const nodes = new Map<BasicBlock, RegionNode>();
-  for (const child of region.children) {
-    const subregion = { blocks: blocksOf(child), exit: child.exit };
-    const node = { entry: child.entry, subregion, entered: new Map(), repeated: new Map() };
-    for (const block of subregion.blocks) nodes.set(block, node);
-  }
-  for (const entry of blocks)
-    if (!nodes.has(entry))
-      nodes.set(entry, { entry, subregion: undefined, entered: new Map(), repeated: new Map() });
+/** Notes an edge from an earlier node. `sibling` is where that one goes otherwise, if it is an earlier "then". */
+function noteEntry(node: RegionNode, from: RegionNode, sibling: RegionNode | undefined): void {
+  const { entered } = node;
+  const condition = conditionOf(from, node);
+  // The "else" runs unless the "then" did, so the branch's condition need not be kept.
+  if (sibling && typeof condition !== "boolean" && !entered.has(sibling) && !entered.has(from))
+    entered.set(sibling, false).set(from, true);
+  else entered.set(from, condition);
+}
 
-  const order = inFlowOrder(nodes.get(region.entry)!, (node) =>
-    targetsOf(node).flatMap((target) => nodes.get(target) ?? []),
-  );
-  const earlier = new Set<RegionNode | undefined>();
-  const loopHeaders = new Set<RegionNode | undefined>();
+/** The region's nodes in the order in which they will be laid out. */
+export function regionNodes(region: Region, outline: Outline): RegionNode[] {
+  const nodes = new Map<BasicBlock, RegionNode>();
+  for (const [entry, child] of partsOfRegion(region)) {
+    const subregion = child && { exiting: outline.exitingBlocks(child), exit: child.exit };
+    nodes.set(entry, { entry, subregion, entered: new Map(), repeated: new Map() });
+  }
+  const successors = (node: RegionNode): RegionNode[] => targetsOf(node).flatMap((to) => nodes.get(to) ?? []);
+  const order = inFlowOrder(nodes.get(region.entry)!, successors);
+
+  const sources = new Map<RegionNode, RegionNode[]>();
+  for (const from of order) for (const to of successors(from)) appendTo(sources, to, from);
+  /** In the order of the block's predecessors, of which many may lie outside the region. */
+  const sourcesOf = (node: RegionNode): RegionNode[] => {
+    const own = sources.get(node) ?? [];
+    if (own.length < 2) return own;
+    const all = node.entry.predecessors.flatMap((block) => nodes.get(outline.headOf(block)) ?? []);
+    return all.filter((from) => from !== node || !node.subregion);
+  };
+
+  const earlier = new Set<RegionNode>();
+  const loopHeaders = new Set<RegionNode>();
   for (const node of order) {
-    for (const from of node.entry.predecessors.flatMap((block) => nodes.get(block) ?? [])) {
-      if (from === node && node.subregion) continue;
-      const condition = conditionOf(from, node);
-      const other =
-        typeof condition === "boolean"
-          ? undefined
-          : nodes.get(from.entry.successors[1 - condition.successor]);
-      if (!earlier.has(from)) node.repeated.set(from, condition);
-      // The "else" of an earlier "then" runs unless that did, so the branch's condition need not be kept.
-      else if (
-        other &&
-        earlier.has(other) &&
-        !loopHeaders.has(other) &&
-        !node.entered.has(other) &&
-        !node.entered.has(from)
-      )
-        node.entered.set(other, false).set(from, true);
-      else node.entered.set(from, condition);
+    for (const from of sourcesOf(node)) {
+      const sibling = successors(from).find((other) => earlier.has(other) && !loopHeaders.has(other));
+      if (earlier.has(from)) noteEntry(node, from, sibling);
+      else node.repeated.set(from, conditionOf(from, node));
     }
     earlier.add(node);
-    for (const target of targetsOf(node))
-      if (earlier.has(nodes.get(target))) loopHeaders.add(nodes.get(target));
+    for (const target of successors(node)) if (earlier.has(target)) loopHeaders.add(target);
   }
   return order;
 }

@@ -1,39 +1,34 @@
 // Rewrites each region, innermost first, as ifs without else and loops with one latch. A GPU runs such code
 // by switching lanes off and on, which it cannot do for arbitrary branches.
-import { DominatorTree } from "../../../analysis/dominator-tree.ts";
-import { postOrderFrom } from "../../../analysis/graph.ts";
+import { successorsOf } from "../../../analysis/control-flow.ts";
+import { postOrderFrom, stronglyConnectedComponents } from "../../../analysis/graph.ts";
 import { regionsOf, type Region } from "../../../analysis/regions.ts";
 import type { IrFunction } from "../../../ir/function.ts";
 import type { PassContext } from "../../pass.ts";
 import { fixIrreducible } from "../fix-irreducible.ts";
 import lowerSwitches from "../lower-switch.ts";
 import type { structurizeOptions, structurizeParameters } from "../passes.ts";
+import { Outline } from "./outline.ts";
 import { uniformRegionMarker } from "./uniform-regions.ts";
 import { Conditions } from "./conditions.ts";
 import { planRegion } from "./plan.ts";
-import { blocksOf, regionNodes } from "./region-graph.ts";
-import { restoreDominance, restorePhis, simplifyPhis } from "./values.ts";
+import { regionNodes } from "./region-graph.ts";
+import { restoreDominance, restorePhis, simplifyPhis, type RewiredRegion } from "./values.ts";
 import { Wiring } from "./wiring.ts";
 
-function structurizeRegion(region: Region): void {
-  const { entry, exit } = region;
-  const blocks = blocksOf(region);
-  const order = regionNodes(region, blocks);
+function structurizeRegion(region: Region, outline: Outline, components: RewiredRegion["components"]): void {
+  const order = regionNodes(region, outline);
   const conditions = new Conditions(order);
   const wiring = new Wiring(region, order);
-  wiring.wire(planRegion(order), region.dominatesExit);
+  wiring.wire(planRegion(order));
 
-  const dominators = new DominatorTree([entry], (block) => (block === exit ? [] : block.successors));
-  const guards = wiring.openBranches.filter(({ statement }) => statement.kind === "if");
-  const latches = wiring.openBranches.filter(({ statement }) => statement.kind === "loop");
-  const loopEnds = new Map(latches.map(({ statement, branch }) => [statement.node, branch.parent]));
-  for (const guard of guards) conditions.close(guard, dominators, loopEnds.get(guard.statement.node));
-  for (const latch of latches) conditions.close(latch, dominators, undefined);
-
-  const touchedPhis = restorePhis(wiring, dominators);
+  const rewired = { ...region, outline, components, dominators: outline.dominatorsIn(region) };
+  conditions.closeAll(wiring, rewired);
+  const touchedPhis = restorePhis(wiring, rewired);
   conditions.absorbNegations();
-  simplifyPhis(touchedPhis, region, dominators);
-  restoreDominance(blocksOf(region), region, dominators);
+  simplifyPhis(touchedPhis, rewired);
+  restoreDominance(rewired);
+  outline.finish(region, rewired.dominators, wiring.newEdges.get(region.exit)!.toReversed());
 }
 
 export default function structurize(
@@ -46,8 +41,14 @@ export default function structurize(
     options["structurizecfg-skip-uniform-regions"] || parameters["skip-uniform-regions"]
       ? uniformRegionMarker(fn, target, options["structurizecfg-relaxed-uniform-regions"])
       : () => false;
+  const outline = new Outline();
+  const components = new Map(
+    stronglyConnectedComponents(fn.entry, successorsOf).flatMap((blocks) =>
+      blocks.map((block) => [block, blocks]),
+    ),
+  );
   for (const outermost of regionsOf(fn).reverse()) {
     for (const region of postOrderFrom(outermost, ({ children }) => children.toReversed()))
-      if (!keeps(region)) structurizeRegion(region);
+      if (!keeps(region)) structurizeRegion(region, outline, components);
   }
 }

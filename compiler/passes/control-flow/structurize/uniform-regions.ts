@@ -1,11 +1,10 @@
 // A region whose branches send all of a GPU's lanes the same way can keep its shape.
-import type { Region } from "../../../analysis/regions.ts";
+import { partsOfRegion, type Region } from "../../../analysis/regions.ts";
 import type { IrFunction } from "../../../ir/function.ts";
 import { metadataNode } from "../../../ir/metadata.ts";
 import { divergenceIn } from "../../../targets/amdgpu/passes/divergence.ts";
 import type { TargetInfo } from "../../../targets/target-info.ts";
 import { UnsupportedError } from "../../pass.ts";
-import { blocksOf } from "./region-graph.ts";
 
 /**
  * Gives a function that marks a region and returns true if it can stay. It is to meet inner regions first.
@@ -20,8 +19,7 @@ export function uniformRegionMarker(
   const isDivergent = target.isAmdgpu ? divergenceIn(fn) : () => false;
   const whollyUniform = new Set<Region>();
   return (region) => {
-    const inner = new Set(region.children.flatMap((child) => [...blocksOf(child)]));
-    const branches = [...blocksOf(region)].filter((block) => !inner.has(block)).map((own) => own.terminator);
+    const branches = [...partsOfRegion(region)].flatMap(([block, child]) => (child ? [] : block.terminator));
     const choices = branches.filter(({ successors }) => successors.length > 1);
     if (choices.some(isDivergent)) return false;
     if (region.children.every((child) => whollyUniform.has(child))) whollyUniform.add(region);

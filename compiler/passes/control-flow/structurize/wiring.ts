@@ -1,22 +1,24 @@
 // Replaces a region's branches with those of its plan. Conditions and phi values are left for later.
+import { appendTo } from "../../../analysis/collections.ts";
 import type { Region } from "../../../analysis/regions.ts";
 import type { BasicBlock } from "../../../ir/basic-block.ts";
 import { poison } from "../../../ir/constants.ts";
 import { Branch, type Phi } from "../../../ir/instructions/control.ts";
 import type { MetadataNode } from "../../../ir/metadata.ts";
 import type { Value } from "../../../ir/value.ts";
-import type { Statement } from "./plan.ts";
+import type { Step } from "./plan.ts";
 import type { RegionNode } from "./region-graph.ts";
 
 /** A new branch whose condition is still poison. */
 export interface OpenBranch {
   readonly branch: Branch;
-  readonly statement: Statement;
+  readonly node: RegionNode;
 }
 
 export class Wiring {
   readonly flowBlocks = new Set<BasicBlock>();
-  readonly openBranches: OpenBranch[] = [];
+  readonly guards: OpenBranch[] = [];
+  readonly latches: OpenBranch[] = [];
   /** What each phi took from the edges that are gone. */
   readonly lostValues = new Map<Phi, Map<BasicBlock, Value>>();
   /** By target, the sources of the new edges. Their phi entries are poison. */
@@ -32,33 +34,45 @@ export class Wiring {
     this.waiting = order.toReversed();
   }
 
-  /** If the region alone leads to its exit, the last statement can end there with no flow block. */
-  wire(plan: readonly Statement[], ownsExit: boolean): void {
-    for (const statement of plan) this.emit(statement, ownsExit);
+  wire(plan: readonly Step[]): void {
+    const endings: (() => void)[] = [];
+    for (const { kind, node } of plan) {
+      // If the region alone leads to its exit, the last statement can end there with no flow block.
+      const mayEndAtExit = this.region.dominatesExit && endings.length === 0;
+      if (kind === "end") endings.pop()!();
+      else if (kind === "run") this.run(node);
+      else if (kind === "if") endings.push(this.beginIf(node, mayEndAtExit));
+      else {
+        const start = kind === "loop" ? node.entry : this.emptyTail(node.entry);
+        endings.push(() => this.endLoop(node, start, mayEndAtExit));
+      }
+    }
     if (this.tail?.entry !== this.region.exit) this.continueAt(this.region.exit);
   }
 
-  private emit(statement: Statement, mayEndAtExit: boolean): void {
-    const { node } = statement;
-    if (statement.kind === "run") {
-      this.continueAt(node.entry);
-      this.tail = this.waiting.pop();
-    } else if (statement.kind === "if") {
-      const [from, location] = [this.openTail(node.entry), this.location];
-      this.tail = this.waiting.pop();
-      const after = this.blockAfter(mayEndAtExit);
-      this.branch(statement, from, node.entry, after, node.entry);
-      for (const inner of statement.body.slice(1)) this.emit(inner, false);
+  private run({ entry }: RegionNode): void {
+    this.continueAt(entry);
+    this.tail = this.waiting.pop();
+  }
+
+  /** Returns what ends it. */
+  private beginIf(node: RegionNode, mayEndAtExit: boolean): () => void {
+    const from = this.openTail(node.entry);
+    const { location } = this;
+    this.tail = this.waiting.pop();
+    const after = this.blockAfter(mayEndAtExit);
+    this.guards.push({ node, branch: this.branch(from, node.entry, after, node.entry) });
+    return () => {
       this.continueAt(after);
       this.enterFlow(after, location);
-    } else {
-      const start = statement.body[0].kind === "run" ? node.entry : this.openTail(node.entry, true);
-      for (const inner of statement.body) this.emit(inner, false);
-      const end = this.openTail(this.nextBlock());
-      const after = this.blockAfter(mayEndAtExit);
-      this.branch(statement, end, after, start, start);
-      this.enterFlow(after, this.location);
-    }
+    };
+  }
+
+  private endLoop(node: RegionNode, start: BasicBlock, mayEndAtExit: boolean): void {
+    const end = this.openTail(this.nextBlock());
+    const after = this.blockAfter(mayEndAtExit);
+    this.latches.push({ node, branch: this.branch(end, after, start, start) });
+    this.enterFlow(after, this.location);
   }
 
   private nextBlock(): BasicBlock {
@@ -81,12 +95,20 @@ export class Wiring {
   }
 
   /** A block with no terminator, at the point that control has reached. A new one is placed before `next`. */
-  private openTail(next: BasicBlock, mustBeEmpty = false): BasicBlock {
+  private openTail(next: BasicBlock): BasicBlock {
     const { entry, subregion } = this.tail!;
-    if (!subregion) {
-      this.dropTerminator(entry);
-      if (!mustBeEmpty || (entry.instructions.size === 0 && this.flowBlocks.has(entry))) return entry;
-    }
+    if (subregion) return this.continueInFlow(next);
+    this.dropTerminator(entry);
+    return entry;
+  }
+
+  /** The same, but with nothing in it, so that a loop may come back to it. */
+  private emptyTail(next: BasicBlock): BasicBlock {
+    const block = this.openTail(next);
+    return this.flowBlocks.has(block) && block.instructions.size === 0 ? block : this.continueInFlow(next);
+  }
+
+  private continueInFlow(next: BasicBlock): BasicBlock {
     const flow = this.addFlowBlock(next);
     this.continueAt(flow);
     this.enterFlow(flow, this.location);
@@ -101,25 +123,19 @@ export class Wiring {
       entry.append(new Branch(target)).debugLocation = this.location;
       return this.noteNewEdge(entry, target);
     }
-    for (const from of subregion.exit.predecessors.filter((block) => subregion.blocks.has(block))) {
+    for (const from of subregion.exiting) {
       this.noteLostEdge(from, subregion.exit);
       from.terminator.replaceUsesOf(subregion.exit, target);
       this.noteNewEdge(from, target);
     }
   }
 
-  private branch(
-    statement: Statement,
-    from: BasicBlock,
-    whenTrue: BasicBlock,
-    whenFalse: BasicBlock,
-    node: BasicBlock,
-  ): void {
+  private branch(from: BasicBlock, whenTrue: BasicBlock, whenFalse: BasicBlock, target: BasicBlock): Branch {
     const branch = from.append(new Branch(poison(from.context.i1), whenTrue, whenFalse));
     branch.debugLocation = this.location;
-    this.openBranches.push({ branch, statement });
-    this.noteNewEdge(from, node);
+    this.noteNewEdge(from, target);
     if (branch.successors.includes(this.region.exit)) this.noteNewEdge(from, this.region.exit);
+    return branch;
   }
 
   private dropTerminator(block: BasicBlock): void {
@@ -137,6 +153,6 @@ export class Wiring {
 
   private noteNewEdge(from: BasicBlock, to: BasicBlock): void {
     for (const phi of to.phis) phi.addIncoming(poison(phi.type), from);
-    if (!this.newEdges.get(to)?.push(from)) this.newEdges.set(to, [from]);
+    appendTo(this.newEdges, to, from);
   }
 }

@@ -36,7 +36,7 @@ function describe(block: BasicBlock, dominators: Dominators, loop: Loop<BasicBlo
   if (
     loop?.header === second &&
     loop.exitingBlocks().every((exiting) => exiting === block) &&
-    !loop.blocks.has(first)
+    !loop.contains(first)
   )
     return { branch, region: new Set([block]), loop };
   const region = reachableFrom(first, (from) => successorsOf(from).filter((next) => next !== second));
@@ -55,14 +55,15 @@ function annotateIf(branch: Instruction, maskType: Type): Value {
 }
 
 /** The mask gathers the lanes that have left. */
-function annotateLoop(branch: Instruction, { header, blocks }: Loop<BasicBlock>, maskType: Type): Value {
+function annotateLoop(branch: Instruction, loop: Loop<BasicBlock>, maskType: Type): Value {
+  const { header } = loop;
   const builder = new Builder(branch);
   const before = header.prepend(new Phi(maskType));
   before.setName("phi.broken");
   const after = builder.intrinsic("llvm.amdgcn.if.break", [maskType], [branch.operand(0), before]);
   for (const from of header.predecessors)
     before.addIncoming(
-      from === branch.parent ? after : blocks.has(from) ? before : constantInt(maskType, 0),
+      from === branch.parent ? after : loop.contains(from) ? before : constantInt(maskType, 0),
       from,
     );
   branch.setOperand(0, builder.intrinsic("llvm.amdgcn.loop", [maskType], [after]));

@@ -46,6 +46,6 @@ export function unifyLoopExits(fn: IrFunction): void {
     const exits = new Set(loop.exitBlocks());
     // With every outside use in a phi of an exit, the hub's phis are all the repair that is needed.
     formClosedLoops(fn);
-    routeThroughHub(loop.blocks, (target) => exits.has(target), "loop.exit.guard");
+    routeThroughHub(loop.exitingBlocks(), (target) => exits.has(target), "loop.exit.guard");
   }
 }
