@@ -10,9 +10,10 @@ import type { RunOptions } from "../run/options.ts";
 import { RunError } from "../run/run-error.ts";
 import { runTests } from "../run/run-tests.ts";
 import { underBazel } from "./bazel.ts";
-import { readCommandLine, renderHelp, runOptionsOf, type CommandLine } from "./command-line.ts";
+import { readCommandLine, renderHelp, type CommandLine } from "./command-line.ts";
 import { Interrupts } from "./interrupts.ts";
 import { reportingOf } from "./reporters.ts";
+import { runOptionsOf } from "./run-options.ts";
 
 const testsFailed = 1;
 const couldNotRun = 2;

@@ -50,9 +50,9 @@ export function baseConfig(session: Session): TestConfig {
 export function readyConfig(session: Session): TestConfig {
   return {
     ...baseConfig(session),
-    format: { kind: "shell", external: false, extraSubstitutions: [], preamble: [] },
+    format: { external: false, extraSubstitutions: [], preamble: [] },
     excludes: ["Inputs", "node_modules"],
-    features: ["shell", `system-${process.platform === "win32" ? "windows" : process.platform}`],
+    features: ["shell", `system-${process.platform}`],
   };
 }
 

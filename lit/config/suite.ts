@@ -22,7 +22,6 @@ export interface Substitution {
 
 /** Tests are files with RUN lines. */
 export interface ShellFormat {
-  readonly kind: "shell";
   /** Whether scripts have bash's meaning. */
   readonly external: boolean;
   /** Applied before the configuration's. */
@@ -30,8 +29,6 @@ export interface ShellFormat {
   /** Run before each test's own commands. */
   readonly preamble: readonly string[];
 }
-
-export type TestFormat = ShellFormat;
 
 /** How `update-checks` reads the output of the suite's own tools. The values are regular expressions. */
 export interface CheckGeneration<Pattern = string> {
@@ -45,7 +42,7 @@ export interface CheckGeneration<Pattern = string> {
 
 /** The settings of one folder of a suite. Folders with no local configuration share their parent's object. */
 export interface TestConfig {
-  readonly format?: TestFormat;
+  readonly format?: ShellFormat;
   /** Without these, every file that has a RUN line is a test. */
   readonly suffixes?: readonly string[];
   readonly excludes: readonly string[];

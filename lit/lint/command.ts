@@ -41,7 +41,7 @@ function hasMisspeltRunLine(test: Test): boolean {
 function unreadable(test: Test): Annotation[] {
   const path = sourcePath(test);
   try {
-    if (test.config.format?.kind === "shell") readDirectives(path, { requireRun: false });
+    if (test.config.format) readDirectives(path, { requireRun: false });
     return [];
   } catch (error) {
     if (!(error instanceof ScriptError)) throw error;

@@ -9,7 +9,7 @@ import type { ScriptLine } from "../shell/script.ts";
 export function scriptOf(test: Test): ScriptLine[] | undefined {
   const { config } = test;
   const paths = pathsOf(test);
-  const preamble = config.format?.kind === "shell" ? config.format.preamble : [];
+  const preamble = config.format?.preamble ?? [];
   try {
     return expandSteps(preamble, readDirectives(paths.source, { requireRun: false }).steps, config, paths);
   } catch (error) {

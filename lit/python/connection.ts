@@ -64,8 +64,9 @@ export class PythonConnection {
     this.pending?.reject(error);
   }
 
+  /** What Python has already said is still heard. */
   close(): void {
-    this.socket.destroy();
+    this.socket.end();
   }
 
   private receive(chunk: string): void {

@@ -1,14 +1,14 @@
 // What `lit.TestRunner` and `lit.util` ask of the shell.
 import { basename, dirname } from "node:path";
 import { makeFolder } from "../../support/make-folder.ts";
-import { toolSettingsFor } from "../config/configured-tools.ts";
-import { testName, type Test, type TestConfig } from "../config/suite.ts";
+import type { Test, TestConfig } from "../config/suite.ts";
 import { killProcessTree } from "../process/kill.ts";
 import type { Verdict } from "../run/result.ts";
 import { pathsOf } from "../script/path-substitutions.ts";
 import { ScriptError } from "../script/script-error.ts";
 import { renderTranscript, runScript as runInShell, type ScriptResult } from "../shell/index.ts";
-import { runPrepared } from "../worker/execute.ts";
+import { runPrepared } from "../worker/attempts.ts";
+import { scriptOptions } from "../worker/script-options.ts";
 import type { JobControl } from "../worker/serve.ts";
 import type { ExecutionSettings } from "../worker/test-job.ts";
 import { splitLabel } from "./labels.ts";
@@ -58,18 +58,11 @@ export async function runScript(
   request: ScriptRequest & { timeout: number; transcribes: boolean },
   context: ServiceContext,
 ): Promise<object> {
-  const { commands, external, cwd, timeout, transcribes } = request;
+  const { commands, external, timeout, transcribes } = request;
   const test = completed(request.test, context);
   if (external) makeFolder(dirname(request.tempBase));
   const result = await runInShell(commands.map(splitLabel), {
-    cwd,
-    env: { ...test.config.environment, LIT_CURRENT_TESTCASE: testName(test) },
-    pipefail: test.config.pipefail,
-    tools: {
-      ...(await toolSettingsFor(test.config)),
-      externalUtilities: context.job?.settings.externalUtilities,
-    },
-    bash: external ? { scriptPath: `${request.tempBase}.script` } : undefined,
+    ...(await scriptOptions(test, request, { externalUtilities: context.job?.settings.externalUtilities })),
     signal: timeout > 0 ? AbortSignal.timeout(timeout * 1000) : undefined,
   });
   const transcript = renderTranscript(result, { hasTimeout: timeout > 0 });

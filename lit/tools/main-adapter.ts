@@ -1,6 +1,7 @@
 import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
 import type { Tool, ToolContext } from "../../support/tool.ts";
-import { asShell, ProcessView, runInView } from "./process-view.ts";
+import { asShell, ProcessView } from "./process-view.ts";
+import { runInView } from "./run-in-view.ts";
 
 const madeFromMain = new WeakSet<Tool>();
 

@@ -1,7 +1,7 @@
 // Commands also reach their standard streams through `fs`, as descriptors 0 to 2 or as /dev/stdin and its like.
 import fs from "node:fs";
 import { standardDescriptorOf } from "../../support/tool-files.ts";
-import type { ProcessView } from "./process-view.ts";
+import { currentView, type ProcessView } from "./process-view.ts";
 
 type Encoding = BufferEncoding | { encoding?: BufferEncoding | null } | null | undefined;
 type Range = { offset?: number; length?: number };
@@ -66,13 +66,13 @@ const close: Operation = () => undefined;
 const operations = { readFile, read, writeFile, appendFile: writeFile, write, open, close };
 
 /** Makes `fs` use the running command's standard streams. */
-export function divertStandardFiles(currentView: () => ProcessView | undefined): void {
+export function divertStandardFiles(): void {
   function divert(owner: object, name: string, operation: Operation): void {
     const functions = owner as Record<string, (...args: unknown[]) => unknown>;
     const original = functions[name];
     functions[name] = new Proxy(original, {
       apply(_target, receiver, [file, ...args]: unknown[]) {
-        const view = currentView();
+        const view = currentView.getStore();
         const descriptor = typeof file === "string" ? standardDescriptorOf(file) : file;
         if (view && (descriptor === 0 || descriptor === 1 || descriptor === 2))
           return operation(view, descriptor, ...(args as never[]));

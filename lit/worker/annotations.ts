@@ -1,12 +1,17 @@
 import { decodeText, withoutByteOrderMark } from "../../support/bytes.ts";
 import { readTest } from "../lint/read-file.ts";
-import type { Annotation } from "../run/result.ts";
+import type { Annotation, Verdict } from "../run/result.ts";
 import type { Decided } from "../script/prepare.ts";
 import type { ScriptResult } from "../shell/index.ts";
 
 /** None if the file cannot be read. */
 export function linesOf(path: string): string[] {
   return decodeText(withoutByteOrderMark(readTest(path) ?? "")).split(/\r?\n/);
+}
+
+/** The part of a verdict that holds these. */
+export function annotated(annotations: readonly Annotation[]): Pick<Verdict, "annotations"> {
+  return annotations.length > 0 ? { annotations } : {};
 }
 
 /** Points at the lines that kept a test from running. */

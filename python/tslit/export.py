@@ -122,7 +122,6 @@ def _export_format(test_format: Any) -> dict[str, Any] | None:
     if not isinstance(test_format, ShTest):
         return None
     return {
-        "kind": "shell",
         "external": bool(getattr(test_format, "execute_external", False)),
         "extraSubstitutions": export_substitutions(getattr(test_format, "extra_substitutions", ())),
         "preamble": [str(command) for command in getattr(test_format, "preamble_commands", ())],

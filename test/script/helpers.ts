@@ -7,7 +7,7 @@ import { folderWith } from "../helpers/environment.ts";
 
 export const seeded = { seed: 22, numRuns: 300 };
 
-export const shellFormat = { kind: "shell", external: false, extraSubstitutions: [], preamble: [] } as const;
+export const shellFormat = { external: false, extraSubstitutions: [], preamble: [] } as const;
 
 const defaults = baseConfig(new Session({ stdout: new MemoryOutput(), stderr: new MemoryOutput() }));
 
