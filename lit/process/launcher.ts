@@ -54,6 +54,10 @@ function exitCodeOf(status: number, remarks: string): number {
   return signal > 0 && (remarks !== "" || signal === signals.SIGPIPE) ? -signal : status;
 }
 
+/** A launcher pays only if it is used again, and few pipelines are longer than this. */
+const mostLaunchers = 16;
+
+const alive = new Set<Launcher>();
 const idle = new Set<Launcher>();
 
 /** A shell that runs one child at a time. It ends when this process does. */
@@ -72,7 +76,7 @@ class Launcher {
     this.shell.unref();
     this.commands.unref();
     this.replies.unref();
-    idle.add(this);
+    alive.add(this);
     this.shell.on("error", (error) => this.waiting?.reject(new StartError(error.message)));
     this.commands.on("error", () => this.end());
     this.replies.on("close", () => this.end());
@@ -111,19 +115,21 @@ class Launcher {
   }
 
   private end(): void {
+    alive.delete(this);
     idle.delete(this);
     this.waiting?.resolve(-signals.SIGKILL);
   }
 }
 
-/** Saves the first child the wait for a launcher. */
+/** Has a launcher stand ready for the next child, if there can be one. */
 export function prepareLauncher(): void {
-  if (hasDash) idle.add(new Launcher());
+  if (hasDash && idle.size === 0 && alive.size < mostLaunchers) idle.add(new Launcher());
 }
 
 /** Starts a child, unless a shell in between would make a difference to it. */
 export function launch(request: ChildRequest): Child | undefined {
-  if (!hasDash || request.needsExactStatus || request.limits || request.umask !== undefined) return undefined;
-  const [launcher = new Launcher()] = idle;
-  return launcher.run(request);
+  if (request.needsExactStatus || request.limits || request.umask !== undefined) return undefined;
+  prepareLauncher();
+  const [launcher] = idle;
+  return launcher?.run(request);
 }

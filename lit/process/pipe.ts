@@ -7,24 +7,34 @@ import { isSystemError } from "../../support/system-error.ts";
 
 /** O_PATH: a descriptor that is neither a reader nor a writer. */
 const handleOnly = 0o10000000;
-const pipesPerBatch = 4;
+const largestBatch = 64;
 const probe = Buffer.alloc(1);
 
-const pipeMaker = `exec 3>&1 4<&0
+function pipeMaker(count: number): string {
+  return `exec 3>&1 4<&0
 hold() { exec 5<&0; read -r pid rest </proc/self/stat; echo $pid >&3; read -r rest <&4; }
-:${" | hold".repeat(pipesPerBatch)}`;
+:${" | hold".repeat(count)}`;
+}
 
 const unused: Pipe[] = [];
 let making: Promise<void> | undefined;
+/** Most workers need only a few pipes, and a long pipeline should not start a shell for every few. */
+let nextBatch = 4;
 
 async function makePipes(): Promise<void> {
-  const shell = spawn("/bin/sh", ["-c", pipeMaker], { cwd: "/", env: {}, stdio: ["pipe", "pipe", "ignore"] });
+  const count = nextBatch;
+  nextBatch = Math.min(count * 2, largestBatch);
+  const shell = spawn("/bin/sh", ["-c", pipeMaker(count)], {
+    cwd: "/",
+    env: {},
+    stdio: ["pipe", "pipe", "ignore"],
+  });
   const made: Pipe[] = [];
   // Each line is one short write, so none is split between chunks.
   shell.stdout.on("data", (chunk: Buffer) => {
     for (const pid of chunk.toString().trim().split("\n"))
       made.push(new Pipe(openSync(`/proc/${pid}/fd/5`, handleOnly)));
-    if (made.length === pipesPerBatch) shell.stdin.end();
+    if (made.length === count) shell.stdin.end();
   });
   await once(shell, "close");
   if (made.length === 0) throw new Error("cannot make pipes: /bin/sh and /proc are needed");

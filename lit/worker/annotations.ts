@@ -2,7 +2,7 @@ import { decodeText, withoutByteOrderMark } from "../../support/bytes.ts";
 import { readTest } from "../lint/read-file.ts";
 import type { Annotation, Verdict } from "../run/result.ts";
 import type { Decided } from "../script/prepare.ts";
-import type { ScriptResult } from "../shell/index.ts";
+import { failedCommandIn, type ScriptResult } from "../shell/index.ts";
 
 /** None if the file cannot be read. */
 export function linesOf(path: string): string[] {
@@ -35,7 +35,7 @@ export function annotateFailedLine(path: string, result: ScriptResult): Annotati
   const { unparsable, lines, timedOut, exitCode } = result;
   const line = (unparsable ?? lines.at(-1)?.line)?.lineNumber ?? lastAnnouncedLine(result);
   if (line === undefined || (exitCode === 0 && !timedOut)) return [];
-  const failed = lines.at(-1)?.commands.findLast((command) => command.exitCode !== 0);
+  const failed = failedCommandIn(result);
   const ending = timedOut ? "reached the time limit" : `failed with exit status ${exitCode}`;
   const message = unparsable
     ? "This RUN line cannot be parsed"

@@ -4,6 +4,7 @@ import { sourcePath, type Test } from "../config/suite.ts";
 import { isFailure, type ResultCode, type Verdict } from "../run/result.ts";
 import type { Runnable } from "../script/prepare.ts";
 import {
+  failedCommandIn,
   renderTranscript,
   runScript,
   type ScriptOptions,
@@ -54,8 +55,8 @@ function logOf(result: ScriptResult, timeout: number, postscript = ""): string {
   });
 }
 
-function failedCommandOf({ lines }: ScriptResult): Verdict["unrepaired"] {
-  const failed = lines.at(-1)?.commands.findLast(({ exitCode }) => exitCode !== 0);
+function unrepairedCommand(result: ScriptResult): Verdict["unrepaired"] {
+  const failed = failedCommandIn(result);
   if (!failed) return undefined;
   return {
     words: failed.words,
@@ -138,7 +139,7 @@ async function runAttempts(
     output: hasFailed || wasRetried || settings.wantsEveryOutput ? logOf(result, timeout, update) : "",
     ...(wasRetried && { earlierOutputs, allowedAttempts: script.allowedRetries + 1 }),
     ...(hasFailed && result.hints.length > 0 && { hints: result.hints }),
-    ...(wantsUpdate && !update && { unrepaired: failedCommandOf(result) }),
+    ...(wantsUpdate && !update && { unrepaired: unrepairedCommand(result) }),
     ...(hasFailed && annotated(annotateFailedLine(sourcePath(test), result))),
   };
   // An update may have changed the lines that an explanation would quote.
