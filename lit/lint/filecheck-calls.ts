@@ -13,12 +13,19 @@ const prefixOption = /-(check|comment)-prefix(?:es)?(?:=|\s+)(\S+)/g;
 const takesValue =
   /^(?:\d?[<>]+|--?(?:(?:check|comment)-prefix(?:es)?|input-file|implicit-check-not|dump-input[-\w]*))$/;
 
+export const defaultPrefixes: readonly string[] = ["CHECK"];
+
 function readCall(text: string): FileCheckCall {
+  if (!text.includes("-prefix")) return { text, prefixes: defaultPrefixes, commentPrefixes: [] };
   const lists = { check: [] as string[], comment: [] as string[] };
   prefixOption.lastIndex = 0;
   for (let found; (found = prefixOption.exec(text));)
     lists[found[1] as keyof typeof lists].push(...(found[2].match(/[^,"')]+/g) ?? []));
-  return { text, prefixes: lists.check.length > 0 ? lists.check : ["CHECK"], commentPrefixes: lists.comment };
+  return {
+    text,
+    prefixes: lists.check.length > 0 ? lists.check : defaultPrefixes,
+    commentPrefixes: lists.comment,
+  };
 }
 
 export function fileCheckCalls(commands: readonly string[]): FileCheckCall[] {

@@ -11,13 +11,19 @@ import { sourcePath, type Test } from "../config/suite.ts";
 import { pathsOf } from "../script/path-substitutions.ts";
 import type { ScriptLine } from "../shell/script.ts";
 import { findFeatureSlips } from "./features.ts";
-import { checkFileOf, fileCheckCalls, type FileCheckCall } from "./filecheck-calls.ts";
+import { checkFileOf, defaultPrefixes, fileCheckCalls, type FileCheckCall } from "./filecheck-calls.ts";
 import { findKeywordSlips } from "./keywords.ts";
 import { readTest } from "./read-file.ts";
 import { scriptOf } from "./script-of.ts";
 import { TestRuns, writtenCommands } from "./test-runs.ts";
 
+/** Most tests name no prefix, and the lint is a part of every run. */
+const usualVocabulary = vocabularyFor(defaultPrefixes, []);
+
 function vocabularyOf(calls: readonly FileCheckCall[]): Vocabulary {
+  const isUsual = (call: FileCheckCall): boolean =>
+    call.prefixes === defaultPrefixes && call.commentPrefixes.length === 0;
+  if (calls.length > 0 && calls.every(isUsual)) return usualVocabulary;
   const prefixes = new Set<string>();
   const commentPrefixes = new Set<string>();
   for (const call of calls) {

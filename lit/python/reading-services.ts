@@ -1,5 +1,6 @@
 // What `lit.TestRunner` asks of the parser and the substitutions.
 import { readFileSync } from "node:fs";
+import { escapeRegex } from "../../support/escape-regex.ts";
 import type { Substitution, TestConfig } from "../config/suite.ts";
 import {
   keywords as standardKeywords,
@@ -22,7 +23,7 @@ interface Paths {
 }
 
 function literally(words: readonly string[]): string[] {
-  return words.map((word) => word.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
+  return words.map(escapeRegex);
 }
 
 export function scan({ path, keywords }: { path: string; keywords: string[] }): KeywordLine[] {

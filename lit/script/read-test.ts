@@ -7,6 +7,8 @@ import { ScriptError } from "./script-error.ts";
 const sharedBuffer = Buffer.allocUnsafeSlow(1024 * 1024);
 const windowSize = 16 * 1024;
 const longestKeyword = 256;
+/** Just under the longest string that Node can make. */
+const mostMebibytes = 500;
 
 /** A test's text, cut somewhere after the last line that has one of the keywords. */
 export function readThroughKeywords(path: string, keywords: RegExp): ByteString {
@@ -29,6 +31,8 @@ export function readBytes(path: string): Buffer {
     descriptor = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
     const status = fstatSync(descriptor);
     if (!status.isFile()) throw new ScriptError(`Cannot read ${path}: it is not a regular file`);
+    if (status.size > mostMebibytes * 2 ** 20)
+      throw new ScriptError(`Cannot read ${path}: it is over ${mostMebibytes} MiB`);
     if (status.size >= sharedBuffer.length) return readFileSync(descriptor);
     let length = 0;
     for (let count = 1; count > 0 && length < status.size; length += count) {
@@ -36,6 +40,7 @@ export function readBytes(path: string): Buffer {
     }
     return sharedBuffer.subarray(0, length);
   } catch (error) {
+    if (error instanceof ScriptError) throw error;
     throw new ScriptError(`Cannot read ${path}: ${describeSystemError(error)}`);
   } finally {
     if (descriptor !== undefined) closeSync(descriptor);

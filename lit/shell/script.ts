@@ -28,8 +28,6 @@ export interface ScriptOptions {
   readonly bash?: BashOptions;
   /** Aborting kills the script's processes. The result then holds what happened so far. */
   readonly signal?: AbortSignal;
-  /** How many bytes of each command's standard output are kept. 32 MiB by default. */
-  readonly outputLimit?: number;
   /** Told of each in-process tool that has returned, such as FileCheck. */
   readonly onToolCall?: (call: ToolCall) => void;
 }

@@ -38,13 +38,12 @@ export class Stage {
   readonly opened: OpenedFile[] = [];
   /** The results of a subshell's commands. */
   readonly inner: CommandResult[] = [];
-  readonly captures: { readonly stdout: Capture; readonly stderr: Capture };
+  readonly captures = { stdout: new Capture(), stderr: new Capture() } as const;
   private readonly execution: Execution;
 
   constructor(plan: Plan, execution: Execution) {
     this.plan = plan;
     this.execution = execution;
-    this.captures = { stdout: new Capture(execution.options.outputLimit), stderr: new Capture() };
   }
 
   async run(inherited: Streams, runSequence: SequenceRunner): Promise<void> {

@@ -11,17 +11,19 @@ export interface CheckLine {
 const usualSuffix = "-(?:NEXT|NOT|DAG|LABEL|SAME|EMPTY)";
 export const anySuffix = `(?:${usualSuffix}|-COUNT-\\d+)?(?:\\{[A-Z, ]+\\})?`;
 
+/** The usual ones are those that LLVM's scripts see. They overlook counts, modifiers and unusual comment marks. */
+export type CheckForms = "usual" | "all";
+
 /** Recognises the lines that hold nothing but a directive with one of some prefixes. */
 export class CheckLines {
   readonly prefixes: readonly string[];
   private readonly directive: RegExp;
   private readonly trailing: RegExp | undefined;
 
-  /** LLVM's scripts overlook counts, modifiers and unusual comment marks, which `isThorough` includes. */
-  constructor(prefixes: readonly string[], comment: string, isThorough: boolean) {
+  constructor(prefixes: readonly string[], comment: string, forms: CheckForms) {
     this.prefixes = [...new Set(prefixes)];
-    const opening = isThorough ? `(?:${escapeRegex(comment)}|//+|[;#]+)` : "(?://|[;#])";
-    const suffix = isThorough ? anySuffix : `(?:${usualSuffix})?`;
+    const opening = forms === "all" ? `(?:${escapeRegex(comment)}|//+|[;#]+)` : "(?://|[;#])";
+    const suffix = forms === "all" ? anySuffix : `(?:${usualSuffix})?`;
     const keyword = `(${this.prefixes.map(escapeRegex).join("|")})(${suffix}):`;
     this.directive = new RegExp(`^\\s*${opening}\\s*${keyword}`);
     this.trailing = comment

@@ -1,5 +1,6 @@
 import { describeFailedCall, isSystemError } from "../../support/system-error.ts";
 import { sourcePath, type Test } from "../config/suite.ts";
+import { readTest } from "../lint/read-file.ts";
 import type { Runnable } from "../script/prepare.ts";
 import { failedCommandIn, type ScriptResult } from "../shell/script.ts";
 import { refreshExpectedFile } from "./failed-diff.ts";
@@ -9,7 +10,7 @@ import { updateTest } from "./update-test.ts";
 
 async function regenerate(test: Test): Promise<string | undefined> {
   const path = sourcePath(test);
-  if (generatorOf(new TestFile(path).lines) === undefined) return undefined;
+  if (generatorOf(new TestFile(path, readTest(path) ?? "").lines) === undefined) return undefined;
   const {
     status,
     reason,

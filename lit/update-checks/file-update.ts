@@ -3,8 +3,8 @@ import { tmpdir } from "node:os";
 import { toBytes, type ByteString } from "../../support/bytes.ts";
 import type { Substitution, Test } from "../config/suite.ts";
 import { prepareTest } from "../script/prepare.ts";
-import { TestShell, type CheckRun } from "./capture.ts";
-import { CheckLines } from "./check-lines.ts";
+import { capture, type CheckRun } from "./capture.ts";
+import { CheckLines, type CheckForms } from "./check-lines.ts";
 import { appliesTo, formatFrom, latestVersion, type Format, type FormatChoice } from "./format-options.ts";
 import type { Mode } from "./mode.ts";
 import { modeOfRunLines } from "./modes.ts";
@@ -14,6 +14,7 @@ import { readRunLine, type RunLine } from "./run-lines.ts";
 import { selectLines } from "./select-lines.ts";
 import { withStandIn } from "./stand-in.ts";
 import { TestFile } from "./test-file.ts";
+import { TestShell } from "./test-shell.ts";
 import { UpdateError } from "./update-error.ts";
 import { findFailure, findObeyedCheck } from "./verify.ts";
 
@@ -93,16 +94,16 @@ export class FileUpdate {
     const runs = [];
     for (const run of this.runs) {
       const isFresh = !this.mode.verifiesOnCopy || content === this.file.content;
-      runs.push(isFresh ? run : { ...run, input: toBytes(await this.shell.outputOn(content, run)) });
+      runs.push(isFresh ? run : { ...run, input: toBytes(await this.shell.outputOn(content, run.from)) });
     }
-    return findObeyedCheck(content, this.checkLines(true)) ?? findFailure(content, this.file.path, runs);
+    return findObeyedCheck(content, this.checkLines("all")) ?? findFailure(content, this.file.path, runs);
   }
 
   /** The usual checks if they pass, and otherwise repaired ones. */
   async verifiedDraft(): Promise<Draft> {
-    const usual = await this.draft(this.file.lines, false);
+    const usual = await this.draft(this.file.lines);
     if (!(await this.failureWith(usual.content))) return usual;
-    const repaired = await this.draft(this.file.lines, true);
+    const repaired = await this.draft(this.file.lines, { isRepair: true });
     const failure = await this.failureWith(repaired.content);
     if (!failure) return repaired;
     if (await this.passesWithoutOtherFunctions()) {
@@ -113,9 +114,9 @@ export class FileUpdate {
 
   private async passesWithoutOtherFunctions(): Promise<boolean> {
     if (this.format.function === undefined && this.format.functions.length === 0) return false;
-    const checks = this.checkLines(true);
+    const checks = this.checkLines("all");
     const bare = this.file.lines.map((line) => (checks.has(line) ? "" : line));
-    return !(await this.failureWith((await this.draft(bare, false)).content));
+    return !(await this.failureWith((await this.draft(bare)).content));
   }
 
   private async runCommands(): Promise<void> {
@@ -123,7 +124,9 @@ export class FileUpdate {
     const { running, generating } = selectLines(lines, this.mode, this.format, this.shell.paths.tempBase);
     this.isTestRead = running.some(({ readsTest }) => readsTest) || this.file.content.includes("%(line");
     // A compiler that fails has printed too little, even where the suite would overlook that.
-    this.runs = await this.shell.capture(running, this.test.config.pipefail || this.mode.tool !== undefined);
+    this.runs = await capture(this.shell, running, {
+      pipefail: this.test.config.pipefail || this.mode.tool !== undefined,
+    });
     for (const { command, lineNumber = 0 } of lines.map(({ line }) => line)) {
       if (command === "" && this.file.lines[lineNumber - 1]?.includes("FileCheck"))
         this.warnings.push(`the RUN line at ${lineNumber} does not run here, so it may fail elsewhere`);
@@ -148,12 +151,12 @@ export class FileUpdate {
     return this.mode.comment(this.file.path, this.file.lines);
   }
 
-  private checkLines(isThorough: boolean): CheckLines {
+  private checkLines(forms: CheckForms): CheckLines {
     const prefixes = this.generating.flatMap((run) => run.prefixes);
-    return new CheckLines(prefixes, this.comment, isThorough);
+    return new CheckLines(prefixes, this.comment, forms);
   }
 
-  private async draft(lines: readonly ByteString[], isRepair: boolean): Promise<Draft> {
+  private async draft(lines: readonly ByteString[], { isRepair = false } = {}): Promise<Draft> {
     const { mode, format, comment } = this;
     const warnings = new Set(this.warnings);
     const source = withFormats(lines, this.choices);
@@ -167,7 +170,7 @@ export class FileUpdate {
       comment,
       note: renderNote(comment, mode, format),
       runs: this.generating,
-      checks: this.checkLines(isRepair || !mode.tool),
+      checks: this.checkLines(isRepair || !mode.tool ? "all" : "usual"),
       shell: this.shell,
       resetsNames: this.request.resetsNames ?? false,
       isRepair,

@@ -1,10 +1,11 @@
 import type { ByteString } from "../../support/bytes.ts";
 import type { Substitution, TestConfig } from "../config/suite.ts";
-import type { CheckRun, TestShell } from "./capture.ts";
+import type { CheckRun } from "./capture.ts";
 import type { CheckLines } from "./check-lines.ts";
 import type { Format, FormatOption } from "./format-options.ts";
 import type { Stage } from "./run-lines.ts";
 import type { TestFile } from "./test-file.ts";
+import type { TestShell } from "./test-shell.ts";
 
 export interface SourceLine {
   readonly text: ByteString;

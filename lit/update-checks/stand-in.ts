@@ -8,26 +8,40 @@ import {
   symlinkSync,
   writeFileSync,
 } from "node:fs";
-import { basename, dirname, join } from "node:path";
+import { dirname, join } from "node:path";
 import { encodeText, toBytes, type ByteString } from "../../support/bytes.ts";
+import { groupBy } from "../../support/group-by.ts";
 import { isSystemError } from "../../support/system-error.ts";
 import type { TestFile } from "./test-file.ts";
 
 /** Of a folder with more entries, only those that the test mentions are linked, so a suite takes linear time. */
 const mostLinks = 200;
 
-function neighboursOf(path: string, content: ByteString): string[] {
-  let names: string[];
+/** The entries of each such folder, by their first words. Listing one for each of its tests would not be linear. */
+const largeFolders = new Map<string, ReadonlyMap<string, readonly string[]>>();
+
+function wordsIn(text: ByteString): string[] {
+  return text.match(/[\w\x80-\xff-]+/g) ?? [];
+}
+
+function entriesToLink(folder: string, content: ByteString): string[] {
+  let byWord = largeFolders.get(folder);
+  if (!byWord) {
+    const names = listFolder(folder);
+    if (names.length <= mostLinks) return names;
+    largeFolders.set(folder, (byWord = groupBy(names, (name) => wordsIn(encodeText(name))[0])));
+  }
+  return [...new Set(wordsIn(content))].flatMap((word) => byWord.get(word) ?? []);
+}
+
+/** Nothing, for a folder that may be entered but not read. */
+function listFolder(folder: string): string[] {
   try {
-    names = readdirSync(dirname(path)).filter((name) => name !== basename(path));
+    return readdirSync(folder);
   } catch (error) {
     if (isSystemError(error)) return [];
     throw error;
   }
-  if (names.length <= mostLinks) return names;
-  const stemsIn = (text: ByteString): string[] => text.match(/[\w\x80-\xff-]+/g) ?? [];
-  const mentioned = new Set(stemsIn(content));
-  return names.filter((name) => mentioned.has(stemsIn(encodeText(name))[0]));
 }
 
 /**
@@ -44,9 +58,9 @@ export async function withStandIn<Result>(
     mkdirSync(root + dirname(path), { recursive: true });
     writeFileSync(root + path, toBytes(content), { mode: 0o700 });
     for (let entry = path; entry !== dirname(entry); entry = dirname(entry)) {
-      for (const name of neighboursOf(entry, content)) {
+      for (const name of entriesToLink(dirname(entry), content)) {
         const neighbour = join(dirname(entry), name);
-        symlinkSync(neighbour, root + neighbour);
+        if (neighbour !== entry) symlinkSync(neighbour, root + neighbour);
       }
     }
     return await use(root);

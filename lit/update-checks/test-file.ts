@@ -1,6 +1,6 @@
-import { readFileSync } from "node:fs";
 import { withoutByteOrderMark, type ByteString } from "../../support/bytes.ts";
 import { splitLines } from "../../support/lines.ts";
+import { readBytes } from "../script/read-test.ts";
 
 /** A test's lines, and the way that it was saved. */
 export class TestFile {
@@ -10,7 +10,8 @@ export class TestFile {
   private readonly byteOrderMark: ByteString;
   private readonly newline: string;
 
-  constructor(path: string, content: ByteString = readFileSync(path, "latin1")) {
+  /** Throws a `ScriptError` if it has to read the file and cannot. */
+  constructor(path: string, content: ByteString = readBytes(path).toString("latin1")) {
     this.path = path;
     this.content = content;
     const text = withoutByteOrderMark(this.content);

@@ -6,6 +6,7 @@ import { linesWithEndings } from "../../support/lines.ts";
 import { describeSystemError, isSystemError } from "../../support/system-error.ts";
 import { sourcePath, type Test } from "../config/suite.ts";
 import { prepareTest } from "../script/prepare.ts";
+import { ScriptError } from "../script/script-error.ts";
 import { formatDifferences } from "../shell/builtins/diff-format.ts";
 import { anySuffix } from "./check-lines.ts";
 import { FileUpdate } from "./file-update.ts";
@@ -103,7 +104,7 @@ export async function updateTest(
   } catch (error) {
     if (isSystemError(error))
       return { status: "failed", reason: `${error.syscall} ${error.path}: ${describeSystemError(error)}` };
-    if (!(error instanceof UpdateError)) throw error;
+    if (!(error instanceof UpdateError || error instanceof ScriptError)) throw error;
     if (!isNamed && isUnsupported(test)) return { status: "skipped", reason: "it is unsupported here" };
     return { status: "failed", reason: error.message, line: error.line };
   }

@@ -202,5 +202,5 @@ t.test("any text can be linted", async (t) => {
       return exitCode >= 0;
     },
   );
-  await t.resolves(fc.assert(property, { seed: 1, numRuns: Number(process.env.RUNS ?? 300) }));
+  await t.resolves(fc.assert(property, { seed: 1, numRuns: Number(process.env.PROPERTY_RUNS ?? 300) }));
 });

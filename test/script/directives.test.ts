@@ -1,4 +1,4 @@
-import { symlinkSync } from "node:fs";
+import { symlinkSync, truncateSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import t from "tap";
@@ -82,6 +82,8 @@ t.test("a malformed test is unresolved, with its line", async (t) => {
   const test = testWith("");
   symlinkSync("nowhere", join(test.suite.sourceRoot, "broken.test"));
   t.match(outcomeOf({ ...test, pathInSuite: "broken.test" }), /^UNRESOLVED: Cannot read .*: No such file/);
+  truncateSync(join(test.suite.sourceRoot, test.pathInSuite), 2 ** 32);
+  t.match(outcomeOf(test), /^UNRESOLVED: Cannot read .*: it is over 500 MiB/);
 });
 
 t.test("a directive is found wherever it lies in a large file", async (t) => {

@@ -90,7 +90,7 @@ t.test("generated patterns give Python's result or are refused", needsPython, as
       maxLength: 6,
     }),
   );
-  const cases = fc.sample(generated, { ...seeded, numRuns: Number(process.env.PATTERN_CASES ?? 3000) });
+  const cases = fc.sample(generated, { ...seeded, numRuns: Number(process.env.PROPERTY_RUNS ?? 3000) });
   const { stdout } = await run("python3", ["-c", reference], { input: JSON.stringify(cases) });
   const results = (JSON.parse(stdout) as (string | null)[])
     .map((expected, index) => ({ case: cases[index], expected, actual: substitute(...cases[index]) }))

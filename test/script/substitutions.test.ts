@@ -70,6 +70,22 @@ t.test("a definition belongs to its own test", async (t) => {
   t.match(outcome("REDEFINE: %{y} = x\nRUN: a"), /No substitution for '%\{y\}'/);
 });
 
+t.test("definitions apply once each, from the latest to the earliest", async (t) => {
+  const defined = "DEFINE: %{a} = <%{b}>\nDEFINE: %{b} = [%{a}]\n";
+  t.same(outcome(`${defined}RUN: %{a} %{b} %%{b}`), ["<%{b}> [<%{b}>] %{b}"]);
+  t.same(outcome(`${defined}REDEFINE: %{a} = %{b}!\nRUN: %{b}`), ["[%{b}!]"]);
+  t.match(outcome(`${defined}DEFINE: %{a} = 1\nRUN: a`), /already defined.*\nExisting pattern: %\{a\}/);
+});
+
+t.test("definitions that double a command again and again are refused", async (t) => {
+  const steps = Array.from({ length: 40 }, (_, n) => `DEFINE: %{v${n + 1}} = %{v${n}} %{v${n}}\n`);
+  const long = "x".repeat(100_000);
+  t.match(
+    outcome(`DEFINE: %{v0} = x\n${steps.join("")}RUN: %{v40}`.replaceAll("} %{", `} ${long} %{`)),
+    /line 42\nValueError: The command has over 16777216 characters/,
+  );
+});
+
 t.test("%if", async (t) => {
   t.same(outcome("RUN: %if a %{1%if b %{2%} %else %{3%}%} %else %{4%} %iffy %}", { features: ["a"] }), [
     "13 %iffy %}",

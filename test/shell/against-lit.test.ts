@@ -11,6 +11,7 @@ const files = {
   "two.txt": "alpha\nbeta  \ndelta\ngamma\n",
   "crlf.txt": "alpha\r\nbeta\r\ngamma\r\n",
   "open.txt": "alpha\nbeta\ngamma",
+  "marked.txt": "\ufeffalpha\n \tbeta\x1c\ngam  ma ",
   "empty.txt": "",
   ".hidden.txt": "",
   "long-a": numbered((line) => `line ${line}\n`),
@@ -109,6 +110,8 @@ diff one.txt one.txt && diff one.txt two.txt
 diff -u one.txt two.txt
 diff -b one.txt two.txt
 diff -w -I delta one.txt two.txt
+diff -I '(?i)DELTA|beta\s*\Z' one.txt two.txt
+diff -w one.txt marked.txt; diff -b marked.txt open.txt; diff -b one.txt open.txt
 diff --strip-trailing-cr one.txt crlf.txt
 diff one.txt open.txt
 diff empty.txt one.txt; diff -u one.txt empty.txt

@@ -32,9 +32,9 @@ t.test("an endless writer ends when its reader does", async (t) => {
 });
 
 t.test("output beyond the limit is dropped with a note", async (t) => {
-  const { exitCode, stdout } = await runLines("head -c 9000000 /dev/zero", { outputLimit: 1 << 20 });
+  const { exitCode, stdout } = await runLines("head -c 40000000 /dev/zero");
   t.equal(exitCode, 0);
-  t.ok(stdout.length < 2 << 20 && stdout.endsWith("[output after the first 1 MiB was dropped]\n"));
+  t.ok(stdout.length < 33 << 20 && stdout.endsWith("[output after the first 32 MiB was dropped]\n"));
 });
 
 t.test("a signal is told from an exit code", async (t) => {

@@ -25,6 +25,7 @@ const files = {
     '--check-attributes --check-globals --global-value-regex "size" --global-hex-value-regex "size"',
     module,
   ),
+  "python.ll": withOptions(String.raw`--check-globals --global-value-regex "(?P<all>size)"`, module),
   "stable.ll": `${optNote}\n${runVerify}
 define i8 @f(i8 %n) {
 ; CHECK-LABEL: @f(
@@ -94,6 +95,7 @@ const expectations: Record<string, string[]> = {
   "names.ll": ["; CHECK-NEXT:    %sum = add i8 %n, 1"],
   "smart.ll": ["; CHECK: [[META0]] = !{[[META1:![0-9]+]]}", "; CHECK: [[META1]] = !{}"],
   "globals.ll": ["; CHECK: @size = global i32 [[#0xff]]", "; CHECK: Function Attrs: cold"],
+  "python.ll": ["; CHECK: @size = global i32 255"],
   "stable.ll": ["; CHECK-NEXT:    [[TMP2:%.*]] = add i8 [[ARG:%.*]], 1", "; CHECK-NEXT:    ret i8 [[TMP1]]"],
   "shared.ll": ["; ALL-LABEL: @inc(", "; KEEP-LABEL: @dead(", "; DROP-LABEL: @dead(", "; SPARE: {{.*}}"],
   "clash.ll": ["; CHECK-NEXT:    [[OUT:%.*]] = sub i8 [[TMP1_1]], [[TMP1]]"],

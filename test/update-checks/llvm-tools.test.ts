@@ -51,6 +51,27 @@ define void @f() nounwind {\n  ret void\n}\n`,
   t.match(read("two words.s"), "\nnope\n// CHECK: :[[@LINE-1]]:1: error: ");
 });
 
+t.test("mc mode gives each instruction its own output, though they share runs", needsLlvm, async (t) => {
+  const run = "llvm-mc -triple=riscv32 -show-encoding %s";
+  const adds = Array.from({ length: 20 }, (_, n) => `addi a0, a1, ${n + 1}\n`).join("");
+  const { update, read } = workspace(
+    {
+      "a.s": `// RUN: ${run} | FileCheck %s\n${adds}li a0, 74565\ncall far\nhere: ret\nnop\n`,
+      "b.s": `// RUN: not ${run} 2>&1 | FileCheck %s\nnope\naddi a0, a0, 9999\n  nix\n`,
+    },
+    { withLlvm: true },
+  );
+  t.match(await update("."), { exitCode: 0 });
+  for (const expected of [
+    /\naddi a0, a1, 20\n.* CHECK: addi\ta0, a1, 20 .*\nli /,
+    /\nli a0, 74565\n.* CHECK: lui.*\n.* CHECK-NEXT: addi.*\ncall /,
+    /\ncall far\n.* CHECK: call.*\n.* CHECK-NEXT: # +fixup A/,
+    /\nhere: ret\n.* CHECK: here:\n.* CHECK-NEXT: ret.*\nnop\n.* CHECK: nop/,
+  ])
+    t.match(read("a.s"), expected);
+  t.match(read("b.s"), /nope\n.*\]:1: error.*\naddi.*\n.*\]:14: error.*\n {2}nix\n.*\]:3: error/);
+});
+
 t.test("cc mode", needs("clang", existsSync(join(llvmBin, "clang"))), async (t) => {
   const run = "// RUN: %clang_cc1 -triple x86_64 -emit-llvm -o - %s | FileCheck %s\n\n";
   const { update, read } = workspace(

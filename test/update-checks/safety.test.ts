@@ -84,6 +84,12 @@ t.test("files that are not ours are left alone", async (t) => {
   });
 });
 
+t.test("a path is never taken for an option", async (t) => {
+  const source = "# RUN: echo a | FileCheck %s\n";
+  const { update } = workspace({ functions: source, "b.test": source });
+  t.match(await update("./functions", "b.test"), { exitCode: 0, stderr: "2 updated" });
+});
+
 t.test("a command that two RUN lines share runs once", async (t) => {
   const run = (prefix: string) => `# RUN: sh %S/tool.sh %S/calls | FileCheck %s --check-prefix=${prefix}\n`;
   const { update, read } = workspace({

@@ -4,22 +4,17 @@ import { ByteQueue } from "./byte-queue.ts";
 import { mebibyte, type Sink, type Writer } from "./endpoint.ts";
 import { PipeLink } from "./link.ts";
 
-const defaultLimit = 32 * mebibyte;
+const limit = 32 * mebibyte;
 
 /** Collects one command's output. What comes after the limit is dropped, with a note. */
 export class Capture implements Sink, Writer {
   private readonly queue = new ByteQueue();
-  private readonly limit: number;
   private isCut = false;
   private link: PipeLink | undefined;
   private collecting: Promise<void> | undefined;
 
-  constructor(limit = defaultLimit) {
-    this.limit = limit;
-  }
-
   write(data: string | Uint8Array): void {
-    if (this.queue.size < this.limit) this.queue.push(data);
+    if (this.queue.size < limit) this.queue.push(data);
     else this.isCut = true;
   }
 
@@ -40,7 +35,7 @@ export class Capture implements Sink, Writer {
   }
 
   take(): Buffer {
-    if (this.isCut) this.queue.push(`\n[output after the first ${this.limit / mebibyte} MiB was dropped]\n`);
+    if (this.isCut) this.queue.push(`\n[output after the first ${limit / mebibyte} MiB was dropped]\n`);
     return this.queue.takeAll();
   }
 

@@ -1,5 +1,5 @@
 // Asks clang on which lines of a file its functions are defined, and what they are called in the IR.
-import { decodeText, encodeText } from "../../../support/bytes.ts";
+import { decodeText } from "../../../support/bytes.ts";
 import { quote } from "../../../support/quote.ts";
 import type { CheckRun } from "../capture.ts";
 import type { Job } from "../mode.ts";
@@ -14,6 +14,7 @@ export interface SourceFunction {
   readonly landmark: string;
 }
 
+/** Its strings are bytes, since decoding the whole tree would take as long as parsing it. */
 interface Declaration {
   readonly kind?: string;
   readonly name?: string;
@@ -39,7 +40,7 @@ function* definitionsIn(node: Declaration, specialization?: Declaration): Genera
   const isBuiltin = node.isImplicit && node.storageClass === "extern";
   const hasBody = inner.some((part) => part.kind !== undefined && part.kind !== "ParmVarDecl");
   if (functions.test(kind) && line !== undefined && hasBody && !isBuiltin) {
-    yield { line, spelling: name, symbol: node.mangledName ?? name, landmark: encodeText(anchor.name ?? "") };
+    yield { line, spelling: decodeText(name), symbol: node.mangledName ?? name, landmark: anchor.name ?? "" };
   }
 }
 
@@ -52,7 +53,7 @@ export async function sourceFunctions(
   const dump = ["-fsyntax-only", "-o", "-", ...(words.includes("-cc1") ? [] : ["-Xclang"]), "-ast-dump=json"];
   const tree = await shell.outputOf([...words, ...dump].map(quote).join(" "));
   try {
-    return [...definitionsIn(JSON.parse(decodeText(tree)) as Declaration)];
+    return [...definitionsIn(JSON.parse(tree) as Declaration)];
   } catch {
     throw new UpdateError("clang's syntax tree for this RUN line cannot be read", lineNumber);
   }

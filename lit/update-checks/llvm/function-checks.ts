@@ -1,6 +1,7 @@
 import { groupBy } from "../../../support/group-by.ts";
 import { appendAll } from "../../../support/lines.ts";
 import type { CheckRun } from "../capture.ts";
+import { leavesGaps } from "../filters.ts";
 import type { Format } from "../format-options.ts";
 import type { Job } from "../mode.ts";
 import { conflictError, describeConflict, type Conflict } from "../shared-prefixes.ts";
@@ -28,6 +29,12 @@ export interface Style<Printed extends OutputFunction> {
   read(run: CheckRun): Printed[];
   readonly merge: Merge<Printed>;
   write(printed: Printed, site: Site): string[];
+}
+
+/** A check for every line, blank ones too. */
+export function checkEachLine(lines: readonly string[], { lead, format }: Site): string[] {
+  const next = leavesGaps(format) ? `${lead}:  ` : `${lead}-NEXT:  `;
+  return lines.map((line) => (line === "" ? `${lead}-EMPTY:` : next + line));
 }
 
 /** The functions that have checks in their bodies, and every name that a label holds. */

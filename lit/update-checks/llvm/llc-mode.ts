@@ -5,7 +5,7 @@ import { leavesGaps } from "../filters.ts";
 import type { Job, Mode } from "../mode.ts";
 import { UpdateError } from "../update-error.ts";
 import { dialectOf, selectionDags, type Dialect } from "./assembly-dialects.ts";
-import { FunctionChecks, type Site, type Style } from "./function-checks.ts";
+import { checkEachLine, FunctionChecks, type Site, type Style } from "./function-checks.ts";
 import type { OutputFunction } from "./function-table.ts";
 import { layOutIr } from "./ir-layout.ts";
 import { checkedPart, filterBody, tidyAssembly } from "./scrub.ts";
@@ -49,12 +49,6 @@ function merge(first: AssemblyFunction, second: AssemblyFunction): AssemblyFunct
   if (first.body === second.body) return first;
   const body = first.sharedBody();
   return body === second.sharedBody() ? { ...first, body } : undefined;
-}
-
-/** A check for every line, blank ones too. */
-export function checkEachLine(lines: readonly string[], { lead, format }: Site): string[] {
-  const next = leavesGaps(format) ? `${lead}:  ` : `${lead}-NEXT:  `;
-  return lines.map((line) => (line === "" ? `${lead}-EMPTY:` : next + line));
 }
 
 function write({ label, body }: AssemblyFunction, site: Site, { isRepair }: Job): string[] {

@@ -19,7 +19,7 @@ function outcomeIn(output: string): string {
   return diagnostic.exec(output)?.[0] ?? lines.map((line) => line.replace(/^[ \t]+/, "")).join("\n");
 }
 
-/** What belongs to each line of the input, by its index: the diagnostics if there are any, else all or nothing. */
+/** The output for each line of the input, by its index. If there are diagnostics, only their lines get any. */
 function shareOut(output: string, count: number): Map<number, string> {
   const shares = new Map<number, string>();
   for (const [text, line] of output.matchAll(new RegExp(`:(\\d+)${diagnostic.source}`, "g"))) {
@@ -73,7 +73,7 @@ class Outcomes {
   }
 
   private outputOn(instructions: readonly string[]): Promise<string> {
-    return this.job.shell.outputOn(`${instructions.join("\n")}\n`, this.run);
+    return this.job.shell.outputOn(`${instructions.join("\n")}\n`, this.run.from);
   }
 }
 
