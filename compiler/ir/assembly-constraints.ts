@@ -10,17 +10,25 @@ export interface AssemblyConstraint {
 
 const roles = { "": "input", "=": "output", "~": "clobber", "!": "label" } as const;
 
+/** A prefix for the role, a star, the modifiers `&` and `%`, and the codes. A clobber names a register in braces. */
+const constraintPattern = /^(~(?=\{)|[=!]|(?![=~!]))(\*?)(&%?|%&?|)((?![*&%#])(?:\{[^}]*\}|[^{])+)$/;
+/** The number of the output that an input shares a place with, in the first alternative and outside braces. */
+const tiePattern = /(?<!\{[^}]*|\|.*)\d+/;
+
 /** Undefined if the text is malformed. */
 export function parseConstraints(text: string): AssemblyConstraint[] | undefined {
   const constraints: AssemblyConstraint[] = [];
+  const tiedOutputs = new Set<string>();
   for (const part of text === "" ? [] : text.split(",")) {
-    const match = /^(~(?=\{)|[=!]|(?![=~!]))(\*?)(&%?|%&?|)((?![*&%#])(?:\{[^}]*\}|[^{])+)$/.exec(part);
+    const match = constraintPattern.exec(part);
     if (!match) return undefined;
     const [, prefix, star, modifiers, codes] = match;
     const role = roles[prefix as keyof typeof roles];
     if (modifiers.includes("&") && role !== "output") return undefined;
-    const [tied] = /(?<!\{[^}]*|\|.*)\d+/.exec(codes.replace(/[\^@].*/, "")) ?? [];
+    const [tied] = tiePattern.exec(codes.replace(/[\^@].*/, "")) ?? [];
     if (tied && (role !== "input" || constraints.at(Number(tied))?.role !== "output")) return undefined;
+    if (tied && tiedOutputs.has(tied) && !codes.includes("|")) return undefined;
+    if (tied) tiedOutputs.add(tied);
     constraints.push({ role, indirect: star !== "", codes });
   }
   return constraints;

@@ -136,7 +136,7 @@ export const memoryLocations = [
   "target_mem1",
 ] as const;
 
-export type MemoryLocation = (typeof memoryLocations)[number];
+type MemoryLocation = (typeof memoryLocations)[number];
 
 /** The value of a `memory` attribute with this access to the given locations, by default all. */
 export function memoryEffects(

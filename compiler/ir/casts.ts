@@ -3,6 +3,7 @@ import {
   haveSameShape,
   isAggregate,
   isFirstClass,
+  isScalableVector,
   primitiveBits,
   scalarBits,
   scalarType,
@@ -11,8 +12,7 @@ import {
 
 function isValidBitcast(from: Type, to: Type): boolean {
   const [source, target] = [scalarType(from), scalarType(to)];
-  const isScalable = (type: Type): boolean => type.kind === "vector" && type.scalable;
-  if (isScalable(from) !== isScalable(to)) return false;
+  if (isScalableVector(from) !== isScalableVector(to)) return false;
   if (source.kind !== "pointer" && target.kind !== "pointer")
     return primitiveBits(from) === primitiveBits(to);
   if (source.kind !== "pointer" || target.kind !== "pointer") return false;

@@ -8,7 +8,7 @@ export interface Alignments {
   readonly preferred: number;
 }
 
-export interface PointerLayout extends Alignments {
+interface PointerLayout extends Alignments {
   readonly bits: number;
   readonly indexBits: number;
   readonly nonIntegral: boolean;

@@ -5,7 +5,7 @@ import { addressSpaceOf, withScalarType, type StructType, type Type } from "./ty
 export { DataLayoutError } from "./data-layout-syntax.ts";
 
 /** In bytes. `size` includes the padding at the end. */
-export interface StructLayout {
+interface StructLayout {
   readonly size: number;
   readonly alignment: number;
   readonly offsets: readonly number[];

@@ -71,21 +71,26 @@ const localScope = essential({ ...node, nonEmpty: true });
 const bounds = { lowerBound: bound, upperBound: bound, stride: bound };
 const signedPointer = (field: Field): Field => ({
   ...field,
-  shown: (valueOf) => valueOf("ptrAuthKey") !== 0,
+  shown: (valueOf) => valueOf("tag") === dwarf.tags.code("DW_TAG_LLVM_ptrauth_type"),
 });
 const rational = (field: Field, wanted: boolean): Field => ({
   ...field,
   shown: (valueOf) => (valueOf("kind") === 2) === wanted && (wanted || valueOf("factor") !== 0),
 });
 
-function layout(table: Record<string, Field>, visitedFirst = ""): NodeLayout {
+const holdingSyntaxes: readonly Field["syntax"][] = ["metadata", "integerOrMetadata", "list"];
+
+/** `visitedFirst` names, between spaces, the fields that LLVM numbers out of their printing order. */
+function layout(table: Record<string, Field>, visitedFirst?: string): NodeLayout {
   const names = Object.keys(table);
-  const fields = Object.values(table);
-  const holders = names.filter((_, index) => /etadata|list/.test(fields[index].syntax));
-  const visitOrder = [...new Set([...visitedFirst.split(" ").filter(Boolean), ...holders])].map((field) =>
-    names.indexOf(field),
-  );
-  return { names, fields, indexOf: new Map(names.map((field, index) => [field, index])), visitOrder };
+  const holders = names.filter((name) => holdingSyntaxes.includes(table[name].syntax));
+  const visited = visitedFirst ? new Set([...visitedFirst.split(" "), ...holders]) : holders;
+  return {
+    names,
+    fields: Object.values(table),
+    indexOf: new Map(names.map((name, index) => [name, index])),
+    visitOrder: Array.from(visited, (name) => names.indexOf(name)),
+  };
 }
 
 const layouts = {

@@ -2,7 +2,7 @@
 
 export type FloatKind = "half" | "bfloat" | "float" | "double" | "x86_fp80" | "fp128" | "ppc_fp128";
 
-export interface FloatFormat {
+interface FloatFormat {
   readonly width: number;
   /** The bits of the significand, the leading one included. */
   readonly precision: number;
@@ -36,7 +36,7 @@ export type ExactFloat =
 
 export type Rounding = "nearestEven" | "nearestAway" | "towardZero" | "up" | "down";
 
-export type FloatClass = "nan" | "infinity" | "zero" | "subnormal" | "normal";
+type FloatClass = "nan" | "infinity" | "zero" | "subnormal" | "normal";
 
 const payloadWidth = 112;
 export const quietBit = 1n << BigInt(payloadWidth - 1);

@@ -42,7 +42,7 @@ export class Argument extends ValueBase {
 /** The constants that a function's header can hold, in the order in which they are written. */
 export const headerConstants = ["prefix", "prologue", "personality"] as const;
 
-export type HeaderConstant = (typeof headerConstants)[number];
+type HeaderConstant = (typeof headerConstants)[number];
 
 export class IrFunction extends GlobalBase<FunctionType> implements Attributed {
   readonly kind = "function";

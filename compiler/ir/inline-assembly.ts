@@ -4,7 +4,7 @@ import { ValueBase } from "./value.ts";
 /** In the order in which they are written. */
 export const assemblyOptions = ["sideeffect", "alignstack", "inteldialect", "unwind"] as const;
 
-export type AssemblyOption = (typeof assemblyOptions)[number];
+type AssemblyOption = (typeof assemblyOptions)[number];
 
 /** The callee of a call to inline assembly. */
 export class InlineAssembly extends ValueBase {

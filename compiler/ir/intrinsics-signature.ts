@@ -117,7 +117,7 @@ function resultTypes(result: Type, patterns: readonly string[]): readonly Type[]
   return result.kind === "struct" && result.name === undefined && !result.packed ? result.fields : [];
 }
 
-export type IntrinsicMatch =
+type IntrinsicMatch =
   | { readonly overloads: Type[] }
   | { readonly mismatch: "return" | "argument" | "vararg" };
 

@@ -1,4 +1,4 @@
-export interface Linked<Item> {
+interface Linked<Item> {
   previous: Item | undefined;
   next: Item | undefined;
 }

@@ -25,7 +25,7 @@ export const inboundsFlags: number = Flag.inbounds | Flag.nusw;
 
 const wrapFlags = Flag.nuw | Flag.nsw;
 
-export interface OpcodeFacts {
+interface OpcodeFacts {
   readonly group: "binary" | "cast" | "terminator" | "other";
   /** The flags that it may carry. */
   readonly flags?: number;

@@ -2,7 +2,7 @@
 import type { TargetType, Type } from "./types.ts";
 
 /** `zero`: it has a `zeroinitializer`. `token`: it may not pass through a phi or a select. */
-export type TargetTypeProperty = "zero" | "global" | "local" | "token" | "vectorElement";
+type TargetTypeProperty = "zero" | "global" | "local" | "token" | "vectorElement";
 
 /** The first family whose pattern matches a name applies. */
 const families: readonly (readonly [RegExp, readonly TargetTypeProperty[]])[] = [

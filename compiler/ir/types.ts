@@ -120,6 +120,10 @@ export function isFirstClass(type: Type): boolean {
   return type.kind !== "function" && type.kind !== "void" && !(type.kind === "struct" && type.opaque);
 }
 
+export function isScalableVector(type: Type): boolean {
+  return type.kind === "vector" && type.scalable;
+}
+
 /** Whether both are scalars, or both are vectors of one length. */
 export function haveSameShape(a: Type, b: Type): boolean {
   if (a.kind !== "vector" || b.kind !== "vector") return a.kind !== "vector" && b.kind !== "vector";

@@ -1,6 +1,11 @@
 import { readFileSync } from "node:fs";
 import { parseLlvmArguments } from "../../support/llvm-arguments.ts";
-import { UsageError, type OptionTable, type ParsedArguments } from "../../support/options.ts";
+import {
+  renderOptionHelp,
+  UsageError,
+  type OptionTable,
+  type ParsedArguments,
+} from "../../support/options.ts";
 import { packagePath } from "../../support/package-path.ts";
 import type { ToolContext } from "../../support/tool.ts";
 import { UnsupportedError } from "../passes/pass.ts";
@@ -27,7 +32,18 @@ export function parseArguments<Table extends OptionTable>(
   );
 }
 
-export function describeVersion(): string {
+function describeVersion(): string {
   const { version } = JSON.parse(readFileSync(packagePath("package.json"), "utf8")) as { version: string };
   return `tslit ${version}, for the IR of LLVM version 22\n`;
+}
+
+/** What `--help` or `--version` prints, if one of them was given. */
+export function describeTool(
+  { name }: ToolContext,
+  overview: string,
+  table: OptionTable,
+  { help, version }: { help: boolean; version: boolean },
+): string | undefined {
+  if (!help) return version ? describeVersion() : undefined;
+  return `OVERVIEW: ${overview}\n\nUSAGE: ${name} [options] [input.ll]\n\nOPTIONS:\n${renderOptionHelp(table)}`;
 }

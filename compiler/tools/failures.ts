@@ -9,6 +9,10 @@ import { UnsupportedError } from "../passes/pass.ts";
 /** A fault in the user's input, which LLVM reports too. The message is complete and ready to print. */
 export class InputError extends Error {}
 
+export function inputError(context: ToolContext, message: string): InputError {
+  return new InputError(encodeText(`${context.name}: ${message}\n`));
+}
+
 /** What a command is working on, kept up to date for the message if it should fail. */
 export interface Progress {
   source?: Source;

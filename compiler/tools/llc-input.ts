@@ -7,9 +7,11 @@ import type { Module } from "../ir/module.ts";
 import { parseModule } from "../ir/parser/parse-module.ts";
 import { UnsupportedError } from "../passes/pass.ts";
 import { defaultDataLayout } from "../targets/default-data-layout.ts";
-import { TargetInfo } from "../targets/target-info.ts";
+import type { TargetInfo } from "../targets/target-info.ts";
 import { normaliseTriple, parseTriple } from "../targets/triple.ts";
-import { applyProcessor, inputError, verifyInput } from "./module-files.ts";
+import { inputError } from "./failures.ts";
+import { verifyInput } from "./module-files.ts";
+import { applyProcessor, architectureNamed, targetFor } from "./module-target.ts";
 
 interface BackendRow {
   load(): Promise<{ default: Backend }>;
@@ -35,7 +37,7 @@ const backends: Readonly<Record<string, BackendRow | undefined>> = {
 function chooseTriple(context: ToolContext, written: string, { mtriple, march }: LlcValues): string {
   let triple = mtriple ? normaliseTriple(mtriple) : written;
   if (march) {
-    if (parseTriple(march.replace("x86-64", "x86_64").replace(/^x86$/, "i386")).architecture === "unknown")
+    if (parseTriple(architectureNamed(march)).architecture === "unknown")
       throw inputError(context, `error: invalid target '${march}'.`);
     triple = (triple || "unknown-unknown-unknown").replace(/^[^-]*/, march);
   } else if (triple && parseTriple(triple).architecture === "unknown") {
@@ -88,11 +90,6 @@ export async function readIr(
   });
   verifyInput(context, module, { path: source.name, values: options });
   applyDefaults(module, options);
-  const target = new TargetInfo(module.triple, {
-    cpu: options.mcpu,
-    features: options.mattr,
-    relocationModel: options["relocation-model"],
-    codeModel: options["code-model"],
-  });
+  const target = targetFor(module.triple, options);
   return { module, target, backend: (await rowOf(module.triple).load()).default };
 }

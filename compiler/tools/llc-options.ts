@@ -1,19 +1,9 @@
-import {
-  flag,
-  oneOf,
-  parseUnsigned,
-  repeated,
-  single,
-  type Option,
-  type OptionTable,
-} from "../../support/options.ts";
+import { flag, oneOf, parseUnsigned, single, type Option, type OptionTable } from "../../support/options.ts";
 import { amdgpuOptions } from "../targets/amdgpu/options.ts";
 import { nvptxOptions } from "../targets/nvptx/options.ts";
-import { moduleOptions } from "./module-options.ts";
+import { moduleOptions, passList } from "./module-options.ts";
 
 const passName = (help: string): Option<string> => single(help, String, "", { valueName: "pass" });
-const passList = (help: string): Option<readonly string[]> =>
-  repeated(help, (text) => text.split(","), { valueName: "passes" });
 const denormalMode = (what: string): Option<string | undefined> =>
   single(
     `What ${what} operations do with subnormal numbers`,

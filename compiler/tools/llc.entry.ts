@@ -1,14 +1,13 @@
 import { toBytes, type ByteString } from "../../support/bytes.ts";
-import { renderOptionHelp } from "../../support/options.ts";
 import { ToolAbort, type Tool, type ToolContext } from "../../support/tool.ts";
 import { FatalError, type Backend, type Compilation, type LlcValues } from "../codegen/backend.ts";
 import { choosePasses, runPasses, stopsEarly } from "../codegen/pass-driver.ts";
 import { UnsupportedError } from "../passes/pass.ts";
-import { describeVersion, parseArguments } from "./arguments.ts";
-import { compilerTool, InputError, type Progress } from "./failures.ts";
+import { describeTool, parseArguments } from "./arguments.ts";
+import { compilerTool, InputError, inputError, type Progress } from "./failures.ts";
 import { readIr } from "./llc-input.ts";
 import { llcOptions } from "./llc-options.ts";
-import { inputError, readSource, writeOutput } from "./module-files.ts";
+import { readSource, writeOutput } from "./module-files.ts";
 
 function outputPath(input: string, { o, filetype }: LlcValues): string {
   if (o || input === "-") return o || "-";
@@ -22,13 +21,10 @@ async function render(backend: Backend, compilation: Compilation): Promise<ByteS
 }
 
 async function compile(context: ToolContext, progress: Progress): Promise<void> {
-  const { name, stdout, stderr } = context;
+  const { stdout, stderr } = context;
   const { values: options, given, positionals } = parseArguments(context, llcOptions);
-  if (options.help)
-    return stdout.write(
-      `OVERVIEW: Compiles LLVM IR for NVPTX and AMDGPU\n\nUSAGE: ${name} [options] [input.ll]\n\nOPTIONS:\n${renderOptionHelp(llcOptions)}`,
-    );
-  if (options.version) return stdout.write(describeVersion());
+  const description = describeTool(context, "Compiles LLVM IR for NVPTX and AMDGPU", llcOptions, options);
+  if (description) return stdout.write(description);
   if (!/^[0-3]$/.test(options.O)) throw inputError(context, "error: invalid optimization level.");
   if (options.filetype === "obj") throw new UnsupportedError("object files; assemble the text instead");
 

@@ -1,28 +1,23 @@
 // Reading a module for a target and writing the result, as every command of the compiler does.
 import { encodeText, isUtf16, toBytes, toByteString, type ByteString } from "../../support/bytes.ts";
-import type { OptionValues } from "../../support/options.ts";
 import { Source } from "../../support/source.ts";
 import { describeSystemError } from "../../support/system-error.ts";
 import { readToolFile, writeToolFile } from "../../support/tool-files.ts";
 import type { ToolContext } from "../../support/tool.ts";
-import { DataLayout, DataLayoutError } from "../ir/data-layout.ts";
-import type { IrFunction } from "../ir/function.ts";
 import type { Module } from "../ir/module.ts";
 import { parseModule, type ParseOptions } from "../ir/parser/parse-module.ts";
 import { stripDebugInfo } from "../ir/strip-debug-info.ts";
 import { UnsupportedError } from "../passes/pass.ts";
-import { defaultDataLayout } from "../targets/default-data-layout.ts";
-import { TargetInfo } from "../targets/target-info.ts";
-import { normaliseTriple, parseTriple } from "../targets/triple.ts";
+import type { TargetInfo } from "../targets/target-info.ts";
+import { normaliseTriple } from "../targets/triple.ts";
 import { verifyModule } from "../verifier/verify.ts";
-import { InputError, type Progress } from "./failures.ts";
-import type { moduleOptions } from "./module-options.ts";
-
-type Values = OptionValues<typeof moduleOptions>;
+import { InputError, inputError, type Progress } from "./failures.ts";
+import type { ModuleValues } from "./module-options.ts";
+import { applyProcessor, checkDataLayout, chooseTarget, inferDataLayout } from "./module-target.ts";
 
 export interface ModuleRequest {
   readonly path: string;
-  readonly values: Values;
+  readonly values: ModuleValues;
   readonly typedPointers?: ParseOptions["typedPointers"];
   /** Those that the command is meant for, although LLVM has no back end for them. */
   readonly architectures?: readonly string[];
@@ -32,10 +27,6 @@ const bitcodeMagic = /^(BC\xc0\xde|\xde\xc0\x17\x0b)/;
 
 const maxMegabytes = 200;
 const tooLarge = (): UnsupportedError => new UnsupportedError(`an input of more than ${maxMegabytes} MB`);
-
-export function inputError(context: ToolContext, message: string): InputError {
-  return new InputError(encodeText(`${context.name}: ${message}\n`));
-}
 
 async function readBytes(context: ToolContext, path: string): Promise<Uint8Array> {
   try {
@@ -58,70 +49,16 @@ export async function readSource(context: ToolContext, path: string, progress: P
   return source;
 }
 
-function checkDataLayout(context: ToolContext, text: string): void {
-  try {
-    DataLayout.parse(text);
-  } catch (error) {
-    throw error instanceof DataLayoutError
-      ? inputError(context, `<unknown>:0: error: ${error.message}`)
-      : error;
-  }
-}
-
-function inferDataLayout(context: ToolContext, triple: string): string {
-  const layout = triple && defaultDataLayout(parseTriple(triple));
-  if (layout === undefined)
-    context.stderr.write(`${context.name}: warning: failed to infer data layout from target triple\n`);
-  return layout ?? "";
-}
-
-function chooseTarget(
-  context: ToolContext,
-  triple: string,
-  { values, architectures = [] }: ModuleRequest,
-): TargetInfo {
-  const [architecture] = triple.split("-");
-  const chosen =
-    triple && values.march
-      ? triple.replace(architecture, values.march.replace("x86-64", "x86_64").replace(/^x86$/, "i386"))
-      : triple;
-  const target = new TargetInfo(chosen, {
-    cpu: values.mcpu,
-    features: values.mattr,
-    relocationModel: values["relocation-model"],
-    codeModel: values["code-model"],
-  });
-  if (target.isKnown || ["", "unknown", ...architectures].includes(architecture)) return target;
-  if (target.triple.architecture === "unknown")
-    throw inputError(context, `unrecognized architecture '${chosen.split("-")[0]}' provided.`);
-  const reason = `unable to get target for '${triple}', see --version and --triple.`;
-  context.stderr.write(
-    `${context.name}: WARNING: failed to create target machine for '${triple}': ${reason}\n`,
-  );
-  return target;
-}
-
-/** A function keeps the processor that it names, and gains the features after its own. */
-export function applyProcessor(
-  module: { readonly functions: Iterable<IrFunction> },
-  { mcpu, mattr }: Pick<Values, "mcpu" | "mattr">,
-): void {
-  for (const fn of module.functions) {
-    if (mcpu && fn.attributes.getString("target-cpu") === undefined)
-      fn.attributes = fn.attributes.withString("target-cpu", mcpu);
-    if (mattr.length === 0) continue;
-    const features = [fn.attributes.getString("target-features"), ...mattr].filter(Boolean);
-    fn.attributes = fn.attributes.withString("target-features", features.join());
-  }
-}
-
 const debugInfoVersion = 3n;
 
 /** Debug info that is broken or of another version costs a warning, and is dropped. Other faults are errors. */
 export function verifyInput(
   context: ToolContext,
   module: Module,
-  { path, values }: { path: string; values: Pick<Values, "disable-verify" | "disable-upgrade-debug-info"> },
+  {
+    path,
+    values,
+  }: { path: string; values: Pick<ModuleValues, "disable-verify" | "disable-upgrade-debug-info"> },
 ): void {
   const warn = (text: ByteString): void => context.stderr.write(toBytes(text));
   const version = module.integerFlag("Debug Info Version") ?? 0n;
@@ -166,7 +103,7 @@ export async function readModule(
   });
 
   verifyInput(context, module, request);
-  const target = chooseTarget(context, module.triple, request);
+  const target = chooseTarget(context, module.triple, values, request.architectures);
   if (target.triple.architecture !== "unknown") applyProcessor(module, values);
   return { module, target };
 }

@@ -1,4 +1,12 @@
-import { flag, oneOf, repeated, single, type OptionTable } from "../../support/options.ts";
+import {
+  flag,
+  oneOf,
+  repeated,
+  single,
+  type Option,
+  type OptionTable,
+  type OptionValues,
+} from "../../support/options.ts";
 import { codeModels, relocationModels } from "../targets/target-info.ts";
 
 function parseFeatures(text: string): string[] {
@@ -8,6 +16,9 @@ function parseFeatures(text: string): string[] {
     .filter(Boolean)
     .map((feature) => (/^[+-]/.test(feature) ? feature : `+${feature}`));
 }
+
+export const passList = (help: string): Option<readonly string[]> =>
+  repeated(help, (text) => text.split(","), { valueName: "passes" });
 
 /** The options of every command that reads a module and writes a file. */
 export const moduleOptions = {
@@ -29,3 +40,5 @@ export const moduleOptions = {
   help: flag("Show this help", { aliases: ["h"] }),
   version: flag("Show the version"),
 } satisfies OptionTable;
+
+export type ModuleValues = OptionValues<typeof moduleOptions>;

@@ -1,23 +1,18 @@
 import { toBytes } from "../../support/bytes.ts";
-import {
-  renderOptionHelp,
-  UsageError,
-  type OptionValues,
-  type ParsedArguments,
-} from "../../support/options.ts";
+import { UsageError, type OptionValues, type ParsedArguments } from "../../support/options.ts";
 
 import type { Tool } from "../../support/tool.ts";
 import { stripDebugInfo } from "../ir/strip-debug-info.ts";
 import { printUnit } from "../passes/checks/print.ts";
 import type { Pass } from "../passes/pass.ts";
-import { describeVersion, parseArguments } from "./arguments.ts";
+import { describeTool, parseArguments } from "./arguments.ts";
 import { compilerTool } from "./failures.ts";
 import { readModule, writeOutput, type ModuleRequest } from "./module-files.ts";
 import { optionsWith, type optOptions } from "./opt-options.ts";
 import { PassRunner, type Instrumentation } from "./pass-runner.ts";
 import { parsePipeline, PipelineError, type Levels, type Stage } from "./pipeline.ts";
 
-export interface OptFlavour extends Pick<ModuleRequest, "typedPointers" | "architectures"> {
+interface OptFlavour extends Pick<ModuleRequest, "typedPointers" | "architectures"> {
   readonly levels?: Levels;
   readonly overview: string;
   readonly passes: readonly Pass[];
@@ -56,8 +51,10 @@ function chooseStages(
 function instrumentationOf(values: OptionValues<typeof optOptions>): Instrumentation {
   return {
     verify: values["verify-each"] ? "after each pass" : values["disable-verify"] ? "never" : "at the end",
-    printBefore: values["print-before-all"],
-    printAfter: values["print-after-all"],
+    printsBefore: ({ name }) => values["print-before-all"] || values["print-before"].includes(name),
+    printsAfter: ({ name }) => values["print-after-all"] || values["print-after"].includes(name),
+    printedFunctions: values["filter-print-funcs"],
+    printsWholeModule: values["print-module-scope"],
     time: values["time-passes"],
   };
 }
@@ -70,11 +67,8 @@ export function createOptTool(flavour: OptFlavour): Tool {
     const { name, stdout, stderr } = context;
     const parsed = parseArguments(context, table);
     const { values, positionals } = parsed;
-    if (values.help)
-      return stdout.write(
-        `OVERVIEW: ${overview}\n\nUSAGE: ${name} [options] [input.ll]\n\nOPTIONS:\n${renderOptionHelp(table)}`,
-      );
-    if (values.version) return stdout.write(describeVersion());
+    const description = describeTool(context, overview, table, values);
+    if (description) return stdout.write(description);
     if (values["print-passes"]) return stdout.write(listPasses(passes));
 
     const stages = chooseStages(name, parsed, flavour);
@@ -84,6 +78,7 @@ export function createOptTool(flavour: OptFlavour): Tool {
       progress,
     );
     if (values["strip-debug"]) stripDebugInfo(module);
+    if (values["strip-named-metadata"]) module.namedMetadata.clear();
     const report = (text: string): void => stderr.write(toBytes(text));
     const shared = { module, target, options: values, given: new Set<string>(parsed.given), report };
     await new PassRunner(shared, instrumentationOf(values), progress).run(stages);

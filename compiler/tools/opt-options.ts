@@ -1,6 +1,6 @@
-import { flag, single, type Option, type OptionTable } from "../../support/options.ts";
+import { flag, repeated, single, type Option, type OptionTable } from "../../support/options.ts";
 import type { Pass } from "../passes/pass.ts";
-import { moduleOptions } from "./module-options.ts";
+import { moduleOptions, passList } from "./module-options.ts";
 import type { Levels } from "./pipeline.ts";
 
 /** LLVM's options that only make it check its own analyses. */
@@ -25,9 +25,17 @@ export const optOptions = {
   }),
   S: flag("Write the output as text, which it always is"),
   f: flag("Accepted: text can always go to a terminal", { hidden: true }),
+  "preserve-bc-uselistorder": flag("Accepted: no bitcode is written", { hidden: true }),
   "disable-output": flag("Write no output"),
   "strip-debug": flag("Remove the debug info before the passes run"),
+  "strip-named-metadata": flag("Remove the named metadata before the passes run"),
   "verify-each": flag("Verify the IR after each pass"),
+  "print-before": passList("Print the IR to standard error before these passes"),
+  "print-after": passList("Print the IR to standard error after these passes"),
+  "print-module-scope": flag("In those dumps, print the whole module for a function"),
+  "filter-print-funcs": repeated("Dump only these functions", (text) => text.split(","), {
+    valueName: "names",
+  }),
   "print-before-all": flag("Print the IR to standard error before each pass"),
   "print-after-all": flag("Print the IR to standard error after each pass"),
   "time-passes": flag("Report the time that each pass took"),

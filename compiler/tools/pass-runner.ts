@@ -11,8 +11,11 @@ import type { Stage, Step } from "./pipeline.ts";
 
 export interface Instrumentation {
   readonly verify: "never" | "at the end" | "after each pass";
-  readonly printBefore: boolean;
-  readonly printAfter: boolean;
+  printsBefore(pass: Pass): boolean;
+  printsAfter(pass: Pass): boolean;
+  /** If there are none, all are printed. */
+  readonly printedFunctions: readonly string[];
+  readonly printsWholeModule: boolean;
   readonly time: boolean;
 }
 
@@ -59,19 +62,28 @@ export class PassRunner {
     };
   }
 
-  private instrument(pass: Pass, unit: Unit, run: () => void): void {
-    const { printBefore, printAfter, verify: when } = this.instrumentation;
-    const fn = unit instanceof Module ? undefined : unit;
-    const dump = (moment: string): void =>
-      this.context.report(
-        `; *** IR Dump ${moment} ${pass.title} on ${fn?.name ?? "[module]"} ***\n${printUnit(unit)}`,
-      );
-    this.progress.activity = `in pass '${pass.name}'${fn ? ` on @${fn.name}` : ""}`;
-    this.progress.sourceOffset = fn?.sourceOffset;
+  private dump(moment: "Before" | "After", pass: Pass, unit: Unit): void {
+    const { module, report } = this.context;
+    const { printedFunctions, printsWholeModule } = this.instrumentation;
+    const heading = `; *** IR Dump ${moment} ${pass.title} on ${unit instanceof Module ? "[module]" : unit.name} ***\n`;
+    const functions = unit instanceof Module ? [...unit.functions] : [unit];
+    const chosen =
+      printedFunctions.length === 0
+        ? [unit]
+        : functions.filter(({ name }) => printedFunctions.includes(name));
+    if (chosen.length > 0) report(heading + (printsWholeModule ? [module] : chosen).map(printUnit).join(""));
+  }
 
-    if (printBefore && !pass.readOnly) dump("Before");
-    this.timer.time(pass.title, run);
-    if (printAfter && !pass.readOnly) dump("After");
-    if (when === "after each pass" && !pass.readOnly) verify(unit);
+  private instrument(pass: Pass, unit: Unit, run: () => void): void {
+    const { instrumentation, progress } = this;
+    const fn = unit instanceof Module ? undefined : unit;
+    progress.activity = `in pass '${pass.name}'${fn ? ` on @${fn.name}` : ""}`;
+    progress.sourceOffset = fn?.sourceOffset;
+    if (!pass.readOnly && instrumentation.printsBefore(pass)) this.dump("Before", pass, unit);
+    if (instrumentation.time) this.timer.time(pass.title, run);
+    else run();
+    if (pass.readOnly) return;
+    if (instrumentation.printsAfter(pass)) this.dump("After", pass, unit);
+    if (instrumentation.verify === "after each pass") verify(unit);
   }
 }

@@ -4,11 +4,10 @@ const rule = `===${"-".repeat(73)}===\n`;
 export class PassTimer {
   private readonly seconds = new Map<string, number>();
 
-  time<Result>(title: string, run: () => Result): Result {
+  time(title: string, run: () => void): void {
     const start = process.hrtime.bigint();
-    const result = run();
+    run();
     this.seconds.set(title, (this.seconds.get(title) ?? 0) + Number(process.hrtime.bigint() - start) / 1e9);
-    return result;
   }
 
   render(): string {

@@ -50,20 +50,19 @@ function parseParameters(pass: Pass, text = ""): OptionValues<OptionTable> {
   const table = pass.parameters ?? {};
   const values = initialValues(table);
   for (const parameter of text.split(";").filter(Boolean)) {
-    const invalid = new PipelineError(
-      `invalid ${pass.title.replace(/Pass$/, "")} pass parameter '${parameter}'`,
-    );
+    const invalid = (): PipelineError =>
+      new PipelineError(`invalid ${pass.title.replace(/Pass$/, "")} pass parameter '${parameter}'`);
     const [written, value] = parameter.split("=") as [string, string?];
     const negated = !Object.hasOwn(table, written) && value === undefined;
     const name = negated ? written.replace(/^no-/, "") : written;
     if (!Object.hasOwn(table, name) && pass.readOnly && llvmHas("pass", name))
       throw new UnsupportedError(`the analysis '${name}'`);
     if (!Object.hasOwn(table, name) || (table[name].takesValue === "always") !== (value !== undefined))
-      throw invalid;
+      throw invalid();
     try {
       values[name] = table[name].update(values[name], negated ? "false" : value);
     } catch (error) {
-      throw error instanceof OptionValueError ? invalid : error;
+      throw error instanceof OptionValueError ? invalid() : error;
     }
   }
   return values;

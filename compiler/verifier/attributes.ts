@@ -11,7 +11,7 @@ import { isValidCast } from "../ir/casts.ts";
 import type { IrFunction } from "../ir/function.ts";
 import type { CallInstruction } from "../ir/instructions/calls.ts";
 import type { FunctionType, Type } from "../ir/types.ts";
-import { hasIntrinsicName } from "./functions.ts";
+import { hasIntrinsicName } from "./intrinsics/identify.ts";
 import { checkNotBoth, checkParameterAttributes } from "./parameter-attributes.ts";
 import { checkStringAttributes } from "./string-attributes.ts";
 import type { Verifier } from "./verifier.ts";
@@ -143,6 +143,9 @@ function checkFunctionAttributes(verifier: Verifier, holder: Holder, type: Funct
     if (index >= type.parameters.length) fail(`${what} is out of bounds`, holder);
     if (type.parameters[index].kind !== "integer") fail(`${what} must refer to an integer parameter`, holder);
   });
+  // A function's own has become its alignment.
+  if (attributes.has("align"))
+    fail(`Attribute 'align ${attributes.get("align")}' does not apply to functions!`, holder);
   checkStringAttributes(verifier, holder, type);
 }
 

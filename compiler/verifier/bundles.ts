@@ -1,11 +1,8 @@
 import type { CallInstruction } from "../ir/instructions/calls.ts";
 import type { Value } from "../ir/value.ts";
+import { isCallTo } from "./intrinsics/identify.ts";
 import type { FunctionFacts } from "./verifier.ts";
 import { check } from "./violation.ts";
-
-export function isCallTo(value: Value, intrinsic: string): boolean {
-  return (value.kind === "call" || value.kind === "invoke") && value.intrinsic === intrinsic;
-}
 
 type Rule = (inputs: readonly Value[], call: CallInstruction) => void;
 

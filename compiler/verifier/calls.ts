@@ -11,7 +11,7 @@ import type { Use, Value } from "../ir/value.ts";
 import { checkAttributes } from "./attributes.ts";
 import { checkBundles } from "./bundles.ts";
 import { isCallableConvention } from "./calling-conventions.ts";
-import { hasIntrinsicName } from "./functions.ts";
+import { hasIntrinsicName } from "./intrinsics/identify.ts";
 import { checkIntrinsicCall } from "./intrinsics/intrinsics.ts";
 import { checkMustTail } from "./tail-calls.ts";
 import type { FunctionFacts, Verifier } from "./verifier.ts";

@@ -3,19 +3,19 @@ import type { BasicBlock } from "../ir/basic-block.ts";
 import type { IrFunction } from "../ir/function.ts";
 import { isTokenLike } from "../ir/target-types.ts";
 import { isFirstClass, type Type } from "../ir/types.ts";
-import type { Value } from "../ir/value.ts";
 import { checkAttributes } from "./attributes.ts";
 import { checkConvention } from "./calling-conventions.ts";
 import { checkConvergence } from "./convergence.ts";
 import { checkSiblingUnwinds } from "./funclets.ts";
 import { checkGlobal } from "./globals.ts";
 import { checkInstruction } from "./instructions.ts";
+import { hasIntrinsicName } from "./intrinsics/identify.ts";
 import { checkIntrinsicDeclaration } from "./intrinsics/intrinsics.ts";
 import { checkSwiftError } from "./memory.ts";
 import { checkDebugRecords, checkLocationScopes } from "./metadata/debug-records.ts";
 import { checkFunctionAttachments } from "./metadata/function-attachments.ts";
 import { FunctionFacts, type Verifier } from "./verifier.ts";
-import { check } from "./violation.ts";
+import { check, fail } from "./violation.ts";
 
 /** How messages name a type that only intrinsics may take or return. */
 function intrinsicOnlyKind(type: Type): string | undefined {
@@ -26,20 +26,16 @@ function intrinsicOnlyKind(type: Type): string | undefined {
       : undefined;
 }
 
-export function hasIntrinsicName(value: Value | undefined): boolean {
-  return value?.kind === "function" && value.name.startsWith("llvm.");
-}
-
 function checkSignature(verifier: Verifier, owner: IrFunction): void {
   const isIntrinsic = hasIntrinsicName(owner);
   for (const argument of owner.args) {
     check(isFirstClass(argument.type), "Function arguments must have first-class types!", argument);
     const special = isIntrinsic ? undefined : intrinsicOnlyKind(argument.type);
-    if (special) check(false, `Function takes ${special} but isn't an intrinsic`, argument, owner);
+    if (special) fail(`Function takes ${special} but isn't an intrinsic`, argument, owner);
     if (argument.attributes.has("swifterror")) verifier.run(checkSwiftError, argument);
   }
   const special = isIntrinsic ? undefined : intrinsicOnlyKind(owner.returnType);
-  if (special) check(false, `Function returns a ${special} but isn't an intrinsic`, owner);
+  if (special) fail(`Function returns a ${special} but isn't an intrinsic`, owner);
 }
 
 function checkHeader(verifier: Verifier, owner: IrFunction): void {
@@ -115,7 +111,7 @@ function checkPhiEntries(block: BasicBlock): void {
 function checkTerminators(owner: IrFunction): void {
   for (const block of owner.blocks) {
     if (!block.instructions.last?.isTerminator)
-      check(false, `Basic Block in function '${owner.name}' does not have terminator!`, block);
+      fail(`Basic Block in function '${owner.name}' does not have terminator!`, block);
   }
 }
 

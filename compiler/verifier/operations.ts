@@ -75,15 +75,10 @@ export function checkOperation(verifier: Verifier, instruction: Instruction): vo
         instruction.condition,
       );
     case "icmp":
-      return check(
-        instruction.left.type === instruction.right.type,
-        "Both operands to ICmp instruction are not of the same type!",
-        instruction,
-      );
     case "fcmp":
-      return check(
-        instruction.left.type === instruction.right.type,
-        "Both operands to FCmp instruction are not of the same type!",
+      if (instruction.left.type === instruction.right.type) return;
+      return fail(
+        `Both operands to ${instruction.kind === "icmp" ? "ICmp" : "FCmp"} instruction are not of the same type!`,
         instruction,
       );
     case "phi":

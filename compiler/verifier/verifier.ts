@@ -2,7 +2,7 @@ import { dominatorsOf, type Dominators } from "../analysis/control-flow.ts";
 import { DebugRecord } from "../ir/debug-record.ts";
 import type { IrFunction } from "../ir/function.ts";
 import type { Instruction } from "../ir/instruction.ts";
-import { MetadataNode, ValueMetadata } from "../ir/metadata.ts";
+import { MetadataNode, ValueMetadata, type Metadata } from "../ir/metadata.ts";
 import type { Module } from "../ir/module.ts";
 import { instructionText } from "../ir/printer/print-instruction.ts";
 import { debugRecordText, metadataText, nodeText } from "../ir/printer/print-metadata.ts";
@@ -10,6 +10,7 @@ import { moduleText } from "../ir/printer/print-module.ts";
 import { Printer } from "../ir/printer/printer.ts";
 import type { Type } from "../ir/types.ts";
 import { isInstruction, ValueBase, type Value } from "../ir/value.ts";
+import type { Assignment } from "./metadata/assignments.ts";
 import type { AccessField } from "./metadata/type-based-aliasing.ts";
 import { Violation, type Subject } from "./violation.ts";
 
@@ -53,6 +54,8 @@ export class Verifier {
   readonly subprogramOwners = new Map<MetadataNode, IrFunction>();
   /** For each function, how many allocas it escapes and how many others try to recover. */
   readonly frames = new Map<IrFunction, { escaped?: number; recovered: number }>();
+  /** For each `!DIAssignID`, the first instruction that has it and the first record that names it. */
+  readonly assignments = new Map<Metadata, Assignment>();
   /** The aliases whose targets are known to be good. */
   readonly soundAliases = new Set<Value>();
   /** What is known of the types that `!tbaa` tags name. */

@@ -5,7 +5,7 @@ import type { Type } from "../ir/types.ts";
 import type { Value } from "../ir/value.ts";
 
 /** Text that is shown as it is, where a plain string would be taken for metadata. */
-export interface Verbatim {
+interface Verbatim {
   readonly text: string;
 }
 

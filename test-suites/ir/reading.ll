@@ -17,12 +17,12 @@ target triple = "nvptx64-nvidia-cuda"
 ; CHECK: @cast = global <2 x ptr addrspace(1)> <ptr addrspace(1) addrspacecast (ptr null to ptr addrspace(1)), ptr
 
 /* Numbers may skip, and an intrinsic needs neither a declaration nor its suffix. */
-define i64 @f(i64 %4) readnone {
+define i64 @f(i64 %4) readnone memory(read) vscale_range(0, 0) {
   %7 = alloca i128
   %9 = call i64 @llvm.ctpop(i64 %4), !first !1, !second !2
   ret i64 %9
 }
-; CHECK:      ; Function Attrs: memory(none)
+; CHECK:      ; Function Attrs: memory(none){{$}}
 ; CHECK-NEXT: define i64 @f(i64 %0)
 ; CHECK-NEXT:   %2 = alloca i128, align 16
 ; CHECK-NEXT:   %3 = call i64 @llvm.ctpop.i64(i64 %0), !first !0, !second !0

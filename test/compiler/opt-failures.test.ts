@@ -36,6 +36,11 @@ t.match(
 );
 
 t.equal(
+  await inconclusive(opt, [], Buffer.alloc(200_000_001)),
+  "opt: <stdin>: error: unsupported: an input of more than 200 MB",
+);
+
+t.equal(
   await withPass((fn) => {
     throw new UnsupportedError("a return", fn.entry.terminator);
   }),

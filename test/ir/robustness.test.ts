@@ -94,3 +94,15 @@ t.equal(
   0,
   "a chain of numbered nodes has no limit",
 );
+
+const loop = await read(
+  `; dbg\ndefine void @f() {\nret void, !llvm.loop !0\n}\n${links}!50000 = !DILocation(scope: !{})`,
+);
+t.match(loop, { exitCode: 0, stdout: /ret void\n/ }, "and can be stripped of its locations");
+
+t.equal(
+  (await read("%t = type {%u}\n@g = external global %t\n%u = type {i8}\n@h = global %t zeroinitializer"))
+    .exitCode,
+  0,
+  "a type gains a size when the struct that it holds is defined",
+);

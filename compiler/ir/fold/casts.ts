@@ -17,7 +17,8 @@ import { haveSameShape, scalarBits, scalarType, type Type } from "../types.ts";
 import { foldExtractElement } from "./elements.ts";
 import { buildAggregate, foldLanes } from "./lanes.ts";
 
-const expressionCasts = new Set<CastOpcode>([
+/** The casts that a constant expression can be. */
+export const expressionCasts: ReadonlySet<CastOpcode> = new Set<CastOpcode>([
   "trunc",
   "ptrtoint",
   "ptrtoaddr",

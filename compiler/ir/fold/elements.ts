@@ -10,10 +10,8 @@ import {
   undef,
   type Constant,
 } from "../constants.ts";
-import { elementCount, scalarType, type Type } from "../types.ts";
+import { elementCount, isScalableVector, scalarType, type Type } from "../types.ts";
 import { buildAggregate, foldLanes } from "./lanes.ts";
-
-const isScalableVector = (type: Type): boolean => type.kind === "vector" && type.scalable;
 
 function isNeverPoison(value: Constant): boolean {
   if (value.kind === "aggregate") return value.operands.every(isNeverPoison);

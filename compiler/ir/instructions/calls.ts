@@ -10,7 +10,7 @@ export interface OperandBundle {
   readonly inputs: readonly Value[];
 }
 
-export interface CallExtras {
+interface CallExtras {
   readonly bundles?: readonly OperandBundle[];
   /** An invoke's normal and unwind blocks, or a callbr's default and indirect ones. */
   readonly successors?: readonly BasicBlock[];

@@ -1,7 +1,7 @@
 // The instructions that compute a value from their operands alone.
 import { InstructionBase } from "../instruction.ts";
 import type { BinaryOpcode, CastOpcode, FloatPredicate, IntegerPredicate } from "../opcodes.ts";
-import { memberType, scalarType, withScalarType, type Type } from "../types.ts";
+import { isScalableVector, memberType, scalarType, withScalarType, type Type } from "../types.ts";
 import type { Value } from "../value.ts";
 
 export type Operation =
@@ -125,7 +125,7 @@ export class InsertElement extends InstructionBase<"insertelement"> {
 }
 
 export function shuffleResultType(input: Type, mask: readonly number[]): Type {
-  return input.context.vector(scalarType(input), mask.length, input.kind === "vector" && input.scalable);
+  return input.context.vector(scalarType(input), mask.length, isScalableVector(input));
 }
 
 export class ShuffleVector extends TwoOperands<"shufflevector"> {

@@ -137,8 +137,13 @@ export class GlobalScope {
       for (const { offset } of blocks.values())
         this.parser.fail("expected function name in blockaddress", offset);
     }
-    for (const [key, { offset }] of inReportingOrder(this.forward))
+    for (const [key, { placeholder, offset }] of inReportingOrder(this.forward)) {
+      if (
+        placeholder.users.some((user) => user.kind === "expression" && user.opcode === "dso_local_equivalent")
+      )
+        this.parser.fail(`unknown function '${key}' referenced by dso_local_equivalent`, offset);
       this.parser.fail(`use of undefined value '@${key}'`, offset);
+    }
   }
 
   private placeholder(type: Type): GlobalVariable {

@@ -23,25 +23,22 @@ export type Key = string | number;
 
 const [digit, wordCharacter, nameCharacter, labelCharacter] = [1, 2, 4, 8];
 
-const classes = Uint8Array.from({ length: 256 }, (_, code) => {
-  const character = String.fromCharCode(code);
-  return (
-    (/\d/.test(character) ? digit : 0) |
-    (/\w/.test(character) ? wordCharacter : 0) |
-    (/[-\w$.]/.test(character) ? nameCharacter : 0) |
-    (/[-\w$.:]/.test(character) ? labelCharacter : 0)
-  );
-});
-
-const punctuation = Array.from({ length: 256 }, (_, code) =>
-  "=,*[]{}<>()|:".split("").find((mark) => mark.charCodeAt(0) === code),
-);
-
+const classes = new Uint8Array(256);
+for (const [characters, bits] of [
+  ["0123456789", digit | wordCharacter | nameCharacter | labelCharacter],
+  ["abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_", wordCharacter | nameCharacter | labelCharacter],
+  ["-$.", nameCharacter | labelCharacter],
+  [":", labelCharacter],
+] as const) {
+  for (const character of characters) classes[character.charCodeAt(0)] = bits;
+}
+const punctuation = Array<string | undefined>(256).fill(undefined);
+for (const mark of "=,*[]{}<>()|:".split("")) punctuation[mark.charCodeAt(0)] = mark;
 const numberPattern = /0x[KLMHR]?[\dA-Fa-f]+|[-+]?\d+\.\d*(?:[eE][-+]?\d+)?/y;
 const maxExactDigits = 15;
 
 /** Recent keywords by hash. Each is the engine's own copy of the string, which compares in one step. */
-const knownWords = Array.from({ length: 2048 }, () => "");
+const knownWords = Array<string>(2048).fill("");
 
 export function unescaped(text: string): string {
   if (!text.includes("\\")) return text;
@@ -62,7 +59,7 @@ function bytesOf(source: Source): Uint8Array {
   return bytes;
 }
 
-/** Holds one token at a time, and has the steps that every part of the parser takes. */
+/** Holds one token at a time. */
 export class Lexer {
   readonly source: Source;
   token: string = Token.end;
@@ -91,66 +88,6 @@ export class Lexer {
     throw new DiagnosticError({ severity: "error", message, source: this.source, offset });
   }
 
-  /** A method, because TypeScript would take a comparison with `token` to hold across `advance`. */
-  at(token: string): boolean {
-    return this.token === token;
-  }
-
-  accept(token: string): boolean {
-    if (this.token !== token) return false;
-    this.advance();
-    return true;
-  }
-
-  acceptOneOf<Word extends string>(words: readonly Word[]): Word | undefined {
-    const word = this.token as Word;
-    if (!words.includes(word)) return undefined;
-    this.advance();
-    return word;
-  }
-
-  expect(token: string, message?: string): void {
-    if (this.token !== token) this.fail(message ?? `expected '${token}'`);
-    this.advance();
-  }
-
-  /** Items between commas, and then the closing token. There may be none. */
-  list<Item>(close: string, message: string, parseItem: () => Item): Item[] {
-    const items: Item[] = [];
-    if (this.token !== close) {
-      do items.push(parseItem());
-      while (this.accept(","));
-    }
-    this.expect(close, message);
-    return items;
-  }
-
-  string(message = "expected string constant"): ByteString {
-    const { text } = this;
-    this.expect(Token.string, message);
-    return text;
-  }
-
-  takeKey(): Key {
-    const { key } = this;
-    this.advance();
-    return key;
-  }
-
-  signed(): bigint {
-    const { integer } = this;
-    this.expect(Token.integer, "expected integer");
-    return BigInt(integer);
-  }
-
-  unsigned(bits: 32 | 64 = 32): number {
-    const value = Number(this.integer);
-    if (this.token !== Token.integer || value < 0) this.fail("expected integer");
-    if (bits === 32 && value > 0xffffffff) this.fail("expected 32-bit integer (too large)");
-    this.advance();
-    return value;
-  }
-
   /** Whether the token is followed by a space and a `!`, as the comma before an attachment usually is. */
   get precedesMetadata(): boolean {
     return this.bytes[this.position] === 32 && this.bytes[this.position + 1] === 33;
@@ -160,16 +97,6 @@ export class Lexer {
   seek(offset: number): void {
     this.position = offset;
     this.advance();
-  }
-
-  /** Passes a `(` and all up to its `)`. */
-  skipParentheses(unclosed = "expected ')'"): void {
-    let depth = 0;
-    do {
-      if (this.at(Token.end)) this.fail(unclosed);
-      depth += this.at("(") ? 1 : this.at(")") ? -1 : 0;
-      this.advance();
-    } while (depth > 0);
   }
 
   advance(): void {
@@ -225,26 +152,26 @@ export class Lexer {
         return this.scanKeyNumber() ? Token.summary : Token.invalid;
     }
     const isNumber = classes[code] & digit || code === 45 /* - */ || code === 43; /* + */
-    const token = isNumber
-      ? this.scanNumber(code, start)
-      : classes[code] & wordCharacter
-        ? this.scanWord(start)
-        : undefined;
+    let token: string | undefined;
+    if (isNumber) token = this.scanNumber(code, start);
+    else if (classes[code] & wordCharacter) token = this.scanWord(start);
     if (token && !(classes[this.bytes[this.position]] & labelCharacter)) return token;
-    const end = this.skip(start, nameCharacter);
-    if (this.bytes[end] === 58 /* : */ && end > start && !this.splitsLabels) {
-      // A known word is quicker to look up than a new string.
-      const isWord = token !== undefined && token !== Token.integer && !isNumber && this.position === end;
-      const name = isWord ? token : this.input.slice(start, end);
-      this.key = this.skip(start, digit) === end ? Number(name) : name;
-      this.position = end + 1;
-      return Token.label;
-    }
+    if (this.scanLabel(start, isNumber || token === Token.integer ? undefined : token)) return Token.label;
     if (token) return token;
     if (code === 36 /* $ */) return this.scanName(Token.comdat);
     if (!this.input.startsWith("...", start)) return Token.invalid;
     this.position = start + 3;
     return "...";
+  }
+
+  /** `word` is what has been read of it. A known word is quicker to look up than a new string. */
+  private scanLabel(start: number, word: string | undefined): boolean {
+    const end = this.skip(start, nameCharacter);
+    if (this.bytes[end] !== 58 /* : */ || end === start || this.splitsLabels) return false;
+    const name = word?.length === end - start ? word : this.input.slice(start, end);
+    this.key = this.skip(start, digit) === end ? Number(name) : name;
+    this.position = end + 1;
+    return true;
   }
 
   private scanWord(start: number): string {
@@ -272,6 +199,7 @@ export class Lexer {
     }
     // Labels such as `bb12` come once each.
     if (bytes[end] === 58 /* : */ && classes[bytes[end - 1]] & digit) return word;
+    // Using a string as a key is the way to get the engine's own copy.
     return (knownWords[slot] = Object.keys({ [word]: true })[0]);
   }
 

@@ -13,8 +13,10 @@ const flagWords = new Map(Object.entries({ ...Flag, fast: fastMathFlags, inbound
 export function parseFlags(parser: Parser, opcode: Opcode): number {
   if (!flagWords.has(parser.token)) return 0;
   const allowed = opcodes[opcode].flags ?? 0;
+  const mayRepeat = (allowed & (fastMathFlags | Flag.inbounds)) !== 0;
   let flags = 0;
   for (let flag = flagWords.get(parser.token); flag && flag & allowed; flag = flagWords.get(parser.token)) {
+    if (flag & flags && !mayRepeat) break;
     flags |= flag;
     parser.advance();
   }

@@ -7,7 +7,7 @@ import { allowsFastMath } from "../types.ts";
 import type { FunctionScope } from "./function-scope.ts";
 import { Token } from "./lexer.ts";
 import { parseFlags } from "./operand-rules.ts";
-import { noteDebugStyle, parseCall } from "./parse-call.ts";
+import { parseCall } from "./parse-call.ts";
 import * as control from "./parse-control.ts";
 import * as memory from "./parse-memory.ts";
 import { parseAttachment, parseDebugRecord } from "./parse-metadata.ts";
@@ -91,8 +91,8 @@ function parseOperands(parser: Parser, opcode: Opcode): Instruction {
 }
 
 function parseInstruction(parser: Parser): Instruction {
-  const { start } = parser;
   const tail = parser.acceptOneOf(tailKinds);
+  const { start } = parser;
   if (tail && !parser.at("call")) parser.fail("expected 'tail call', 'musttail call', or 'notail call'");
   if (parser.at(Token.end)) parser.fail("found end of file when expecting more instructions");
   if (!opcodeNames.has(parser.token)) parser.fail("expected instruction opcode");
@@ -120,7 +120,7 @@ function parseInstruction(parser: Parser): Instruction {
 }
 
 function parseDebugRecords(parser: Parser): DebugRecord[] {
-  noteDebugStyle(parser, "records", parser.start);
+  parser.noteDebugStyle("records", parser.start);
   const records: DebugRecord[] = [];
   while (parser.accept("#")) records.push(parseDebugRecord(parser));
   return records;

@@ -8,8 +8,9 @@ import { describeType } from "../printer/print-type.ts";
 import type { FunctionType, Type } from "../types.ts";
 import type { Value } from "../value.ts";
 import { Token, type Key } from "./lexer.ts";
-import { parseAttributes, parseCallingConvention } from "./parse-attributes.ts";
-import { parseArgumentValue, parseBlock, parseBlockList } from "./parse-control.ts";
+import { parseAttributes } from "./parse-attributes.ts";
+import { parseCallingConvention } from "./parse-convention.ts";
+import { parseArgumentValue, parseBlock, parseBlockList } from "./parse-operand.ts";
 import {
   isValidParameter,
   isValidResult,
@@ -178,16 +179,6 @@ function signatureOf(
     : written;
 }
 
-export function noteDebugStyle(parser: Parser, style: "records" | "intrinsics", offset: number): void {
-  if ((parser.debugStyle ??= style) === style) return;
-  parser.fail(
-    style === "records"
-      ? "debug record should not appear in a module containing debug info intrinsics"
-      : "llvm.dbg intrinsic should not appear in a module using non-intrinsic debug info",
-    offset,
-  );
-}
-
 /** Starts after the opcode and flags. */
 export function parseCall(
   parser: Parser,
@@ -201,7 +192,7 @@ export function parseCall(
   const written = parseTypeOrVoid(parser);
   const calleeAt = parser.start;
   const key = parser.at(Token.global) ? parser.key : "";
-  if (typeof key === "string" && key.startsWith("llvm.dbg.")) noteDebugStyle(parser, "intrinsics", start);
+  if (typeof key === "string" && key.startsWith("llvm.dbg.")) parser.noteDebugStyle("intrinsics", start);
   const known = parser.globals.defined(key);
   skipCallee(parser);
   const args = parseArguments(parser, tail === "musttail");

@@ -4,29 +4,14 @@ import type { Constant } from "../constants.ts";
 import type { Instruction } from "../instruction.ts";
 import { Branch, IndirectBranch, Phi, Return, Switch } from "../instructions/control.ts";
 import { CatchSwitch, FuncletPad, FuncletReturn, LandingPad } from "../instructions/exceptions.ts";
-import { MetadataValue } from "../metadata.ts";
 import { describeType } from "../printer/print-type.ts";
-import { isFirstClass, type Type } from "../types.ts";
+import { isFirstClass } from "../types.ts";
 import { isConstant, type Value } from "../value.ts";
 import { Token } from "./lexer.ts";
-import { parseMetadata } from "./parse-metadata.ts";
-import { acceptOperandComma } from "./parse-operation.ts";
+import { acceptOperandComma, parseArgumentValue, parseBlock, parseBlockList } from "./parse-operand.ts";
 import { parseType, parseTypeOrVoid } from "./parse-type.ts";
 import { parseTypedValue, parseValue } from "./parse-value.ts";
 import type { Parser } from "./parser.ts";
-
-export function parseBlock(parser: Parser, type?: Type): BasicBlock {
-  const { start } = parser;
-  const value = parseValue(parser, type ?? parseType(parser));
-  return value.kind === "block" ? value : parser.fail("expected a basic block", start);
-}
-
-/** An argument of a call or a pad, which may be metadata. */
-export function parseArgumentValue(parser: Parser, type: Type): Value {
-  return type.kind === "metadata"
-    ? new MetadataValue(parser.context, parseMetadata(parser, true))
-    : parseValue(parser, type);
-}
 
 export function parsePhi(parser: Parser): Instruction {
   const { start } = parser;
@@ -83,11 +68,6 @@ export function parseSwitch(parser: Parser): Instruction {
     instruction.addCase(value, block);
   }
   return instruction;
-}
-
-export function parseBlockList(parser: Parser, opening: string): BasicBlock[] {
-  parser.expect("[", opening);
-  return parser.list("]", "expected ']' at end of block list", () => parseBlock(parser));
 }
 
 export function parseIndirectBranch(parser: Parser): Instruction {

@@ -1,22 +1,16 @@
 import { isNullValue, unfoldedExpression, type Constant } from "../constants.ts";
 import { foldExpression } from "../fold.ts";
+import { expressionCasts } from "../fold/casts.ts";
 import { addressResultType } from "../instructions/memory.ts";
 import { shuffleResultType } from "../instructions/operations.ts";
-import { isCastOpcode, opcodes, type CastOpcode } from "../opcodes.ts";
+import { isBinaryOpcode, isCastOpcode, type CastOpcode } from "../opcodes.ts";
 import { isValidLaneAccess } from "../operand-types.ts";
-import { scalarType, type Type } from "../types.ts";
+import { isScalable, scalarType, type Type } from "../types.ts";
 import { Token } from "./lexer.ts";
 import { checkAddress, checkCast, parseFlags, shuffleMask } from "./operand-rules.ts";
 import { parseType } from "./parse-type.ts";
 import { parseConstants, parseTypedConstant } from "./parse-value.ts";
 import type { Parser } from "./parser.ts";
-
-const constantCasts = new Set(["trunc", "bitcast", "addrspacecast", "inttoptr", "ptrtoint", "ptrtoaddr"]);
-
-function parseOperands(parser: Parser): Constant[] {
-  parser.expect("(", "expected '(' in constantexpr");
-  return parseConstants(parser, ")", "expected ')' in constantexpr");
-}
 
 function parseCast(parser: Parser, opcode: CastOpcode, offset: number): Constant {
   parser.expect("(", "expected '(' after constantexpr cast");
@@ -30,8 +24,11 @@ function parseCast(parser: Parser, opcode: CastOpcode, offset: number): Constant
 
 function parseArithmetic(parser: Parser, opcode: "add" | "sub" | "xor", offset: number): Constant {
   const flags = parseFlags(parser, opcode);
-  const operands = parseOperands(parser);
-  if (operands.length !== 2) parser.fail("expected comma in binary constantexpr", offset);
+  parser.expect("(", "expected '(' in binary constantexpr");
+  const operands = [parseTypedConstant(parser)];
+  parser.expect(",", "expected comma in binary constantexpr");
+  operands.push(parseTypedConstant(parser));
+  parser.expect(")", "expected ')' in binary constantexpr");
   const { type } = operands[0];
   if (type !== operands[1].type) parser.fail("operands of constexpr must have same type", offset);
   if (scalarType(type).kind !== "integer")
@@ -62,6 +59,7 @@ function parseAddress(parser: Parser, offset: number): Constant {
   if (operands.length === 0) parser.fail("base of getelementptr must be a pointer", offset);
   const [pointer, ...indices] = operands;
   checkAddress(parser, sourceType, pointer, indices, () => offset);
+  if (isScalable(sourceType)) parser.fail("invalid base element for constant getelementptr", offset);
   return foldExpression("getelementptr", addressResultType(sourceType, pointer, indices), operands, {
     flags,
     sourceType,
@@ -74,7 +72,8 @@ function parseVectorOperation(
   opcode: "extractelement" | "insertelement" | "shufflevector",
   offset: number,
 ): Constant {
-  const operands = parseOperands(parser);
+  parser.expect("(", "expected '(' in constantexpr");
+  const operands = parseConstants(parser, ")", "expected ')' in constantexpr");
   const isExtract = opcode === "extractelement";
   if (operands.length !== (isExtract ? 2 : 3))
     parser.fail(`expected ${isExtract ? "two" : "three"} operands to ${opcode}`, offset);
@@ -101,47 +100,71 @@ function parseBlockAddress(parser: Parser, type: Type): Constant {
   return parser.globals.blockAddress(functionKey, blockKey, type, start);
 }
 
+const maxSignedPointerOperands = 5;
+
 function parseSignedPointer(parser: Parser, offset: number): Constant {
-  const operands = parseOperands(parser);
+  parser.expect("(", "expected '(' in constant ptrauth expression");
+  const operands = [parseTypedConstant(parser)];
+  parser.expect(",", "expected comma in constant ptrauth expression");
+  do operands.push(parseTypedConstant(parser));
+  while (operands.length < maxSignedPointerOperands && parser.accept(","));
+  parser.expect(")", "expected ')' in constant ptrauth expression");
   const { i32, i64 } = parser.context;
-  const [pointer, key, discriminator, ...addresses]: (Constant | undefined)[] = operands;
+  const [pointer, key, discriminator, ...addresses] = operands;
   const fail = (problem: string): never => parser.fail(`constant ptrauth ${problem}`, offset);
-  if (pointer?.type.kind !== "pointer") fail("base pointer must be a pointer");
-  if (key?.kind !== "int" || key.type !== i32) fail("key must be i32 constant");
+  if (pointer.type.kind !== "pointer") fail("base pointer must be a pointer");
+  if (key.kind !== "int" || key.type !== i32) fail("key must be i32 constant");
   if (discriminator && (discriminator.kind !== "int" || discriminator.type !== i64))
     fail("integer discriminator must be i64 constant");
   addresses.forEach((address, index) => {
-    if (address?.type.kind !== "pointer")
+    if (address.type.kind !== "pointer")
       fail(`${index === 0 ? "address discriminator" : "deactivation symbol"} must be a pointer`);
   });
   const length = Math.max(2, operands.findLastIndex((operand) => !isNullValue(operand)) + 1);
-  return unfoldedExpression("ptrauth", operands[0].type, operands.slice(0, length));
+  return unfoldedExpression("ptrauth", pointer.type, operands.slice(0, length));
+}
+
+function parseWrappedGlobal(parser: Parser, opcode: "dso_local_equivalent" | "no_cfi", type: Type): Constant {
+  const { start } = parser;
+  if (!parser.at(Token.global)) parser.fail(`expected global value name in ${opcode}`);
+  const global = parser.globals.use(parser.takeKey(), type, start);
+  if (opcode === "dso_local_equivalent" && global.owner && global.valueType.kind !== "function")
+    parser.fail("expected a function, alias to function, or ifunc in dso_local_equivalent", start);
+  return unfoldedExpression(opcode, type, [global]);
+}
+
+function wasExpression(word: string): boolean {
+  const others = ["icmp", "fcmp", "extractvalue", "insertvalue", "select", "fneg"];
+  return isCastOpcode(word) || isBinaryOpcode(word) || others.includes(word);
 }
 
 /** A constant expression. Only one that names a global needs to be told its type. */
 export function parseExpression(parser: Parser, type: Type): Constant {
   const { token, start } = parser;
-  if (isCastOpcode(token) && (constantCasts.has(token) || parser.context.typedPointers)) {
-    parser.advance();
+  parser.advance();
+  switch (token) {
+    case "getelementptr":
+      return parseAddress(parser, start);
+    case "blockaddress":
+      return parseBlockAddress(parser, type);
+    case "ptrauth":
+      return parseSignedPointer(parser, start);
+    case "add":
+    case "sub":
+    case "xor":
+      return parseArithmetic(parser, token, start);
+    case "extractelement":
+    case "insertelement":
+    case "shufflevector":
+      return parseVectorOperation(parser, token, start);
+    case "dso_local_equivalent":
+    case "no_cfi":
+      return parseWrappedGlobal(parser, token, type);
+  }
+  if (isCastOpcode(token) && (expressionCasts.has(token) || parser.context.typedPointers))
     return parseCast(parser, token, start);
-  }
-  if (parser.accept("getelementptr")) return parseAddress(parser, start);
-  if (parser.accept("blockaddress")) return parseBlockAddress(parser, type);
-  if (parser.accept("ptrauth")) return parseSignedPointer(parser, start);
-  const arithmetic = parser.acceptOneOf(["add", "sub", "xor"]);
-  if (arithmetic) return parseArithmetic(parser, arithmetic, start);
-  const vectorOperation = parser.acceptOneOf(["extractelement", "insertelement", "shufflevector"]);
-  if (vectorOperation) return parseVectorOperation(parser, vectorOperation, start);
-  const wrapper = parser.acceptOneOf(["dso_local_equivalent", "no_cfi"]);
-  if (wrapper) {
-    if (!parser.at(Token.global)) parser.fail(`expected global value name in ${wrapper}`);
-    const global = parser.globals.use(parser.takeKey(), type, start);
-    if (wrapper === "dso_local_equivalent" && global.owner && global.valueType.kind !== "function")
-      parser.fail("expected a function, alias to function, or ifunc in dso_local_equivalent", start);
-    return unfoldedExpression(wrapper, type, [global]);
-  }
-  const wasExpression =
-    Object.hasOwn(opcodes, token) &&
-    (/cmp$|value$|^(select|fneg)$/.test(token) || isCastOpcode(token) || "domain" in opcodes[token as "add"]);
-  return parser.fail(wasExpression ? `${token} constexprs are no longer supported` : "expected value token");
+  return parser.fail(
+    wasExpression(token) ? `${token} constexprs are no longer supported` : "expected value token",
+    start,
+  );
 }

@@ -5,8 +5,9 @@ import type { Linkage } from "../globals.ts";
 import type { Type } from "../types.ts";
 import { FunctionScope } from "./function-scope.ts";
 import { Token, type Key } from "./lexer.ts";
-import { parseAttributes, parseCallingConvention } from "./parse-attributes.ts";
+import { parseAttributes } from "./parse-attributes.ts";
 import { parseBody } from "./parse-body.ts";
+import { parseCallingConvention } from "./parse-convention.ts";
 import {
   acceptPlacement,
   defineGlobal,

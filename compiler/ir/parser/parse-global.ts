@@ -9,7 +9,8 @@ import {
   type GlobalValue,
 } from "../globals.ts";
 import { Token, type Key } from "./lexer.ts";
-import { parseAlignment, parseAttributes } from "./parse-attributes.ts";
+import { parseAlignment } from "./parse-attribute-value.ts";
+import { parseAttributes } from "./parse-attributes.ts";
 import { parseExpression } from "./parse-expression.ts";
 import { parseGlobalAttachment } from "./parse-metadata.ts";
 import { isValidStorage, parseAddressSpace, parseType } from "./parse-type.ts";

@@ -1,5 +1,4 @@
 // The instructions that allocate, address or access memory. Each function starts after the opcode and flags.
-import { constantInt } from "../constants.ts";
 import type { Instruction } from "../instruction.ts";
 import {
   Alloca,
@@ -15,8 +14,8 @@ import { atomicOperations, atomicOrderings, type AtomicOperation, type AtomicOrd
 import { isFirstClass, isScalable, isSized, scalarType, type Type } from "../types.ts";
 import type { Value } from "../value.ts";
 import { checkAddress, checkPointee } from "./operand-rules.ts";
-import { parseAlignment } from "./parse-attributes.ts";
-import { acceptOperandComma, parseNextValue } from "./parse-operation.ts";
+import { parseAlignment } from "./parse-attribute-value.ts";
+import { acceptOperandComma, parseNextValue } from "./parse-operand.ts";
 import { isValidStorage, parseAddressSpace, parseType } from "./parse-type.ts";
 import { parseTypedValue } from "./parse-value.ts";
 import type { Parser } from "./parser.ts";
@@ -35,9 +34,18 @@ function parseOrdering(parser: Parser): AtomicOrdering {
 
 /** `, align N`, or 0. */
 function parseOptionalAlign(parser: Parser): number {
-  if (!acceptOperandComma(parser)) return 0;
-  parser.expect("align", "expected metadata or 'align'");
-  return parseAlignment(parser);
+  let align = 0;
+  while (acceptOperandComma(parser)) {
+    parser.expect("align", "expected metadata or 'align'");
+    align = parseAlignment(parser);
+  }
+  return align;
+}
+
+function parseAllocaCount(parser: Parser): Value {
+  const { start } = parser;
+  const count = parseTypedValue(parser);
+  return count.type.kind === "integer" ? count : parser.fail("element count must have integer type", start);
 }
 
 export function parseAlloca(parser: Parser): Instruction {
@@ -46,16 +54,19 @@ export function parseAlloca(parser: Parser): Instruction {
   const { start, context } = parser;
   const type = parseType(parser);
   if (!isValidStorage(type)) parser.fail("invalid type for alloca", start);
-  let count: Value = constantInt(context.i32, 1);
+  let count: Value | undefined;
   let align = 0;
-  let addressSpace = 0;
-  while (acceptOperandComma(parser)) {
-    const operandAt = parser.start;
-    if (parser.accept("align")) align = parseAlignment(parser);
-    else if (parser.at("addrspace")) addressSpace = parseAddressSpace(parser, 0);
-    else count = parseTypedValue(parser);
-    if (count.type.kind !== "integer") parser.fail("element count must have integer type", operandAt);
+  let hasMore = acceptOperandComma(parser);
+  if (hasMore && !parser.at("align") && !parser.at("addrspace")) {
+    count = parseAllocaCount(parser);
+    hasMore = acceptOperandComma(parser);
   }
+  if (hasMore && parser.accept("align")) {
+    align = parseAlignment(parser);
+    hasMore = acceptOperandComma(parser);
+  }
+  if (hasMore && !parser.at("addrspace")) parser.fail("expected metadata or 'addrspace'");
+  const addressSpace = hasMore ? parseAddressSpace(parser, 0) : 0;
   if (align === 0 && !isSized(type)) parser.fail("Cannot allocate unsized type", start);
   if (align === 0 && !context.typedPointers) align = parser.module.dataLayout.preferredAlignment(type);
   const alloca = new Alloca(type, align, addressSpace, count);

@@ -15,7 +15,7 @@ import { checkTypeDepths, parseTypeDefinition } from "./parse-type.ts";
 import { parseBlockUseListOrder, parseUseListOrder } from "./parse-use-order.ts";
 import { Parser, tooDeep } from "./parser.ts";
 
-export interface ModuleTarget {
+interface ModuleTarget {
   readonly triple: string;
   readonly dataLayout: string;
 }
@@ -37,9 +37,9 @@ function firstOffset({ text }: Source): number {
 function hasTypedPointers(source: Source): boolean {
   const lexer = new Lexer(source);
   let found = false;
-  for (lexer.seek(firstOffset(source)); !lexer.at(Token.end); lexer.advance()) {
-    if (lexer.at("ptr")) return false;
-    found ||= lexer.at("*");
+  for (lexer.seek(firstOffset(source)); lexer.token !== Token.end; lexer.advance()) {
+    if (lexer.token === "ptr") return false;
+    found ||= lexer.token === "*";
   }
   return found;
 }

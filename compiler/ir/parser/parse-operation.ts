@@ -26,24 +26,10 @@ import { isAggregate, memberType, scalarType } from "../types.ts";
 import type { Value } from "../value.ts";
 import { Token } from "./lexer.ts";
 import { checkCast, shuffleMask } from "./operand-rules.ts";
+import { acceptOperandComma, parseNextValue } from "./parse-operand.ts";
 import { parseType } from "./parse-type.ts";
 import { parseTypedValue, parseValue } from "./parse-value.ts";
 import type { Parser } from "./parser.ts";
-
-/** A comma and then a typed value. */
-export function parseNextValue(parser: Parser, message: string): Value {
-  parser.expect(",", message);
-  return parseTypedValue(parser);
-}
-
-/** Takes a comma, unless it is the one before the instruction's attachments. */
-export function acceptOperandComma(parser: Parser): boolean {
-  const { start } = parser;
-  if (parser.precedesMetadata || !parser.accept(",")) return false;
-  if (!parser.at(Token.metadataName)) return true;
-  parser.seek(start);
-  return false;
-}
 
 export function parseBinary(parser: Parser, opcode: BinaryOpcode): Instruction {
   const { start } = parser;

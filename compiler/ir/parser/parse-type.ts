@@ -69,13 +69,17 @@ function isValidMember({ kind }: Type): boolean {
 }
 
 /** After the `{`. */
-function parseFields(parser: Parser, packed: boolean): Type[] {
+function parseFields(
+  parser: Parser,
+  packed: boolean,
+  unclosed = "expected '>' at end of packed struct",
+): Type[] {
   const fields = parser.list("}", "expected '}' at end of struct", () => {
     const { start } = parser;
     const type = parseType(parser);
     return isValidMember(type) ? type : parser.fail("invalid element type for struct", start);
   });
-  if (packed) parser.expect(">", "expected '>' at end of packed struct");
+  if (packed) parser.expect(">", unclosed);
   return fields;
 }
 
@@ -210,7 +214,7 @@ export function parseTypeDefinition(parser: Parser): void {
   parser.expect("type", "expected 'type' after name");
   const bodyAt = parser.start;
   const packed = parser.accept("<");
-  if (!parser.at("{") && !parser.at("opaque")) {
+  if (!parser.at("{") && (packed || !parser.at("opaque"))) {
     const earlier = parser.namedTypes.get(key);
     if (earlier)
       parser.fail(
@@ -230,7 +234,7 @@ export function parseTypeDefinition(parser: Parser): void {
     parser.fail("redefinition of type", start);
   if (parser.accept("opaque")) return;
   parser.advance();
-  if (!completeStruct(struct, parseFields(parser, packed), packed))
+  if (!completeStruct(struct, parseFields(parser, packed, "expected '>' in packed struct"), packed))
     parser.fail(`identified structure type '${struct.name}' is recursive`);
 }
 

@@ -7,14 +7,17 @@ import type { Module } from "../module.ts";
 import type { StructType, Type } from "../types.ts";
 import type { FunctionScope } from "./function-scope.ts";
 import { GlobalScope } from "./global-scope.ts";
-import { Lexer, type Key } from "./lexer.ts";
+import type { Key } from "./lexer.ts";
 import { MetadataScope } from "./metadata-scope.ts";
+import { TokenReader } from "./token-reader.ts";
 
 export const maxNesting = 500;
 export const tooDeep = `types, constants or metadata nested more than ${maxNesting} deep`;
 
+type DebugStyle = "records" | "intrinsics";
+
 /** The state of reading one module. The grammar is in the `parse-*` files, as functions of it. */
-export class Parser extends Lexer {
+export class Parser extends TokenReader {
   readonly module: Module;
   readonly context: Context;
   readonly globals: GlobalScope = new GlobalScope(this);
@@ -37,7 +40,7 @@ export class Parser extends Lexer {
   /** The instructions with a `!tbaa` tag, which may be of an older form. */
   readonly taggedAccesses: Instruction[] = [];
   /** How variables' locations have been described so far. A module may not mix the two ways. */
-  debugStyle: "records" | "intrinsics" | undefined = undefined;
+  private debugStyle: DebugStyle | undefined = undefined;
   private depth = 0;
 
   constructor(source: Source, module: Module) {
@@ -50,6 +53,16 @@ export class Parser extends Lexer {
   /** The pointee of a typed pointer that ends just before the token at an offset. */
   pointeeBefore(offset: number): Type | undefined {
     return this.pointee?.end === offset ? this.pointee.type : undefined;
+  }
+
+  noteDebugStyle(style: DebugStyle, offset: number): void {
+    if ((this.debugStyle ??= style) === style) return;
+    this.fail(
+      style === "records"
+        ? "debug record should not appear in a module containing debug info intrinsics"
+        : "llvm.dbg intrinsic should not appear in a module using non-intrinsic debug info",
+      offset,
+    );
   }
 
   /** Refuses what is valid, but past one of our limits. */

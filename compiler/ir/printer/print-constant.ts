@@ -7,7 +7,7 @@ import {
 } from "../constants.ts";
 import { printFloat } from "../float-text.ts";
 import { fastMathFlags, Flag, inboundsFlags, isCastOpcode } from "../opcodes.ts";
-import { elementCount, type Type } from "../types.ts";
+import { elementCount, isScalableVector, type Type } from "../types.ts";
 import type { Value } from "../value.ts";
 import { quoted } from "./names.ts";
 import { flagNames } from "./print-attributes.ts";
@@ -25,7 +25,7 @@ export function flagsText(flags: number): string {
 /** A shuffle's mask, with its type. */
 export function maskText(mask: readonly number[], result: Type): string {
   const { context } = result;
-  const type = `<${result.kind === "vector" && result.scalable ? "vscale x " : ""}${mask.length} x i32>`;
+  const type = `<${isScalableVector(result) ? "vscale x " : ""}${mask.length} x i32>`;
   const unknown = context.typedPointers ? "undef" : "poison";
   if (mask.every((lane) => lane === 0)) return `${type} zeroinitializer`;
   if (mask.every((lane) => lane < 0)) return `${type} ${unknown}`;

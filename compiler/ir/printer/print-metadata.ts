@@ -1,6 +1,7 @@
 import type { Attachment } from "../attachments.ts";
+import { expressionOperations, isValidExpression } from "../debug-expression.ts";
 import type { Field, NodeLayout } from "../debug-info-fields.ts";
-import { expressionOperations, field, isValidExpression, layoutOf } from "../debug-info.ts";
+import { field, layoutOf } from "../debug-info.ts";
 import type { DebugRecord } from "../debug-record.ts";
 import { encodings, kernelConvention, type Vocabulary } from "../dwarf.ts";
 import { MetadataNode, ValueMetadata, type MetadataOperand } from "../metadata.ts";

@@ -1,7 +1,7 @@
 // Calls of `llvm.dbg.*` become debug records.
 import type { BasicBlock } from "../basic-block.ts";
 import { isNullValue } from "../constants.ts";
-import { debugExpression, expressionOperations } from "../debug-info.ts";
+import { debugExpression, expressionOperations } from "../debug-expression.ts";
 import { DebugRecord, type DebugRecordKind } from "../debug-record.ts";
 import type { CallInstruction } from "../instructions/calls.ts";
 import { metadataNode, MetadataNode } from "../metadata.ts";

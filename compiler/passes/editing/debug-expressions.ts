@@ -1,5 +1,5 @@
 // Reading and rewriting the steps of a DIExpression.
-import { expressionOperations, type ExpressionOperation } from "../../ir/debug-info.ts";
+import { expressionOperations, type ExpressionOperation } from "../../ir/debug-expression.ts";
 import type { MetadataNode } from "../../ir/metadata.ts";
 
 /** One step, named without its `DW_OP_` prefix. */

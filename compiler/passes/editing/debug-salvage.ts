@@ -1,6 +1,10 @@
 // Keeps variables visible in a debugger when the instruction that computes them goes.
 import { offsetOf } from "../../analysis/pointers.ts";
-import { debugExpression, expressionOperations, type ExpressionOperation } from "../../ir/debug-info.ts";
+import {
+  debugExpression,
+  expressionOperations,
+  type ExpressionOperation,
+} from "../../ir/debug-expression.ts";
 import { debugRecordsOf, type DebugRecord } from "../../ir/debug-record.ts";
 import type { Instruction } from "../../ir/instruction.ts";
 import type { GetElementPtr } from "../../ir/instructions/memory.ts";

@@ -1,6 +1,7 @@
 import { castOperand } from "../../analysis/folding/casts.ts";
 import type { Constant } from "../../ir/constants.ts";
-import { debugExpression, fieldOperands } from "../../ir/debug-info.ts";
+import { debugExpression } from "../../ir/debug-expression.ts";
+import { fieldOperands } from "../../ir/debug-info.ts";
 import type { GlobalVariable } from "../../ir/globals.ts";
 import { dwarfStep } from "../editing/debug-expressions.ts";
 

@@ -2,9 +2,9 @@
 import {
   debugExpression,
   expressionOperations,
-  variableSize,
   type ExpressionOperation,
-} from "../../ir/debug-info.ts";
+} from "../../ir/debug-expression.ts";
+import { variableSize } from "../../ir/debug-info.ts";
 import { DebugRecord, debugRecordsOf } from "../../ir/debug-record.ts";
 import type { Alloca } from "../../ir/instructions/memory.ts";
 import { ValueMetadata, type MetadataNode } from "../../ir/metadata.ts";

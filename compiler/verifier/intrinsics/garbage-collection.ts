@@ -4,8 +4,8 @@ import { isUndefOrPoison } from "../../ir/constants.ts";
 import { CallInstruction } from "../../ir/instructions/calls.ts";
 import { addressSpaceOf, scalarType } from "../../ir/types.ts";
 import { isConstant, type Value } from "../../ir/value.ts";
-import { isCallTo } from "../bundles.ts";
 import { check } from "../violation.ts";
+import { isCallTo } from "./identify.ts";
 import { immediate, signedImmediate, type IntrinsicRules } from "./rule.ts";
 
 /** A statepoint's arguments are an ID, a size, a callee, a count and flags, and then the callee's. */
@@ -92,11 +92,7 @@ function statepointOf(relocation: CallInstruction): Value {
   }
   const [from, ...others] = new Set(token.parent.predecessors);
   check(from && others.length === 0, "safepoints should have unique landingpads", token.parent);
-  check(
-    isCallTo(from.terminator, "llvm.experimental.gc.statepoint"),
-    "gc relocate should be linked to a statepoint",
-    from,
-  );
+  check(isStatepoint(from.terminator), "gc relocate should be linked to a statepoint", from);
   return from.terminator;
 }
 
@@ -141,7 +137,7 @@ export const collectorRules: IntrinsicRules = {
       call,
     );
   },
-  "gc(root|read|write)|experimental.gc.(statepoint|result)"(call) {
+  "(gc(root|read|write)|experimental.gc.(statepoint|result))"(call) {
     check(call.function.garbageCollector !== undefined, "Enclosing function does not use GC.", call);
   },
   "experimental.gc.statepoint": checkStatepoint,

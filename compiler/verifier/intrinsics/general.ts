@@ -154,14 +154,14 @@ export const generalRules: IntrinsicRules = {
     );
     checkScopeList(list.metadata);
   },
-  "preserve.(array|struct).access.index|aarch64.lda?xr|arm.ld[ra]ex"(call) {
+  "(preserve.(array|struct).access.index|aarch64.lda?xr|arm.ld[ra]ex)"(call) {
     check(
       attributesOfParameter(call, 0).has("elementtype"),
       "Intrinsic requires elementtype attribute on first argument.",
       call,
     );
   },
-  "aarch64.stl?xr|arm.st[rl]ex"(call) {
+  "(aarch64.stl?xr|arm.st[rl]ex)"(call) {
     check(
       attributesOfParameter(call, 1).has("elementtype"),
       "Intrinsic requires elementtype attribute on second argument.",

@@ -15,19 +15,26 @@ import { runtimeRules } from "./runtime.ts";
 import { targetRules } from "./targets.ts";
 import { vectorRules } from "./vectors.ts";
 
+const allRules = [generalRules, arithmeticRules, vectorRules, runtimeRules, collectorRules, targetRules];
 const rulesByName = new Map<string, readonly IntrinsicRule[]>();
-let allRules: (readonly [RegExp, IntrinsicRule])[] | undefined;
 
-function rulesFor(name: string): readonly IntrinsicRule[] {
-  allRules ??= [generalRules, arithmeticRules, vectorRules, runtimeRules, collectorRules, targetRules]
-    .flatMap((rules) => Object.entries(rules))
-    .map(([pattern, rule]) => [new RegExp(`^llvm.(${pattern})$`), rule]);
-  let rules = rulesByName.get(name);
-  if (!rules)
-    rulesByName.set(
-      name,
-      (rules = allRules.filter(([pattern]) => pattern.test(name)).map(([, rule]) => rule)),
+/** Most patterns are ruled out by their first letters, and so are never compiled. */
+function matches(pattern: string, name: string): boolean {
+  const start = /^\w*(?=\w)/.exec(pattern)?.[0] ?? "";
+  return name.startsWith(start) && new RegExp(`^(${pattern})$`).test(name);
+}
+
+function rulesFor(intrinsic: string): readonly IntrinsicRule[] {
+  let rules = rulesByName.get(intrinsic);
+  if (!rules) {
+    const name = intrinsic.slice("llvm.".length);
+    rules = allRules.flatMap((table) =>
+      Object.keys(table)
+        .filter((pattern) => matches(pattern, name))
+        .map((pattern) => table[pattern]),
     );
+    rulesByName.set(intrinsic, rules);
+  }
   return rules;
 }
 

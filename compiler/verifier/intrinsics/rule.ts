@@ -4,7 +4,7 @@ import { check } from "../violation.ts";
 
 export type IntrinsicRule = (call: CallInstruction, verifier: Verifier) => void;
 
-/** Each key is a pattern for whole names, without their `llvm.` and their suffixes. */
+/** Each key is a pattern for whole names, without their `llvm.` and suffixes. Alternatives stand in parentheses. */
 export type IntrinsicRules = Readonly<Record<string, IntrinsicRule>>;
 
 /** An argument as an unsigned number, or NaN if it is no constant. */

@@ -3,9 +3,9 @@ import { stripPointerCasts } from "../../analysis/pointers.ts";
 import type { IrFunction } from "../../ir/function.ts";
 import { CallInstruction } from "../../ir/instructions/calls.ts";
 import type { Module } from "../../ir/module.ts";
-import { isCallTo } from "../bundles.ts";
 import type { Verifier } from "../verifier.ts";
 import { check } from "../violation.ts";
+import { isCallTo } from "./identify.ts";
 import { immediate, type IntrinsicRules } from "./rule.ts";
 
 const preallocated = "llvm.call.preallocated";

@@ -1,7 +1,7 @@
 import type { CallInstruction } from "../../ir/instructions/calls.ts";
 import { addressSpaceOf, elementCount, scalarType } from "../../ir/types.ts";
-import { isCallTo } from "../bundles.ts";
 import { check } from "../violation.ts";
+import { isCallTo } from "./identify.ts";
 import { immediate, limits, type IntrinsicRule, type IntrinsicRules } from "./rule.ts";
 
 interface MatrixOperand {

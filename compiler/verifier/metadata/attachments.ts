@@ -8,6 +8,7 @@ import { MetadataNode, type MetadataOperand } from "../../ir/metadata.ts";
 import { scalarType } from "../../ir/types.ts";
 import type { Verifier } from "../verifier.ts";
 import { check, checkDebugInfo } from "../violation.ts";
+import { checkAssigningInstruction } from "./assignments.ts";
 import { checkAccessTag } from "./type-based-aliasing.ts";
 import { checkScopeList } from "./alias-scopes.ts";
 import { checkMetadataGraph } from "./graph.ts";
@@ -225,13 +226,7 @@ const rules = new Map<string, Rule>(
       check(instruction.kind === "inttoptr", "nofree applies only to inttoptr instruction", instruction);
       check(node.operands.length === 0, "nofree metadata must be empty", instruction);
     },
-    DIAssignID(instruction, node) {
-      const assigns =
-        instruction.kind === "alloca" ||
-        instruction.kind === "store" ||
-        (instruction.kind === "call" && instruction.intrinsic);
-      checkDebugInfo(assigns, "!DIAssignID attached to unexpected instruction kind", instruction, node);
-    },
+    DIAssignID: checkAssigningInstruction,
   }),
 );
 

@@ -1,13 +1,7 @@
 // The rule for each kind of debug-info node, and those of scopes in full.
+import { isValidExpression } from "../../ir/debug-expression.ts";
 import type { NodeKind } from "../../ir/debug-info-fields.ts";
-import {
-  enclosingSubprogram,
-  field,
-  isValidExpression,
-  nodeField,
-  numberField,
-  tagOf,
-} from "../../ir/debug-info.ts";
+import { enclosingSubprogram, field, nodeField, numberField, tagOf } from "../../ir/debug-info.ts";
 import { DebugFlag, macroKinds, SubprogramFlag } from "../../ir/dwarf.ts";
 import { MetadataNode, type MetadataOperand } from "../../ir/metadata.ts";
 import type { Verifier } from "../verifier.ts";

@@ -1,19 +1,14 @@
 // The debug info in a function's body: its records, and the scopes of its locations.
 import { isUndefOrPoison } from "../../ir/constants.ts";
-import {
-  enclosingSubprogram,
-  expressionOperations,
-  field,
-  isValidExpression,
-  nodeField,
-  numberField,
-} from "../../ir/debug-info.ts";
+import { expressionOperations, isValidExpression } from "../../ir/debug-expression.ts";
+import { enclosingSubprogram, field, nodeField, numberField } from "../../ir/debug-info.ts";
 import type { DebugRecord } from "../../ir/debug-record.ts";
 import { DebugFlag } from "../../ir/dwarf.ts";
 import type { Instruction } from "../../ir/instruction.ts";
 import { MetadataNode, ValueMetadata, type Metadata } from "../../ir/metadata.ts";
 import type { FunctionFacts, Verifier } from "../verifier.ts";
 import { check, checkDebugInfo, type Subject } from "../violation.ts";
+import { checkAssignRecord } from "./assignments.ts";
 import { isOneOf, localScopeKinds } from "./debug-fields.ts";
 import { checkFragment } from "./debug-variables.ts";
 import { checkMetadataGraph, checkMetadataOperand } from "./graph.ts";
@@ -172,6 +167,7 @@ function checkRecord(
       usedIn,
     );
   if (kind === "label") return;
+  if (kind === "assign") checkAssignRecord(verifier, record, record.operands[3]);
   checkArgumentVariable(facts, record);
   checkExpressionUse(record);
 }

@@ -1,10 +1,5 @@
-import {
-  expressionOperations,
-  field,
-  isValidExpression,
-  nodeField,
-  variableSize,
-} from "../../ir/debug-info.ts";
+import { expressionOperations, isValidExpression } from "../../ir/debug-expression.ts";
+import { field, nodeField, variableSize } from "../../ir/debug-info.ts";
 import type { MetadataNode } from "../../ir/metadata.ts";
 import type { Verifier } from "../verifier.ts";
 import { checkDebugInfo, type Subject } from "../violation.ts";

@@ -2,6 +2,11 @@
 
 ; CHECK: Attribute 'signext' applied to incompatible type!
 declare void @type(ptr signext)
+; CHECK: Attribute 'align 4' does not apply to functions!
+define void @aligned_call() {
+  call void @aligned_call() align 4
+  ret void
+}
 ; CHECK: Attributes 'readnone and readonly' are incompatible!
 declare void @pair(ptr readnone readonly)
 ; CHECK: More than one parameter has attribute returned!

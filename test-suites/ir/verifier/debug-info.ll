@@ -18,6 +18,17 @@ define void @records(i8 %a) !dbg !4 {
   ret void
 }
 
+; CHECK: DVRAssign not in same function as inst
+define void @assigns(ptr %p) {
+  store i8 0, ptr %p, !DIAssignID !11
+  ret void
+}
+define void @describes(ptr %p) {
+    #dbg_assign(i8 0, !DILocalVariable(name: "c", scope: !4), !DIExpression(), !11, ptr %p, !DIExpression(), !6)
+  ret void
+}
+!11 = distinct !DIAssignID()
+
 !llvm.module.flags = !{!0}
 !llvm.dbg.cu = !{!1}
 !0 = !{i32 2, !"Debug Info Version", i32 3}

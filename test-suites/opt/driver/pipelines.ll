@@ -14,6 +14,17 @@
 ; SEPARATE: IR Dump Before DCEPass on first
 ; SEPARATE: IR Dump Before DCEPass on second
 
+; RUN: opt -disable-output -passes=mem2reg,dce -print-before=mem2reg -print-after=dce -filter-print-funcs=second %s 2>&1 \
+; RUN:   | FileCheck %s --check-prefix=CHOSEN --implicit-check-not='IR Dump' --implicit-check-not=@first
+; CHOSEN: IR Dump Before PromotePass on second
+; CHOSEN: IR Dump After DCEPass on second
+
+; RUN: opt -disable-output -passes=dce -print-after=dce -print-module-scope %s 2>&1 | FileCheck %s --check-prefix=WHOLE
+; WHOLE:      IR Dump After DCEPass on first
+; WHOLE-NEXT: ; ModuleID
+
+; RUN: opt -S -strip-named-metadata %s | FileCheck %s --check-prefix=TEXT --implicit-check-not='!named'
+
 ; RUN: opt -disable-output -time-passes -passes=dce %s 2>&1 | FileCheck %s --check-prefix=TIME
 ; TIME: Pass execution timing report
 ; TIME: {{[0-9.]+}} (100.0%) DCEPass
@@ -39,3 +50,5 @@ define void @second() {
 define void @untouched() noinline optnone {
   ret void
 }
+
+!named = !{}
