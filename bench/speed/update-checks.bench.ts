@@ -9,11 +9,14 @@ const benchmark: Benchmark = async function* () {
   const names = updateNames();
   const after = copyOfUpdates("after", names);
   copyFileSync(corpusPath("tests/lit.cfg.py"), join(after, "lit.cfg.py"));
+  let folder = "";
   yield {
     name: `Updating and verifying ${names.length} files, against only running them`,
     peerName: "lit",
+    prepare() {
+      folder = copyOfUpdates("before", names);
+    },
     async ours() {
-      const folder = copyOfUpdates("before", names);
       const said = await updateChecks([folder]);
       if (unlikeAfter(folder, names).length > 0) throw new Error(`update-checks wrote other bytes:\n${said}`);
     },

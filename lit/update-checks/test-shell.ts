@@ -4,10 +4,10 @@ import { basename, dirname, extname } from "node:path";
 import { encodeText, toBytes, toByteString, type ByteString } from "../../support/bytes.ts";
 import { makeFolder } from "../../support/make-folder.ts";
 import type { Tool } from "../../support/tool.ts";
-import { toolSettingsFor } from "../config/configured-tools.ts";
-import { testName, type Test } from "../config/suite.ts";
+import type { Test } from "../config/suite.ts";
 import { pathsOf, type TestPaths } from "../script/path-substitutions.ts";
 import { runScript, type ScriptLine, type ScriptResult } from "../shell/index.ts";
+import { scriptOptions } from "../worker/script-options.ts";
 import { withPath, withPrograms, type Programs } from "./adapt-command.ts";
 import type { RunLine } from "./run-lines.ts";
 import { UpdateError } from "./update-error.ts";
@@ -78,27 +78,21 @@ export class TestShell {
     added: Record<string, Tool>,
     { pipefail = true } = {},
   ): Promise<ScriptResult> {
-    const { config } = this.test;
     const { source, cwd, tempBase } = this.paths;
-    const isBash = config.format?.external;
+    const external = this.test.config.format?.external ?? false;
     // Most commands need no temporary file, and then work in a tree that cannot be written.
-    const needsFolder = isBash || lines.some(({ command }) => command.includes(basename(dirname(tempBase))));
+    const needsFolder =
+      external || lines.some(({ command }) => command.includes(basename(dirname(tempBase))));
     makeFolder(needsFolder ? dirname(tempBase) : cwd);
     const adapt = (command: string): string =>
       withPrograms(
         this.standInRoot ? withPath(command, source, this.standInRoot + source) : command,
         this.programs,
       );
-    const tools = await toolSettingsFor(config);
+    const options = await scriptOptions(this.test, { cwd, tempBase, external }, {});
     return runScript(
       lines.map((line) => ({ ...line, command: adapt(line.command) })),
-      {
-        cwd,
-        env: { ...config.environment, LIT_CURRENT_TESTCASE: testName(this.test) },
-        pipefail,
-        tools: { ...tools, overrides: added },
-        bash: isBash ? { scriptPath: `${tempBase}.script` } : undefined,
-      },
+      { ...options, pipefail, tools: { ...options.tools, overrides: added } },
     );
   }
 
