@@ -30,7 +30,7 @@ export function locationOf(pointer: Value, type: Type, layout: DataLayout): Loca
 }
 
 /** Whether an object is one that nothing outside the function knows of when it first appears. */
-function isLocalObject(object: Value): boolean {
+export function isLocalObject(object: Value): boolean {
   if (object.kind === "argument") return object.attributes.has("noalias") || object.attributes.has("byval");
   return object.kind === "alloca" || (isCall(object) && object.attributesOfResult().has("noalias"));
 }
@@ -142,7 +142,8 @@ export class Aliasing {
   }
 }
 
-function escapes(object: Value): boolean {
+/** Whether other code, or another thread, may get hold of a pointer into the object before the function returns. */
+export function escapes(object: Value): boolean {
   const pointers = new Set([object]);
   let count = 0;
   for (const pointer of pointers) {

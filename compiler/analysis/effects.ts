@@ -1,7 +1,9 @@
 // What an instruction may do besides producing its result.
-import { Access, memoryAccess, memoryEffects } from "../ir/attributes.ts";
+import { Access, memoryAccess, memoryEffects, type AttributeSet } from "../ir/attributes.ts";
 import type { Instruction } from "../ir/instruction.ts";
 import type { CallInstruction } from "../ir/instructions/calls.ts";
+import type { Load, Store } from "../ir/instructions/memory.ts";
+import type { Type } from "../ir/types.ts";
 import type { Value } from "../ir/value.ts";
 
 const anyEffects = memoryEffects(Access.readwrite);
@@ -106,4 +108,18 @@ export function alwaysContinues(instruction: Instruction): boolean {
   if (kind === "catchpad")
     return instruction.function.headerConstant("personality")?.name === "ProcessCLRException";
   return kind !== "ret" && kind !== "unreachable" && !mayThrow(instruction) && willReturn(instruction);
+}
+
+/** The attributes of an argument, or of a call's result. */
+export function attributesOfValue(value: Value): AttributeSet | undefined {
+  if (value.kind === "argument") return value.attributes;
+  return isCall(value) ? value.attributesOfResult() : undefined;
+}
+
+/** The type of the value that a load or a store moves. */
+export function accessedType(access: Load | Store): Type;
+export function accessedType(user: Value): Type | undefined;
+export function accessedType(user: Value): Type | undefined {
+  if (user.kind === "store") return user.value.type;
+  return user.kind === "load" ? user.type : undefined;
 }

@@ -5,6 +5,7 @@ import { Flag } from "../ir/opcodes.ts";
 import { addressSpaceOf, elementType, isScalable, type Type } from "../ir/types.ts";
 import type { Value } from "../ir/value.ts";
 import { intrinsicOf, isCall } from "./effects.ts";
+import { operatorOf, termOf } from "./values/term.ts";
 
 /** A `getelementptr`, as an instruction or a constant. */
 export interface Address {
@@ -56,10 +57,11 @@ export function constantOffsetOf(address: Address, layout: DataLayout): bigint |
 
 /** The operand of a cast from one pointer type to another. */
 function castPointer(value: Value): Value | undefined {
-  const isCast = (opcode: string): boolean => opcode === "bitcast" || opcode === "addrspacecast";
-  if (value.type.kind !== "pointer" || !isCast(value.kind === "expression" ? value.opcode : value.kind))
+  const operator = operatorOf(value);
+  if (value.type.kind !== "pointer" || (operator !== "bitcast" && operator !== "addrspacecast"))
     return undefined;
-  return "operandUses" in value && value.operand(0).type.kind === "pointer" ? value.operand(0) : undefined;
+  const [source] = termOf(value)!.operands;
+  return source.type.kind === "pointer" ? source : undefined;
 }
 
 /** The argument that a call promises to return. */

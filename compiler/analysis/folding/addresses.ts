@@ -21,8 +21,8 @@ import {
   type Type,
 } from "../../ir/types.ts";
 import { isGlobal, type Value } from "../../ir/value.ts";
+import { dereferenceableBytes } from "../dereferenceable.ts";
 import { asAddress, constantOffsetOf, stripConstantOffsets } from "../pointers.ts";
-import { dereferenceableBytes } from "../speculation.ts";
 import { lowMask } from "../values/integers.ts";
 import { pattern } from "../values/pattern.ts";
 import { isEquality, isSigned, withSign } from "../values/predicates.ts";

@@ -12,10 +12,10 @@ import {
 } from "../../ir/constants.ts";
 import { convertFloat } from "../../ir/float-arithmetic.ts";
 import { buildAggregate } from "../../ir/fold/lanes.ts";
-import { elementCount, isScalable, scalarType, type Type } from "../../ir/types.ts";
+import { elementCount, scalarType, type Type } from "../../ir/types.ts";
 import { isCompoundConstant, isConstant, isGlobal, type Value } from "../../ir/value.ts";
 import { isCall } from "../effects.ts";
-import { isNullValid } from "../values/non-zero.ts";
+import { isNullValid } from "../values/null-pointers.ts";
 import { propagatesPoison } from "../values/poison.ts";
 import { functionOf, type Query } from "../values/query.ts";
 import type { Term } from "../values/term.ts";
@@ -51,6 +51,12 @@ function foldScalar(
   return first.type.kind === "integer" ? foldIntegerIntrinsic(operator, type, operands) : undefined;
 }
 
+/** A scalar stands for itself in every lane. */
+function laneOf(operand: Constant, lane: number): Constant | undefined {
+  if (operand.type.kind !== "vector") return operand;
+  return operand.type.scalable ? splatValue(operand) : elementAt(operand, lane);
+}
+
 /** Folds each lane by itself. The result may be a struct of vectors, and operands may be scalars. */
 function foldByLane(
   type: Type,
@@ -63,13 +69,7 @@ function foldByLane(
   const laneType = type.kind === "struct" ? type.context.struct(type.fields.map(scalarType)) : vector.element;
   const results: Constant[] = [];
   for (let lane = 0; lane < (vector.scalable ? 1 : vector.length); lane++) {
-    const lanes = operands.map((operand) =>
-      operand.type.kind !== "vector"
-        ? operand
-        : isScalable(operand.type)
-          ? splatValue(operand)
-          : elementAt(operand, lane),
-    );
+    const lanes = operands.map((operand) => laneOf(operand, lane));
     const result = lanes.every((operand) => operand !== undefined) ? fold(laneType, lanes) : undefined;
     if (!result) return undefined;
     results.push(result);

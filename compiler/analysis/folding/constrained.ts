@@ -36,11 +36,8 @@ export function environmentOf(operands: readonly Value[]): FloatEnvironment {
   const words = wordsIn(operands);
   return {
     rounding: roundings[words.find((word) => word.startsWith("round.")) ?? "round.tonearest"],
-    exceptions: words.includes("fpexcept.strict")
-      ? "strict"
-      : words.includes("fpexcept.maytrap")
-        ? "maytrap"
-        : "ignore",
+    exceptions:
+      (["strict", "maytrap"] as const).find((care) => words.includes(`fpexcept.${care}`)) ?? "ignore",
   };
 }
 

@@ -3,6 +3,7 @@ import {
   constantAggregate,
   constantFloat,
   constantInt,
+  isUndefOrPoison,
   nullValue,
   poison,
   type Constant,
@@ -243,8 +244,8 @@ export function foldFloatIntrinsic(
     return foldWithInteger(name, type, first, second.signedValue);
   if (first.kind === "poison" && /^(frexp|sincos|canonicalize)$/.test(name)) return poison(type);
   if (/^(cos|fpto[su]i\.sat|canonicalize)$/.test(name))
-    return first.kind === "undef" || first.kind === "poison" ? nullValue(type) : undefined;
-  const undefinedAt = operands.findIndex((operand) => operand.kind === "undef" || operand.kind === "poison");
+    return isUndefOrPoison(first) ? nullValue(type) : undefined;
+  const undefinedAt = operands.findIndex(isUndefOrPoison);
   return undefinedAt >= 0 && /^m(in|ax)(num|imum|imumnum)$/.test(name)
     ? operands[1 - undefinedAt]
     : undefined;

@@ -61,6 +61,11 @@ function foldMaskedAddress(left: Constant, right: Constant, layout: DataLayout):
   return known === undefined ? undefined : constantInt(left.type, known);
 }
 
+const addressFolders: Partial<Record<BinaryOpcode, typeof foldMaskedAddress>> = {
+  and: foldMaskedAddress,
+  sub: foldAddressDifference,
+};
+
 function foldIntegers(
   opcode: BinaryOpcode,
   left: Constant,
@@ -69,13 +74,7 @@ function foldIntegers(
   layout: DataLayout,
 ): Constant | undefined {
   const isSymbolic = left.kind === "expression" || right.kind === "expression";
-  const symbolic = !isSymbolic
-    ? undefined
-    : opcode === "and"
-      ? foldMaskedAddress(left, right, layout)
-      : opcode === "sub"
-        ? foldAddressDifference(left, right, layout)
-        : undefined;
+  const symbolic = isSymbolic ? addressFolders[opcode]?.(left, right, layout) : undefined;
   return symbolic ?? constantBinary(opcode, left, right, flags);
 }
 

@@ -3,6 +3,7 @@ import {
   allOnes,
   constantAggregate,
   constantInt,
+  isUndefOrPoison,
   nullValue,
   poison,
   undef,
@@ -120,11 +121,11 @@ export function foldIntegerIntrinsic(
   operands: readonly Constant[],
 ): Constant | undefined {
   if (operands.every((operand) => operand.kind === "int")) return foldKnown(operator, type, operands);
-  const isUnknown = (operand: Constant): boolean => operand.kind === "undef" || operand.kind === "poison";
-  if (!operands.every((operand) => operand.kind === "int" || isUnknown(operand))) return undefined;
+
+  if (!operands.every((operand) => operand.kind === "int" || isUndefOrPoison(operand))) return undefined;
   return foldWithUndef(
     operator,
     type,
-    operands.map((operand) => (isUnknown(operand) ? undef(operand.type) : operand)),
+    operands.map((operand) => (isUndefOrPoison(operand) ? undef(operand.type) : operand)),
   );
 }

@@ -109,11 +109,8 @@ export function computeRounded(
   const canStep = kind !== "x86_fp80";
   if (result.category !== "finite") {
     const overflowed = result.category === "infinity" && !(name === "fdiv" && values[1].significand === 0n);
-    return overflowed && isTowardZero
-      ? canStep
-        ? { bits: bits - 1n, raises: true }
-        : undefined
-      : { bits, raises: true };
+    if (!overflowed || !isTowardZero) return { bits, raises: true };
+    return canStep ? { bits: bits - 1n, raises: true } : undefined;
   }
   const error = operation.error(values, result);
   if (error.significand === 0n) {

@@ -157,6 +157,13 @@ function turnSine(isCosine: boolean, { bits, type }: ConstantFloat): Constant | 
   );
 }
 
+/** A selector names one of eight bytes, the sign of one of four words, zeros or ones. */
+function selectedByte(source: bigint, selector: bigint): bigint {
+  if (selector < 8n) return source >> (8n * selector);
+  if (selector < 12n) return -((source >> (16n * (selector - 8n) + 15n)) & 1n);
+  return selector === 12n ? 0n : -1n;
+}
+
 function permuteBytes(type: Type, [high, low, selectors]: readonly Constant[]): Constant | undefined {
   if (selectors.kind !== "int") return selectors.kind === "undef" ? undef(type) : undefined;
   if (high.kind === "expression" || low.kind === "expression") return undefined;
@@ -165,14 +172,7 @@ function permuteBytes(type: Type, [high, low, selectors]: readonly Constant[]): 
   let [result, undefinedBytes] = [0n, 0];
   for (let at = 0n; at < 32n; at += 8n) {
     const selector = (selectors.value >> at) & 0xffn;
-    const byte =
-      selector < 8n
-        ? source >> (8n * selector)
-        : selector < 12n
-          ? -((source >> (16n * (selector - 8n) + 15n)) & 1n)
-          : selector === 12n
-            ? 0n
-            : -1n;
+    const byte = selectedByte(source, selector);
     if (selector < 12n && undefinedSources[Number(selector < 8n ? selector / 4n : (selector - 8n) / 2n)])
       undefinedBytes++;
     result |= (byte & 0xffn) << at;

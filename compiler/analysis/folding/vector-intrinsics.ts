@@ -22,12 +22,11 @@ import { foldLoad } from "./loads.ts";
 function reduce(name: string, type: Type, vector: Constant): Constant | undefined {
   if (type.kind !== "integer") return undefined;
   if (isNullValue(vector)) return nullValue(type);
-  if (isScalable(vector.type))
-    return /^(add|mul|xor)$/.test(name) && vector.kind !== "poison"
-      ? undefined
-      : vector.kind === "undef"
-        ? undefined
-        : splatValue(vector);
+  if (vector.kind === "poison") return poison(type);
+  if (isScalable(vector.type)) {
+    const dependsOnLength = /^(add|mul|xor)$/.test(name);
+    return dependsOnLength || vector.kind === "undef" ? undefined : splatValue(vector);
+  }
   const lanes = Array.from({ length: elementCount(vector.type) }, (_, lane) => elementAt(vector, lane));
   if (lanes.some((lane) => lane?.kind === "poison")) return poison(type);
   if (!lanes.every((lane): lane is Constant => lane?.kind === "int")) return undefined;

@@ -1,5 +1,6 @@
 // The conditions that are known to hold at a point, from `llvm.assume` and from branches.
 import type { BasicBlock } from "../../ir/basic-block.ts";
+import { nullValue } from "../../ir/constants.ts";
 import type { Instruction } from "../../ir/instruction.ts";
 import type { CallInstruction } from "../../ir/instructions/calls.ts";
 import { Flag, inverseIntegerPredicate, swappedPredicate, type IntegerPredicate } from "../../ir/opcodes.ts";
@@ -171,4 +172,15 @@ export function dominatingConditions(tests: Iterable<Instruction>, query: Query)
     const condition = taken && edgeCondition(test.parent, taken);
     return condition ? partsOf(condition) : [];
   });
+}
+
+/** `trunc nuw` to `i1` is a comparison with zero too. */
+export function testedRelation({ value, holds }: Condition): Relation | undefined {
+  if (value.kind !== "trunc" || !value.hasFlag(Flag.nuw)) return relationOf({ value, holds });
+  return {
+    predicate: holds ? "ne" : "eq",
+    left: value.value,
+    right: nullValue(value.value.type),
+    sameSign: false,
+  };
 }

@@ -2,7 +2,7 @@ import { floatFormats } from "../../ir/float.ts";
 import { Flag, floatPredicates, inverseFloatPredicate, swappedPredicate } from "../../ir/opcodes.ts";
 import { haveSameShape, scalarType } from "../../ir/types.ts";
 import { isInstruction, type Value } from "../../ir/value.ts";
-import { attributesOfValue } from "../speculation.ts";
+import { attributesOfValue } from "../effects.ts";
 import { knownBitsOf } from "./bits-of.ts";
 import { assumedConditions, partsOf, type Condition } from "./conditions.ts";
 import { classTransfers, has, keepsNan, when } from "./float-class-arithmetic.ts";
@@ -16,7 +16,7 @@ import {
   withEitherSign,
   withFlushed,
 } from "./float-classes.ts";
-import { outcomesWithConstant } from "./float-order.ts";
+import { Outcome, outcomesWithConstant } from "./float-order.ts";
 import { pattern, uniformLane } from "./pattern.ts";
 import { deeper, depthLimit, functionOf, type Query } from "./query.ts";
 import { sourcesOf } from "./sources.ts";
@@ -100,17 +100,12 @@ function allowedByCondition({ value: test, holds }: Condition, x: Value, query: 
   const written = holds ? test.predicate : inverseFloatPredicate(test.predicate);
   const wanted = floatPredicates.indexOf(isOnLeft ? written : swappedPredicate(written));
   const bound = uniformLane(other);
+  const asNumber = other === subject ? Outcome.equal : Outcome.any;
   let allowed = 0;
   for (let one = 1; one < any; one <<= 1) {
     const seen = subject === x ? one : withEitherSign(one) & positive;
-    const possible =
-      bound?.kind === "float"
-        ? outcomesWithConstant(seen, bound, query)
-        : has(one, nan)
-          ? 8
-          : other === subject
-            ? 1
-            : 15;
+    const withAnything = has(one, nan) ? Outcome.unordered : asNumber;
+    const possible = bound?.kind === "float" ? outcomesWithConstant(seen, bound, query) : withAnything;
     if (possible & wanted) allowed |= one;
   }
   return allowed;

@@ -17,7 +17,7 @@ import { lowMask } from "./integers.ts";
 import { uniformLane } from "./pattern.ts";
 import { functionOf, type Query } from "./query.ts";
 
-export const Outcome = { equal: 1, greater: 2, less: 4, unordered: 8 } as const;
+export const Outcome = { equal: 1, greater: 2, less: 4, unordered: 8, any: 15 } as const;
 
 export function largestFloat(kind: FloatKind): bigint {
   const { precision, maxExponent } = floatFormats[kind === "ppc_fp128" ? "double" : kind];
@@ -50,7 +50,7 @@ export function outcomesWithConstant(
   const { input } = denormalMode(functionOf(query), name);
   const category = classifyFloat(bits, name);
   if (category === "nan") return Outcome.unordered;
-  if (category === "subnormal" && input !== "ieee") return 15;
+  if (category === "subnormal" && input !== "ieee") return Outcome.any;
   const read = withFlushed(classes, input);
   let outcomes = read & Class.nan ? Outcome.unordered : 0;
   const include = (least: bigint, greatest: bigint): void => {
@@ -98,7 +98,7 @@ export function impliedFloatComparison(
       : undefined;
   const given =
     floatPredicates.indexOf(isSwapped ? swappedPredicate(known.predicate) : known.predicate) ^
-    (holds ? 0 : 15);
+    (holds ? 0 : Outcome.any);
   const verdicts = pairs
     ?.filter(([outcome]) => outcome & given)
     .map(([, outcome]) => (outcome & floatPredicates.indexOf(asked.predicate)) !== 0);

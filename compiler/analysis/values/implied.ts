@@ -1,6 +1,6 @@
 // What one condition says of another.
-import { asConstantInt, nullValue } from "../../ir/constants.ts";
-import { Flag, type IntegerPredicate } from "../../ir/opcodes.ts";
+import { asConstantInt } from "../../ir/constants.ts";
+import { type IntegerPredicate } from "../../ir/opcodes.ts";
 import { isConstant, type Value } from "../../ir/value.ts";
 import {
   conjunction,
@@ -8,7 +8,7 @@ import {
   entryCondition,
   mirrored,
   negation,
-  relationOf,
+  testedRelation,
   type Condition,
   type Relation,
 } from "./conditions.ts";
@@ -70,8 +70,7 @@ function followsByOrder(known: Relation, asked: Relation): boolean {
 
 /** Both compare one value, or that value plus a constant, with something that has a known range. */
 function decideByRanges(known: Relation, asked: Relation, query: Query): boolean | undefined {
-  const offset =
-    known.left === asked.left ? 0n : (offsetSum(asked.left, { x: known.left })?.C.value ?? undefined);
+  const offset = known.left === asked.left ? 0n : offsetSum(asked.left, { x: known.left })?.C.value;
   const back = offset === undefined ? offsetSum(known.left, { x: asked.left })?.C.value : undefined;
   const shift = offset ?? (back === undefined ? undefined : -back);
   if (shift === undefined || !(asConstantInt(known.right) || asConstantInt(asked.right))) return undefined;
@@ -150,17 +149,6 @@ function askParts(
     (askParts({ value: pair.x, holds }, deeper(query), ask) ??
       askParts({ value: pair.y, holds }, deeper(query), ask))
   );
-}
-
-/** `trunc nuw` to `i1` is a comparison with zero too. */
-function testedRelation({ value, holds }: Condition): Relation | undefined {
-  if (value.kind !== "trunc" || !value.hasFlag(Flag.nuw)) return relationOf({ value, holds });
-  return {
-    predicate: holds ? "ne" : "eq",
-    left: value.value,
-    right: nullValue(value.value.type),
-    sameSign: false,
-  };
 }
 
 /** The result of a comparison, given a condition. */

@@ -16,17 +16,9 @@ function distinguishingOperands(a: Term, b: Term): [Value, Value] | undefined {
     return a.operands[0].type === b.operands[0].type ? [a.operands[0], b.operands[0]] : undefined;
   const invertible =
     ["add", "sub", "xor"].includes(a.operator) || (a.operator === "or" && shared & Flag.disjoint);
-  for (const [i, j] of isCommutative(a.operator)
-    ? [
-        [1, 1],
-        [0, 0],
-        [0, 1],
-        [1, 0],
-      ]
-    : [
-        [1, 1],
-        [0, 0],
-      ]) {
+  const pairings = [1, 0].map((side) => [side, side]);
+  if (isCommutative(a.operator)) pairings.push([0, 1], [1, 0]);
+  for (const [i, j] of pairings) {
     if (a.operands.length !== 2 || a.operands[i] !== b.operands[j]) continue;
     const scales =
       a.operator === "mul"

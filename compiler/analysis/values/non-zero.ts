@@ -1,13 +1,11 @@
 import { asConstantInt, isNullValue } from "../../ir/constants.ts";
-import type { IrFunction } from "../../ir/function.ts";
 import type { Instruction } from "../../ir/instruction.ts";
 import type { Phi } from "../../ir/instructions/control.ts";
 import { Flag } from "../../ir/opcodes.ts";
-import { addressSpaceOf, scalarType, type Type } from "../../ir/types.ts";
-import { isConstant, isGlobal, type Value } from "../../ir/value.ts";
+import { addressSpaceOf, scalarType } from "../../ir/types.ts";
+import { isConstant, type Value } from "../../ir/value.ts";
 import { isCall } from "../effects.ts";
 import { asAddress, offsetOf, type Address } from "../pointers.ts";
-import { attributesOfValue } from "../speculation.ts";
 import { checkedArithmetic, knownBitsOf } from "./bits-of.ts";
 import {
   assumedBundles,
@@ -21,6 +19,7 @@ import {
 } from "./conditions.ts";
 import { leadingZeros, lowMask } from "./integers.ts";
 import { areDifferent } from "./non-equal.ts";
+import { isDeclaredNonNull, isNullValid } from "./null-pointers.ts";
 import { isLiteralValue, pattern } from "./pattern.ts";
 import { isNeverPoison } from "./poison.ts";
 import { isPowerOfTwoValue } from "./power-of-two.ts";
@@ -32,11 +31,6 @@ import { constantLanes, sourcesOf } from "./sources.ts";
 import { operation, termOf, type Term } from "./term.ts";
 
 export const noWrap = Flag.nuw | Flag.nsw;
-
-/** Whether an object may be at address zero. */
-export function isNullValid(pointer: Type, fn: IrFunction | undefined): boolean {
-  return addressSpaceOf(pointer) !== 0 || fn?.attributes.has("null_pointer_is_valid") === true;
-}
 
 function excludeZero(value: Value, conditions: readonly Condition[], query: Query): boolean {
   return relationsIn(conditions).some(({ predicate, left, right }) => {
@@ -93,30 +87,6 @@ function isNonZeroAtPoint(value: Value, query: Query): boolean {
   return (
     [...users].some((user) => rejectsZero(user, value) && precedesPoint(user, query)) ||
     excludeZero(value, dominatingConditions(users, query), query)
-  );
-}
-
-/** Whether a pointer's own definition says that it is not null. */
-export function isDeclaredNonNull(pointer: Value, fn: IrFunction | undefined): boolean {
-  if (isGlobal(pointer))
-    return (
-      pointer.kind !== "alias" &&
-      pointer.linkage !== "extern_weak" &&
-      pointer.addressSpace === 0 &&
-      !pointer.getMetadata("absolute_symbol")
-    );
-  if (pointer.kind === "alloca") return pointer.type.addressSpace === 0;
-  if (pointer.kind === "load")
-    return (
-      pointer.getMetadata("nonnull") !== undefined ||
-      (pointer.getMetadata("dereferenceable") !== undefined && !isNullValid(pointer.type, fn))
-    );
-  const attributes = attributesOfValue(pointer);
-  if (!attributes) return false;
-  return (
-    attributes.has("nonnull") ||
-    (["dereferenceable", "byval", "inalloca", "preallocated"].some((key) => attributes.has(key)) &&
-      !isNullValid(pointer.type, fn))
   );
 }
 
@@ -240,11 +210,10 @@ function isNonZeroResult(term: Term, query: Query): boolean {
         (operator === "or" && areDifferent(first, second, query))
       );
     case "llvm.umin":
+    case "llvm.smin":
       return operands.every(nonZero);
     case "llvm.smax":
       return operands.some((operand) => isPositive(operand, query)) || operands.every(nonZero);
-    case "llvm.smin":
-      return operands.every(nonZero);
     case "llvm.sadd.sat":
       return isNonZeroSum({ ...term, flags: Flag.nsw }, query);
     case "add":

@@ -13,6 +13,7 @@ import {
 import { floatFromNumber } from "../../ir/float.ts";
 import { scalarBits, scalarType, type Type } from "../../ir/types.ts";
 import type { User, Value } from "../../ir/value.ts";
+import { appendTo } from "../collections.ts";
 import { lowMask, signBit } from "./integers.ts";
 import { parsePattern, type Shape } from "./pattern-syntax.ts";
 import { operatorOf } from "./term.ts";
@@ -113,11 +114,8 @@ export function isLogical(operands: readonly Shape[]): boolean {
 
 /** The operator that a value needs in order to match, or nothing if any may do. */
 export function requiredOperator(shape: Shape): string | undefined {
-  return shape.kind === "named"
-    ? requiredOperator(shape.shape)
-    : shape.kind === "operation"
-      ? shape.operator
-      : undefined;
+  if (shape.kind === "named") return requiredOperator(shape.shape);
+  return shape.kind === "operation" ? shape.operator : undefined;
 }
 
 /** `given` says what some of the pattern's variables must be. */
@@ -129,8 +127,7 @@ export function pattern(...texts: string[]): Matcher {
   return (value, given) => {
     if (!byOperator) {
       byOperator = new Map();
-      for (const shape of texts.flatMap(parsePattern))
-        byOperator.set(requiredOperator(shape), [...(byOperator.get(requiredOperator(shape)) ?? []), shape]);
+      for (const shape of texts.flatMap(parsePattern)) appendTo(byOperator, requiredOperator(shape), shape);
     }
     for (const shape of byOperator.get(operatorOf(value)) ?? []) {
       const captures = { ...given } as Captures;

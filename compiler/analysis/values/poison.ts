@@ -1,11 +1,11 @@
 // Where poison and undef come from, and where they go.
+import type { AttributeSet } from "../../ir/attributes.ts";
 import { asConstantInt, isUndefOrPoison } from "../../ir/constants.ts";
 import type { Instruction } from "../../ir/instruction.ts";
 import { Flag, isBinaryOpcode, isCastOpcode } from "../../ir/opcodes.ts";
 import { elementCount, scalarBits } from "../../ir/types.ts";
 import { isConstant, isGlobal, isInstruction, type Value } from "../../ir/value.ts";
-import { alwaysContinues, isCall } from "../effects.ts";
-import { attributesOfValue } from "../speculation.ts";
+import { alwaysContinues, attributesOfValue, isCall } from "../effects.ts";
 import { assumedBundles } from "./conditions.ts";
 import { deeper, depthLimit, type Query } from "./query.ts";
 import { operatorOf, termOf, type Term } from "./term.ts";
@@ -21,6 +21,12 @@ const poisonFlags: number =
   Flag.samesign |
   Flag.nnan |
   Flag.ninf;
+/** The attributes and metadata that make undef or poison undefined behaviour. */
+export const definednessPromises: readonly string[] = [
+  "noundef",
+  "dereferenceable",
+  "dereferenceable_or_null",
+];
 const poisonMetadata = ["range", "nonnull", "align"];
 const poisonAttributes = ["range", "nonnull", "align", "nofpclass"];
 
@@ -121,21 +127,21 @@ function requiredOperands(instruction: Instruction, poisonOnly: boolean): Value[
   }
 }
 
-function promisesDefined(attributes: { has(key: string): boolean } | undefined): boolean {
-  return ["noundef", "dereferenceable", "dereferenceable_or_null"].some((key) => attributes?.has(key));
+export function promisesDefined(attributes: AttributeSet | undefined): boolean {
+  return definednessPromises.some((key) => attributes?.has(key));
 }
 
 const scanLimit = 32;
 
+function firstToSee(value: Value): Instruction | undefined {
+  if (value.kind === "argument") return value.parent.blocks.first?.instructions.first;
+  return isInstruction(value) ? value.next : undefined;
+}
+
 /** Whether the program is sure to have undefined behaviour soon after computing the value, were it undefined. */
 function isRequiredSoon(value: Value, poisonOnly: boolean): boolean {
   const tainted = new Set([value]);
-  let at =
-    value.kind === "argument"
-      ? value.parent.blocks.first?.instructions.first
-      : isInstruction(value)
-        ? value.next
-        : undefined;
+  let at = firstToSee(value);
   for (let count = 0; at && count < scanLimit; count++, at = at.next) {
     const user = at;
     if (requiredOperands(user, poisonOnly).some((operand) => tainted.has(operand))) return true;
@@ -182,11 +188,7 @@ function isFreeOf(fault: Fault, value: Value, query: Query): boolean {
   )
     return true;
   if (promisesDefined(attributesOfValue(value))) return true;
-  if (
-    value.kind === "load" &&
-    ["noundef", "dereferenceable", "dereferenceable_or_null"].some((kind) => value.getMetadata(kind))
-  )
-    return true;
+  if (value.kind === "load" && definednessPromises.some((kind) => value.getMetadata(kind))) return true;
   if (query.depth >= depthLimit) return false;
 
   const term = termOf(value);

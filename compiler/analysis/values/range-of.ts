@@ -6,7 +6,7 @@ import type { MetadataNode } from "../../ir/metadata.ts";
 import { Flag } from "../../ir/opcodes.ts";
 import { scalarBits, scalarType } from "../../ir/types.ts";
 import { isInstruction, type Value } from "../../ir/value.ts";
-import { attributesOfValue } from "../speculation.ts";
+import { attributesOfValue } from "../effects.ts";
 import { assumedConditions, relationsIn } from "./conditions.ts";
 import { countOnes, highMask, lowMask, signBit } from "./integers.ts";
 import { pattern } from "./pattern.ts";

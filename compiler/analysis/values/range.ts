@@ -136,11 +136,8 @@ export class Range {
   }
 
   union(other: Range): Range {
-    return this.contains(other)
-      ? this
-      : other.contains(this)
-        ? other
-        : Range.covering(this.bits, [this, other]);
+    if (this.contains(other)) return this;
+    return other.contains(this) ? other : Range.covering(this.bits, [this, other]);
   }
 
   /** Where the common part is in two pieces, the result is the smaller of the operands. */

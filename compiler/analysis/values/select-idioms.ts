@@ -3,7 +3,7 @@ import { constantInt } from "../../ir/constants.ts";
 import { Flag, inverseIntegerPredicate, swappedPredicate, type IntegerPredicate } from "../../ir/opcodes.ts";
 import type { Value } from "../../ir/value.ts";
 import { pattern } from "./pattern.ts";
-import { isEquality } from "./predicates.ts";
+import { extremes, isEquality } from "./predicates.ts";
 import { operation, operatorOf, termOf, type Term } from "./term.ts";
 
 function extremeFor(predicate: IntegerPredicate): string {
@@ -52,11 +52,7 @@ export function selectIdiom(value: Value): Term | undefined {
 
 /** A minimum or maximum, written as a call or as a select. */
 export function asExtreme(value: Value): Term | undefined {
-  const term =
-    value.kind === "select"
-      ? selectIdiom(value)
-      : operatorOf(value).startsWith("llvm.")
-        ? termOf(value)
-        : undefined;
-  return term && /^llvm\.[su]m(in|ax)$/.test(term.operator) ? term : undefined;
+  if (value.kind !== "select") return operatorOf(value) in extremes ? termOf(value) : undefined;
+  const term = selectIdiom(value);
+  return term && term.operator in extremes ? term : undefined;
 }

@@ -31,12 +31,7 @@ function shuffleSources({ left, right, mask, type }: ShuffleVector, query: Query
 
 /** An input that is either the phi itself or one other value adds only that value. */
 function otherThan(phi: Phi, input: Value): Value {
-  const choices =
-    input.kind === "select"
-      ? input.operands.slice(1)
-      : input.kind === "phi" && input.operandCount === 2
-        ? input.operands
-        : [];
+  const choices = input.kind === "phi" && input.operandCount !== 2 ? [] : (choicesOf(input) ?? []);
   const other = choices.includes(phi) ? choices.find((choice) => choice !== phi) : undefined;
   return other && isConstant(other) ? other : input;
 }
@@ -121,4 +116,10 @@ export function isBlend(value: Value): value is ShuffleVector {
     !isScalable(value.type) &&
     value.mask.every((lane, place) => lane < 0 || lane % length === place)
   );
+}
+
+/** The values that a select or a phi chooses among. */
+export function choicesOf(value: Value): Value[] | undefined {
+  if (value.kind === "select") return [value.whenTrue, value.whenFalse];
+  return value.kind === "phi" ? value.operands : undefined;
 }

@@ -1,8 +1,8 @@
 // Merges loads, or stores, of neighbouring scalars into one vector access, where that is aligned.
 import { Aliasing, locationOf, type Location } from "../../analysis/aliasing.ts";
+import { declaredAlignment } from "../../analysis/dereferenceable.ts";
 import { mayHaveSideEffects, mayReadMemory } from "../../analysis/effects.ts";
 import { stripConstantOffsets } from "../../analysis/pointers.ts";
-import { declaredAlignment } from "../../analysis/speculation.ts";
 import type { BasicBlock } from "../../ir/basic-block.ts";
 import { Builder } from "../../ir/builder.ts";
 import { constantInt, poison } from "../../ir/constants.ts";

@@ -1,10 +1,12 @@
 // Works out which address space each flat pointer of a function is in.
+import { appendTo } from "../../analysis/collections.ts";
 import { dominatorsOf, isAvailableAt, type Dominators } from "../../analysis/control-flow.ts";
 import { intrinsicOf, isCall } from "../../analysis/effects.ts";
 import { depthFirstSearch } from "../../analysis/graph.ts";
 import { knownBitsOf } from "../../analysis/values/bits-of.ts";
+import { negation } from "../../analysis/values/conditions.ts";
 import { queryAt } from "../../analysis/values/query.ts";
-import { allOnes } from "../../ir/constants.ts";
+import { operatorOf } from "../../analysis/values/term.ts";
 import type { IrFunction } from "../../ir/function.ts";
 import type { Instruction } from "../../ir/instruction.ts";
 import type { CallInstruction } from "../../ir/instructions/calls.ts";
@@ -13,14 +15,11 @@ import { isConstant, isInstruction, type User, type Value } from "../../ir/value
 import { flatSpace, type AddressSpaceRules } from "../../targets/address-spaces.ts";
 import { canCastConstant, interestingPointers, isPointerLike } from "./pointer-uses.ts";
 
-function opcodeOf(value: Value): string {
-  return value.kind === "expression" ? value.opcode : value.kind;
-}
-
 /** The tests that a condition says have failed, as in `!a && !b`. */
 function negatedTerms(condition: Value): Value[] {
   if (condition.kind === "and") return condition.operands.flatMap(negatedTerms);
-  return condition.kind === "xor" && condition.right === allOnes(condition.type) ? [condition.left] : [];
+  const negated = negation(condition);
+  return negated ? [negated.x] : [];
 }
 
 export class SpaceInference {
@@ -62,7 +61,7 @@ export class SpaceInference {
   /** The pointers that one is computed from. Undefined if it is not of a kind whose space can be found. */
   sourcesOf(pointer: Value): Value[] | undefined {
     const { operands } = pointer as User;
-    switch (intrinsicOf(pointer) ?? opcodeOf(pointer)) {
+    switch (operatorOf(pointer)) {
       case "phi":
         return operands;
       case "select":
@@ -81,7 +80,7 @@ export class SpaceInference {
 
   /** `inttoptr (ptrtoint p)` is a cast, where the target keeps the bits. */
   private sourceThroughInteger(pointer: Value, integer: Value): Value[] | undefined {
-    if (opcodeOf(integer) !== "ptrtoint") return undefined;
+    if (operatorOf(integer) !== "ptrtoint") return undefined;
     const source = (integer as User).operand(0);
     const layout = this.fn.parent.dataLayout;
     const [from, to] = [source, pointer].map(({ type }) => addressSpaceOf(type));
@@ -101,8 +100,7 @@ export class SpaceInference {
       tests.some((test) => test.intrinsic === name && test.operand(0) === pointer),
     );
     const space = tested ?? (failsAll ? remainingSpace : undefined);
-    if (pointer && space !== undefined)
-      this.assumptions.set(pointer, [...(this.assumptions.get(pointer) ?? []), { assume, space }]);
+    if (pointer && space !== undefined) appendTo(this.assumptions, pointer, { assume, space });
   }
 
   private spaceAssumedAt(pointer: Value, user: Instruction): number | undefined {
@@ -162,7 +160,7 @@ export class SpaceInference {
       const [before, found] = [this.spaces.get(pointer), this.spaceFromSources(pointer)];
       if (before === flatSpace || found === undefined || found === before) continue;
       this.spaces.set(pointer, before === undefined ? found : flatSpace);
-      const users = pointer.users.flatMap((user) => (opcodeOf(user) === "ptrtoint" ? user.users : [user]));
+      const users = pointer.users.flatMap((user) => (operatorOf(user) === "ptrtoint" ? user.users : [user]));
       for (const user of users) if (this.spaces.has(user)) pending.add(user);
     }
   }

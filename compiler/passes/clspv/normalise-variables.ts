@@ -1,5 +1,6 @@
 // Clang gives a partly initialised array a struct type, and then uses it as the array. Vulkan cannot cast pointers.
 import { asAddress } from "../../analysis/pointers.ts";
+import { operatorOf } from "../../analysis/values/term.ts";
 import { constantAggregate, elementAt, type Constant } from "../../ir/constants.ts";
 import { GlobalVariable } from "../../ir/globals.ts";
 import { elementCount, elementType, isAggregate, subtypes, type Type } from "../../ir/types.ts";
@@ -34,7 +35,7 @@ function leafCount(type: Type): number {
 }
 
 function isBitcast(user: User): boolean {
-  return (user.kind === "expression" ? user.opcode : user.kind) === "bitcast";
+  return operatorOf(user) === "bitcast";
 }
 
 /** The type that a user takes the variable to have: by a cast with typed pointers, and otherwise by indexing. */

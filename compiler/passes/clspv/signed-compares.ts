@@ -1,19 +1,20 @@
 // A workaround for drivers that get signed comparisons wrong. As in clspv, it assumes that no difference overflows.
+import { signBit } from "../../analysis/values/integers.ts";
 import { Builder } from "../../ir/builder.ts";
 import type { CallInstruction } from "../../ir/instructions/calls.ts";
 import type { Module } from "../../ir/module.ts";
 import { scalarBits } from "../../ir/types.ts";
 import type { Value } from "../../ir/value.ts";
+import { splat } from "../editing/splat.ts";
 import type { PassContext } from "../pass.ts";
 import { builtinOf } from "./builtins.ts";
 import type { compareOptions } from "./passes.ts";
-import { splat } from "./splat.ts";
 
 /** Whether `left` is greater, which it is when `left - right - 1` is not negative. */
 function isGreater(build: Builder, left: Value, right: Value, orEqual = false): Value {
   const difference = build.binary("sub", left, right);
   const margin = orEqual ? difference : build.binary("sub", difference, 1);
-  return build.compare("eq", build.binary("and", margin, 1n << BigInt(scalarBits(left.type) - 1)), 0);
+  return build.compare("eq", build.binary("and", margin, signBit(scalarBits(left.type))), 0);
 }
 
 function signedOperation({ intrinsic, calledFunction }: CallInstruction): string | undefined {
@@ -22,12 +23,11 @@ function signedOperation({ intrinsic, calledFunction }: CallInstruction): string
   return builtin?.isSignedInteger ? builtin.name : undefined;
 }
 
+const argumentCounts = new Map<string | undefined, number>(Object.entries({ min: 2, max: 2, clamp: 3 }));
+
 function expandCall(call: CallInstruction): Value | undefined {
   const operation = signedOperation(call);
-  if (
-    call.argumentCount !== (operation === "clamp" ? 3 : operation === "min" || operation === "max" ? 2 : -1)
-  )
-    return undefined;
+  if (call.argumentCount !== argumentCounts.get(operation)) return undefined;
   const build = new Builder(call);
   const [value, bound, upper] = call.args.map((argument) => splat(build, argument, call.type, "bound"));
   if (operation === "min") return build.select(isGreater(build, value, bound), bound, value);

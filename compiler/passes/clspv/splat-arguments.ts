@@ -7,8 +7,8 @@ import type { CallInstruction } from "../../ir/instructions/calls.ts";
 import type { Module } from "../../ir/module.ts";
 import { scalarType } from "../../ir/types.ts";
 import { attributesSuiting } from "../../verifier/parameter-attributes.ts";
+import { splat } from "../editing/splat.ts";
 import { builtinOf, mangledName } from "./builtins.ts";
-import { splat } from "./splat.ts";
 
 const mixedBuiltins = new Set(["clamp", "mix", "max", "min", "fmax", "fmin"]);
 

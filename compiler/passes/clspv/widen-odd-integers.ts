@@ -1,4 +1,5 @@
 // SPIR-V has no integers such as i3. Each one is held zero-extended in a wider one.
+import { lowMask } from "../../analysis/values/integers.ts";
 import { Builder } from "../../ir/builder.ts";
 import { constantInt } from "../../ir/constants.ts";
 import type { Instruction } from "../../ir/instruction.ts";
@@ -83,7 +84,7 @@ class Widener {
   }
 
   private mask(build: Builder, value: Value): Value {
-    return build.binary("and", value, (1n << BigInt(this.narrow.bits)) - 1n);
+    return build.binary("and", value, lowMask(this.narrow.bits));
   }
 
   private produce(build: Builder, instruction: Instruction): Value {

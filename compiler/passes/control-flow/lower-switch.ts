@@ -1,5 +1,7 @@
+import { appendTo } from "../../analysis/collections.ts";
 import { dominatorsOf, type Dominators } from "../../analysis/control-flow.ts";
 import { rangeOnPaths } from "../../analysis/path-ranges.ts";
+import { greater, lesser } from "../../analysis/values/integers.ts";
 import { queryAt } from "../../analysis/values/query.ts";
 
 import type { BasicBlock } from "../../ir/basic-block.ts";
@@ -91,10 +93,6 @@ class SearchTree {
     return block;
   }
 
-  noteEdge(from: BasicBlock, to: BasicBlock): void {
-    if (!this.sources.get(to)?.push(from)) this.sources.set(to, [from]);
-  }
-
   private leaf(cluster: Cluster, bounds: Interval): BasicBlock {
     const block = this.addBlock("LeafBlock");
     this.branch(
@@ -139,8 +137,7 @@ class SearchTree {
 
   private branch(block: BasicBlock, test: Value, whenTrue: BasicBlock, whenFalse: BasicBlock): void {
     block.append(new Branch(test, whenTrue, whenFalse));
-    this.noteEdge(block, whenTrue);
-    this.noteEdge(block, whenFalse);
+    for (const target of [whenTrue, whenFalse]) appendTo(this.sources, target, block);
   }
 }
 
@@ -176,8 +173,8 @@ function searchBounds(
   if (instruction.defaultBlock.firstNonPhi.kind === "unreachable")
     return { bounds: { low, high }, covered: true };
   const bounds = {
-    low: possible.low < low ? possible.low : low,
-    high: possible.high > high ? possible.high : high,
+    low: lesser(possible.low, low),
+    high: greater(possible.high, high),
   };
   return {
     bounds,
@@ -203,7 +200,7 @@ function lower(instruction: Switch, possible: Interval): boolean {
   );
   instruction.erase();
   origin.append(new Branch(root));
-  tree.noteEdge(origin, root);
+  appendTo(tree.sources, root, origin);
   for (const block of new Set(successors))
     updatePhis(block, origin, tree.sources.get(block) ?? [], block !== fallback || root === fallback);
   return root !== fallback;

@@ -1,4 +1,5 @@
 // What a load, a store or a copy passes on to the narrower or retyped accesses that replace it.
+import { accessedType } from "../../analysis/effects.ts";
 import { constantInt } from "../../ir/constants.ts";
 import type { Instruction } from "../../ir/instruction.ts";
 import type { Load } from "../../ir/instructions/memory.ts";
@@ -33,8 +34,8 @@ function fieldsAfter(fields: MetadataNode, skipped: bigint): MetadataNode {
 }
 
 function exactSize(access: Instruction): number | undefined {
-  if (access.kind !== "load" && access.kind !== "store") return undefined;
-  const { type } = access.kind === "load" ? access : access.value;
+  const type = accessedType(access);
+  if (!type) return undefined;
   const bits = access.module.dataLayout.sizeInBits(type);
   return bits % 8 === 0 && !isScalable(type) ? bits / 8 : undefined;
 }

@@ -48,11 +48,10 @@ export function changeToUnreachable(first: Instruction): void {
 }
 
 /** Erases blocks that no other block branches to. */
-export function eraseDeadBlocks(blocks: readonly BasicBlock[], keepTrivialPhis = false): void {
+export function eraseDeadBlocks(blocks: readonly BasicBlock[]): void {
   const dead = new Set(blocks);
   for (const block of dead) {
-    for (const successor of block.successors)
-      if (!dead.has(successor)) removePredecessor(successor, block, keepTrivialPhis);
+    for (const successor of block.successors) if (!dead.has(successor)) removePredecessor(successor, block);
     for (const instruction of block)
       if (instruction.hasUses) instruction.replaceAllUsesWith(poison(instruction.type));
   }
@@ -88,4 +87,17 @@ export function mergeIntoPredecessor(block: BasicBlock): boolean {
   if (!predecessor.name) predecessor.takeName(block);
   block.erase();
   return true;
+}
+
+/** Gives a block's phis, for a new edge from `added`, the values that they take from `model`. */
+export function copyIncoming(block: BasicBlock, added: BasicBlock, model: BasicBlock): void {
+  for (const phi of block.phis) phi.addIncoming(phi.valueFrom(model), added);
+}
+
+export const isPhiOf = (value: Value, block: BasicBlock): value is Phi =>
+  value.kind === "phi" && value.parent === block;
+
+/** What a value is at the end of `block` when control has come from `from`. */
+export function valueThrough(value: Value, block: BasicBlock, from: BasicBlock): Value {
+  return isPhiOf(value, block) ? value.valueFrom(from) : value;
 }

@@ -76,23 +76,13 @@ export function isTriviallyDead(value: Value): boolean {
   return isInstruction(value) && value.block !== undefined && !value.hasUses && isRemovableIfUnused(value);
 }
 
-/**
- * Erases those of the values that are dead, and then the operands that die with them, keeping what it can of
- * their debug info. Returns whether there were any.
- */
-export function eraseDeadInstructions(
-  candidates: Iterable<Value>,
-  beforeErasing?: (dead: Instruction) => void,
-): boolean {
+/** Erases those of the values that are dead, and then the operands that die with them, keeping what it can of their debug info. */
+export function eraseDeadInstructions(candidates: Iterable<Value>): void {
   const pending = [...candidates];
-  let changed = false;
   for (let value = pending.pop(); value; value = pending.pop()) {
     if (!isInstruction(value) || !isTriviallyDead(value)) continue;
     salvageDebugInfo(value);
-    beforeErasing?.(value);
     for (const operand of value.operands) pending.push(operand);
     value.erase();
-    changed = true;
   }
-  return changed;
 }

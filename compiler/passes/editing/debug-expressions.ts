@@ -2,6 +2,9 @@
 import { expressionOperations, type ExpressionOperation } from "../../ir/debug-expression.ts";
 import type { MetadataNode } from "../../ir/metadata.ts";
 
+/** Where a `#dbg_assign` has the operands that other records lack. */
+export const assignment = { id: 3, address: 4, addressExpression: 5 } as const;
+
 /** One step, named without its `DW_OP_` prefix. */
 export function dwarfStep(name: string, ...args: bigint[]): ExpressionOperation {
   return { name: `DW_OP_${name}`, args };

@@ -14,6 +14,7 @@ import type { Value } from "../../ir/value.ts";
 import {
   applyToArgument,
   asComputedValue,
+  assignment,
   dwarfStep,
   mergeOffsets,
   offsetSteps,
@@ -26,7 +27,6 @@ type Recipe = readonly (ExpressionOperation | Value)[];
 const maxValues = 16;
 const maxElements = 128;
 const encodings = { signed: 5n, unsigned: 7n };
-const assignment = { address: 4, addressExpression: 5 };
 
 const dwarfOperators: Readonly<Record<string, string | undefined>> = {
   add: "plus",

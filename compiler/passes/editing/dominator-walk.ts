@@ -1,4 +1,5 @@
 // Visits blocks with tables that hold only what the dominating blocks put in them.
+import { appendTo } from "../../analysis/collections.ts";
 import type { Dominators } from "../../analysis/control-flow.ts";
 import { depthFirstSearch } from "../../analysis/graph.ts";
 import type { BasicBlock } from "../../ir/basic-block.ts";
@@ -53,10 +54,10 @@ export function walkDominatorTree(
 
 /** The operands of phis, by the block that they come from: that is where they count as used. */
 export function phiUsesByBlock(fn: IrFunction): Map<BasicBlock, Use[]> {
-  const uses = new Map<BasicBlock, Use[]>([...fn.blocks].map((block) => [block, []]));
+  const uses = new Map<BasicBlock, Use[]>();
   for (const block of fn.blocks) {
     for (const phi of block.phis)
-      for (const use of phi.operandUses) uses.get(phi.incomingBlocks[use.index])?.push(use);
+      for (const use of phi.operandUses) appendTo(uses, phi.incomingBlocks[use.index], use);
   }
   return uses;
 }

@@ -1,4 +1,5 @@
 // The attributes for one call that stands for two.
+import { greater, lesser } from "../../analysis/values/integers.ts";
 import {
   attributesOfParameter,
   AttributeSet,
@@ -24,8 +25,8 @@ function wider(
     return a.lower === b.lower && a.upper === b.upper ? a : undefined;
   return {
     bits: a.bits,
-    lower: a.lower < b.lower ? a.lower : b.lower,
-    upper: a.upper > b.upper ? a.upper : b.upper,
+    lower: lesser(a.lower, b.lower),
+    upper: greater(a.upper, b.upper),
   };
 }
 

@@ -1,5 +1,6 @@
 // Letting one instruction stand for two, or run where it did not before.
 import { isCall } from "../../analysis/effects.ts";
+import { definednessPromises } from "../../analysis/values/poison.ts";
 import { debugNode } from "../../ir/debug-info.ts";
 import type { Instruction } from "../../ir/instruction.ts";
 import type { CallInstruction } from "../../ir/instructions/calls.ts";
@@ -75,15 +76,14 @@ export function mergeInto(kept: Instruction, other: Instruction, moves: boolean)
 
 /** A violation of these gives poison at worst. */
 const harmlessKinds = new Set(["annotation", "range", "nonnull", "align", "fpmath", "prof"]);
-const guardedAttributes = ["noundef", "dereferenceable", "dereferenceable_or_null"];
 
 /** For an instruction that will run where it did not: drops the promises whose violation is undefined behaviour. */
 export function dropGuardedFacts(instruction: Instruction): void {
   instruction.attachments = instruction.attachments.filter(({ kind }) => harmlessKinds.has(kind));
   if (!isCall(instruction)) return;
-  instruction.returnAttributes = instruction.returnAttributes.without(...guardedAttributes);
+  instruction.returnAttributes = instruction.returnAttributes.without(...definednessPromises);
   instruction.parameterAttributes = instruction.parameterAttributes.map((set) =>
-    set.without(...guardedAttributes),
+    set.without(...definednessPromises),
   );
 }
 

@@ -52,16 +52,10 @@ const commonAccessTag: Merge = (a, b, context) => {
 /** The signed, half-open intervals of a range list. One that wraps ends past the largest value. */
 function intervalsOf(list: MetadataNode): [bigint, bigint][] {
   const bounds = list.operands.map((_, index) => list.constantAt(index) as ConstantInt);
-  return bounds.flatMap((lower, index): [bigint, bigint][] =>
-    index % 2
-      ? []
-      : [
-          [
-            lower.signedValue,
-            lower.signedValue + BigInt.asUintN(lower.type.bits, bounds[index + 1].value - lower.value),
-          ],
-        ],
-  );
+  return Array.from({ length: bounds.length / 2 }, (_, pair) => {
+    const [{ signedValue, value, type }, upper] = bounds.slice(2 * pair);
+    return [signedValue, signedValue + BigInt.asUintN(type.bits, upper.value - value)];
+  });
 }
 
 const unionOfRanges: Merge = (a, b, context) => {

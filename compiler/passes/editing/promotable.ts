@@ -1,15 +1,14 @@
 // Which allocas can live in registers, and what becomes of their uses.
-import { intrinsicOf, isLifetimeMarker } from "../../analysis/effects.ts";
+import { accessedType, intrinsicOf, isLifetimeMarker } from "../../analysis/effects.ts";
 import { isNonZero } from "../../analysis/values/non-zero.ts";
 import { queryAt } from "../../analysis/values/query.ts";
 import { constantInt, isNullValue, isUndefOrPoison, nullValue, poison } from "../../ir/constants.ts";
-import { declareIntrinsic } from "../../ir/declarations.ts";
 import type { Instruction } from "../../ir/instruction.ts";
-import { CallInstruction } from "../../ir/instructions/calls.ts";
 import { Store, type Alloca, type Load } from "../../ir/instructions/memory.ts";
 import { IntegerCompare } from "../../ir/instructions/operations.ts";
 
 import { isInstruction, type Value } from "../../ir/value.ts";
+import { assumeBefore, forgetAssumptionsAbout } from "./assumptions.ts";
 
 /** A use that only tells the optimiser something. */
 function isMarker(user: Value): boolean {
@@ -30,26 +29,8 @@ export function isPromotable(alloca: Alloca): boolean {
   return alloca.users.every((user) => {
     if (user.kind !== "load" && user.kind !== "store") return isMarkerUse(user);
     if (user.volatile || (user.kind === "store" && user.value === alloca)) return false;
-    const { type } = user.kind === "load" ? user : user.value;
-    return type === alloca.allocatedType;
+    return accessedType(user) === alloca.allocatedType;
   });
-}
-
-/** Turns what an `llvm.assume` says about a value into bundles that say nothing. */
-export function forgetAssumptionsAbout(value: Value, assume: CallInstruction): void {
-  const bundles = assume.bundles.map((bundle) =>
-    bundle.inputs.includes(value)
-      ? {
-          tag: "ignore",
-          inputs: bundle.inputs.map((input) => (input === value ? poison(value.type) : input)),
-        }
-      : bundle,
-  );
-  const replacement = new CallInstruction("call", assume.functionType, assume.callee, assume.args, {
-    bundles,
-  }).insertBefore(assume);
-  replacement.debugLocation = assume.debugLocation;
-  assume.erase();
 }
 
 /** Leaves a promotable alloca with its loads and stores alone. */
@@ -72,11 +53,8 @@ export function replaceLoad(load: Load, loaded: Value): void {
     // Storing through poison is LLVM's way to say `unreachable` without ending the block.
     if (isUndefOrPoison(value))
       new Store(constantInt(context.i1, true), poison(context.ptr), 1).insertBefore(load);
-    else if (load.getMetadata("nonnull") && !isNonZero(value, queryAt(load))) {
-      const assume = declareIntrinsic(load.module, "llvm.assume", []);
-      const test = new IntegerCompare("ne", value, nullValue(value.type)).insertBefore(load);
-      new CallInstruction("call", assume.valueType, assume, [test]).insertBefore(load);
-    }
+    else if (load.getMetadata("nonnull") && !isNonZero(value, queryAt(load)))
+      assumeBefore(load, new IntegerCompare("ne", value, nullValue(value.type)).insertBefore(load));
   }
   load.replaceAndErase(value);
 }

@@ -1,5 +1,5 @@
 // The debug records of a variable that moves from an alloca into registers.
-import { allocationSize } from "../../analysis/speculation.ts";
+import { allocationSize } from "../../analysis/dereferenceable.ts";
 import { poison } from "../../ir/constants.ts";
 import { debugNode, field, variableSize } from "../../ir/debug-info.ts";
 import { DebugRecord, debugRecordsOf } from "../../ir/debug-record.ts";
@@ -7,7 +7,7 @@ import type { Phi } from "../../ir/instructions/control.ts";
 import type { Alloca, Store } from "../../ir/instructions/memory.ts";
 import { ValueMetadata } from "../../ir/metadata.ts";
 import type { Value } from "../../ir/value.ts";
-import { fragmentOf, startsWithDeref } from "./debug-expressions.ts";
+import { assignment, fragmentOf, startsWithDeref } from "./debug-expressions.ts";
 
 /** Keeps the variables that live in one alloca described as its stores disappear. */
 export class PromotedVariables {
@@ -34,7 +34,7 @@ export class PromotedVariables {
     }
     if (this.assignments.length === 0) return;
     const id = store.getMetadata("DIAssignID");
-    const linked = this.assignments.filter((record) => record.operands[3] === id);
+    const linked = this.assignments.filter((record) => record.operands[assignment.id] === id);
     for (const record of this.trackedVariables()) {
       if (!linked.some(({ variable }) => variable === record.variable))
         valueRecord(record, store.value).insertBefore(store);
@@ -53,7 +53,7 @@ export class PromotedVariables {
   finish(): void {
     const id = this.alloca.getMetadata("DIAssignID");
     for (const record of debugRecordsOf(this.alloca)) {
-      if (record.kind === "assign" && record.operands[3] !== id) demoteAssignment(record);
+      if (record.kind === "assign" && record.operands[assignment.id] !== id) demoteAssignment(record);
       else if (record.kind !== "value" || startsWithDeref(record.expression)) record.erase();
     }
   }
@@ -61,7 +61,7 @@ export class PromotedVariables {
   /** One record for each variable whose assignments to this alloca are tracked. */
   private trackedVariables(): DebugRecord[] {
     const id = this.alloca.getMetadata("DIAssignID");
-    return this.assignments.filter((record) => record.operands[3] === id);
+    return this.assignments.filter((record) => record.operands[assignment.id] === id);
   }
 
   private covers(value: Value, record: DebugRecord): boolean {
@@ -75,10 +75,10 @@ export class PromotedVariables {
 }
 
 export function demoteAssignment(record: DebugRecord): void {
-  const address = record.operands[4];
+  const address = record.operands[assignment.address];
   if (address instanceof ValueMetadata) address.release();
   record.kind = "value";
-  record.operands = record.operands.slice(0, 3);
+  record.operands = record.operands.slice(0, assignment.id);
 }
 
 /** A `#dbg_value` for the variable of another record. It is at line 0, as it belongs to no statement. */

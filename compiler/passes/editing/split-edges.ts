@@ -9,10 +9,10 @@ export function canSplitEdge(from: BasicBlock, to: BasicBlock): boolean {
 }
 
 /** Puts a new block on the edge that is successor number `index` of `from`. Check `canSplitEdge` first. */
-export function splitEdge(from: BasicBlock, index: number, name?: string): BasicBlock {
+export function splitEdge(from: BasicBlock, index: number): BasicBlock {
   const { terminator } = from;
   const to = terminator.kind === "switch" ? terminator.caseBlock(index - 1) : from.successors[index];
-  const middle = from.parent.addBlock(name ?? `${from.name}.${to.name}_crit_edge`, from.next);
+  const middle = from.parent.addBlock(`${from.name}.${to.name}_crit_edge`, from.next);
   const jump = middle.append(new Branch(to));
   jump.debugLocation = terminator.debugLocation;
   jump.setMetadata("llvm.loop", terminator.getMetadata("llvm.loop"));
@@ -68,12 +68,12 @@ export function splitLandingPad(
   block: BasicBlock,
   predecessors: readonly BasicBlock[],
   suffix: string,
-  alwaysMakePhis = false,
 ): BasicBlock[] {
   const pad = block.firstNonPhi;
-  const others = block.predecessors.filter((other) => !predecessors.includes(other));
+  const chosen = new Set(predecessors);
+  const others = block.predecessors.filter((other) => !chosen.has(other));
   const split = (group: readonly BasicBlock[], ending: string): BasicBlock => {
-    const middle = splitPredecessors(block, group, ending, alwaysMakePhis);
+    const middle = splitPredecessors(block, group, ending);
     pad.clone().insertBefore(middle.terminator).setName(`lpad${ending}`);
     return middle;
   };

@@ -3,6 +3,10 @@ export class Worklist<Item> {
   private readonly stack: Item[] = [];
   private readonly positions = new Map<Item, number>();
 
+  get isEmpty(): boolean {
+    return this.positions.size === 0;
+  }
+
   push(item: Item): void {
     if (!this.positions.has(item)) this.positions.set(item, this.stack.push(item) - 1);
   }

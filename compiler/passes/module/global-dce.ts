@@ -1,3 +1,4 @@
+import { appendTo } from "../../analysis/collections.ts";
 import { constantAggregate, nullValue, removeDeadConstantUsers, type Constant } from "../../ir/constants.ts";
 import { GlobalVariable, type Comdat, type GlobalValue } from "../../ir/globals.ts";
 import type { Module } from "../../ir/module.ts";
@@ -33,16 +34,14 @@ const mayLeadToGlobal = (value: Value): boolean => isGlobal(value) || isCompound
 
 function findLiveValues(module: Module, { closedTables, calls }: VirtualCalls): Set<Value | Comdat> {
   const alsoNeeds = new Map<Value | Comdat, (GlobalValue | Comdat)[]>();
-  const link = (from: GlobalValue | Comdat, to: GlobalValue | Comdat): void => {
-    if (!alsoNeeds.get(from)?.push(to)) alsoNeeds.set(from, [to]);
-  };
-  for (const { caller, callee } of calls) link(caller, callee);
+
+  for (const { caller, callee } of calls) appendTo(alsoNeeds, caller, callee);
   for (const global of module.globals) {
     // An alias is in the comdat of what it stands for.
     const comdat = global.kind === "alias" ? globalsWithin(global.target).at(0)?.comdat : global.comdat;
     if (!comdat) continue;
-    link(global, comdat);
-    link(comdat, global);
+    appendTo(alsoNeeds, global, comdat);
+    appendTo(alsoNeeds, comdat, global);
   }
 
   const live = new Set<Value | Comdat>(

@@ -1,4 +1,5 @@
 // Which virtual functions can be called, for a module that promises to load them only with `llvm.type.checked.load`.
+import { appendTo } from "../../analysis/collections.ts";
 import { scalarAt } from "../../analysis/constant-contents.ts";
 import { isCall } from "../../analysis/effects.ts";
 import { asAddress, stripPointerCasts } from "../../analysis/pointers.ts";
@@ -48,8 +49,7 @@ export function findVirtualCalls(module: Module, wholeLinkageUnit: boolean): Vir
     )
       continue;
     for (const { node } of table.attachments.filter(({ kind }) => kind === "type")) {
-      if (!tablesByType.has(node.operands[1])) tablesByType.set(node.operands[1], []);
-      tablesByType.get(node.operands[1])?.push({ table, start: node.integerAt(0) ?? 0n });
+      appendTo(tablesByType, node.operands[1], { table, start: node.integerAt(0) ?? 0n });
       result.closedTables.add(table);
     }
   }

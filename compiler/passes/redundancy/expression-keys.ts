@@ -1,4 +1,5 @@
 // A key is the same for two instructions that compute the same value, however each is written.
+import { numberIn } from "../../analysis/collections.ts";
 import { accessOf } from "../../analysis/effects.ts";
 import { constrainedPrefix, environmentOf } from "../../analysis/folding/constrained.ts";
 import { constantOffsetOf } from "../../analysis/pointers.ts";
@@ -73,11 +74,8 @@ export class ExpressionKeys {
     }
   }
 
-  private number(value: Value | undefined): number {
-    const identity = value?.kind === "metadata" ? value.metadata : value;
-    let number = this.numbers.get(identity);
-    if (number === undefined) this.numbers.set(identity, (number = this.numbers.size));
-    return number;
+  private number(value: Value): number {
+    return numberIn(this.numbers, value.kind === "metadata" ? value.metadata : value);
   }
 
   private ofSelect(select: Select): string {

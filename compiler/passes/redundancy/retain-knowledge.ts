@@ -1,11 +1,10 @@
 import { underlyingObject } from "../../analysis/pointers.ts";
 import { assumedBundles } from "../../analysis/values/conditions.ts";
-import { isNullValid } from "../../analysis/values/non-zero.ts";
+import { isNullValid } from "../../analysis/values/null-pointers.ts";
 import type { Query } from "../../analysis/values/query.ts";
 import { constantInt } from "../../ir/constants.ts";
-import { declareIntrinsic } from "../../ir/declarations.ts";
-import { CallInstruction } from "../../ir/instructions/calls.ts";
 import { isGlobal } from "../../ir/value.ts";
+import { assumeBefore } from "../editing/assumptions.ts";
 import type { MemoryAccess } from "./memory-accesses.ts";
 
 /** Before an access is erased, assumes at the query's point what it showed of its pointer, apart from what is known already. */
@@ -37,9 +36,5 @@ export function retainKnowledge({ instruction, pointer, type }: MemoryAccess, qu
       tag,
       inputs: amount ? [pointer, constantInt(context.i64, amount)] : [pointer],
     }));
-  if (bundles.length === 0) return;
-  const assume = declareIntrinsic(instruction.module, "llvm.assume");
-  new CallInstruction("call", assume.valueType, assume, [constantInt(context.i1, true)], {
-    bundles,
-  }).insertBefore(query.point ?? instruction);
+  if (bundles.length > 0) assumeBefore(query.point ?? instruction, constantInt(context.i1, true), bundles);
 }

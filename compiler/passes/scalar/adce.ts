@@ -12,11 +12,11 @@ import type { BasicBlock } from "../../ir/basic-block.ts";
 import { nodeField } from "../../ir/debug-info.ts";
 import type { IrFunction } from "../../ir/function.ts";
 import type { Instruction } from "../../ir/instruction.ts";
-import { Branch } from "../../ir/instructions/control.ts";
 import type { MetadataNode, MetadataOperand } from "../../ir/metadata.ts";
 import { isConstant, isInstruction } from "../../ir/value.ts";
+import { assignment } from "../editing/debug-expressions.ts";
+import { reduceToJump } from "../editing/terminators.ts";
 import type { PassContext } from "../pass.ts";
-import { removePredecessor } from "../editing/blocks.ts";
 import { salvageDebugInfo } from "../editing/debug-salvage.ts";
 import type { adceOptions } from "./passes.ts";
 
@@ -91,10 +91,7 @@ function straightenDeadBranches(fn: IrFunction, live: Set<Instruction>): void {
       const target = successors.reduce((best, next) =>
         (nearness.get(next) ?? 0) > (nearness.get(best) ?? 0) ? next : best,
       );
-      for (const dropped of successors.toSpliced(successors.indexOf(target), 1))
-        removePredecessor(dropped, block);
-      block.append(new Branch(target)).debugLocation = terminator.debugLocation;
-      terminator.erase();
+      reduceToJump(terminator, target);
     }
     live.add(block.terminator);
   }
@@ -118,7 +115,7 @@ function dropRecordsOfDeadScopes(fn: IrFunction, live: ReadonlySet<Instruction>)
   );
 
   for (const record of instructions.flatMap((instruction) => instruction.debugRecords)) {
-    const isLinked = record.kind === "assign" && assignments.has(record.operands[3]);
+    const isLinked = record.kind === "assign" && assignments.has(record.operands[assignment.id]);
     if (!isLinked && !scopes.has(nodeField(record.debugLocation, "scope")!)) record.erase();
   }
 }

@@ -1,4 +1,5 @@
 import { blockOfUse } from "../../analysis/control-flow.ts";
+import { intrinsicOf } from "../../analysis/effects.ts";
 import type { BasicBlock } from "../../ir/basic-block.ts";
 import { constantInt } from "../../ir/constants.ts";
 import type { IrFunction } from "../../ir/function.ts";
@@ -92,9 +93,10 @@ function leavesItsBlock(value: Instruction): boolean {
     (value.kind === "alloca" && value.parent.isEntry)
   )
     return false;
-  return value.users.some(
-    (user) => user.kind === "phi" || (isInstruction(user) && user.parent !== value.parent),
-  );
+  const { users } = value;
+  // This intrinsic must name the `callbr` itself.
+  if (users.some((user) => intrinsicOf(user) === "llvm.callbr.landingpad")) return false;
+  return users.some((user) => user.kind === "phi" || (isInstruction(user) && user.parent !== value.parent));
 }
 
 export default function demoteRegistersToMemory(fn: IrFunction): void {

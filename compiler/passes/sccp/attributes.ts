@@ -1,5 +1,6 @@
 import { Range } from "../../analysis/values/range.ts";
 import type { AttributeSet } from "../../ir/attributes.ts";
+import type { IrFunction } from "../../ir/function.ts";
 import type { Fact } from "./facts.ts";
 
 /** The attributes of an argument or a result, with a fact added as `range` or `nonnull`. */
@@ -11,7 +12,7 @@ export function withFact(attributes: AttributeSet, fact: Fact): AttributeSet {
   return range.isEmpty ? attributes : attributes.with("range", { ...range.toHalfOpen(), bits: range.bits });
 }
 
-/** A result that may be poison must not have these. */
-export function withoutDefinedness(attributes: AttributeSet): AttributeSet {
-  return attributes.without("noundef", "dereferenceable", "dereferenceable_or_null");
+/** Whether this body is the one that runs, and not just one that does the same. */
+export function hasExactDefinition(fn: IrFunction): boolean {
+  return !fn.isInterposable && !/_odr$|^available/.test(fn.linkage) && !fn.attributes.has("naked");
 }

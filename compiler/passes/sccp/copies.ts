@@ -1,13 +1,20 @@
 // Gives a value a new name wherever a branch or an assumption has tested it, so that it can have a new fact there.
 import { dominatorsOf } from "../../analysis/control-flow.ts";
 import { intrinsicOf } from "../../analysis/effects.ts";
-import { edgeCondition, partsOf, type Condition } from "../../analysis/values/conditions.ts";
+import {
+  edgeCondition,
+  mirrored,
+  partsOf,
+  testedRelation,
+  type Condition,
+} from "../../analysis/values/conditions.ts";
 import type { BasicBlock } from "../../ir/basic-block.ts";
-import { constantInt, nullValue, type Constant } from "../../ir/constants.ts";
+import { constantInt, type Constant } from "../../ir/constants.ts";
 import type { IrFunction } from "../../ir/function.ts";
 import type { Instruction } from "../../ir/instruction.ts";
+import type { Switch } from "../../ir/instructions/control.ts";
 import { Cast } from "../../ir/instructions/operations.ts";
-import { Flag, inverseIntegerPredicate, swappedPredicate, type IntegerPredicate } from "../../ir/opcodes.ts";
+import { type IntegerPredicate } from "../../ir/opcodes.ts";
 import { isConstant, type Use, type Value } from "../../ir/value.ts";
 import { phiUsesByBlock, ScopedMap, walkDominatorTree } from "../editing/dominator-walk.ts";
 
@@ -91,25 +98,18 @@ export class Copies {
 }
 
 function testsIn(condition: Condition): Test[] {
-  return partsOf(condition).flatMap(({ value, holds }): Test[] => {
-    const own = equalTo(value, constantInt(value.type, holds));
-    if (value.kind === "trunc" && value.hasFlag(Flag.nuw))
-      return [own, [value.value, { predicate: holds ? "ne" : "eq", other: nullValue(value.value.type) }]];
-    if (value.kind !== "icmp" || value.left === value.right) return [own];
-    const predicate = holds ? value.predicate : inverseIntegerPredicate(value.predicate);
+  return partsOf(condition).flatMap((part): Test[] => {
+    const relation = testedRelation(part);
+    const sides = relation && relation.left !== relation.right ? [relation, mirrored(relation)] : [];
     return [
-      own,
-      [value.left, { predicate, other: value.right }],
-      [value.right, { predicate: swappedPredicate(predicate), other: value.left }],
+      equalTo(part.value, constantInt(part.value.type, part.holds)),
+      ...sides.map(({ predicate, left, right }): Test => [left, { predicate, other: right }]),
     ];
   });
 }
 
 /** For each of a switch's targets, the one value that leads to it, if just one does. */
-function onlyCases({
-  cases,
-  defaultBlock,
-}: Instruction & { kind: "switch" }): Map<BasicBlock, Constant | undefined> {
+function onlyCases({ cases, defaultBlock }: Switch): Map<BasicBlock, Constant | undefined> {
   const values = new Map<BasicBlock, Constant | undefined>([[defaultBlock, undefined]]);
   for (const { value, block } of cases) values.set(block, values.has(block) ? undefined : value);
   return values;

@@ -1,5 +1,5 @@
 // What the solver believes of a value. A belief only ever moves from `unknown` towards `varying`.
-import { isDeclaredNonNull } from "../../analysis/values/non-zero.ts";
+import { isDeclaredNonNull } from "../../analysis/values/null-pointers.ts";
 import { Range } from "../../analysis/values/range.ts";
 import { declaredRange, rangeOfConstant } from "../../analysis/values/range-of.ts";
 import {
@@ -59,11 +59,8 @@ export function factOfConstant(constant: Constant | undefined): Fact {
 /** What attributes and metadata promise of an argument, a call or a load. */
 export function declaredFact(value: Value, fn: IrFunction): Fact {
   const range = declaredRange(value);
-  return range
-    ? inRange(range)
-    : value.type.kind === "pointer" && isDeclaredNonNull(value, fn)
-      ? nonNull(value.type)
-      : varying;
+  if (range) return inRange(range);
+  return value.type.kind === "pointer" && isDeclaredNonNull(value, fn) ? nonNull(value.type) : varying;
 }
 
 export function fieldOf(fact: Fact, index: number): Fact {
@@ -77,8 +74,8 @@ export function constantIn(fact: Fact, type: Type): Constant | undefined {
 
 /** The constant that can replace a value once solving is over. What was never computed may be anything. */
 export function replacementFor(fact: Fact, type: Type): Constant | undefined {
-  if (type.kind !== "struct" || fact.kind === "equal" || isUnresolved(fact))
-    return isUnresolved(fact) ? undef(type) : constantIn(fact, type);
+  if (isUnresolved(fact)) return undef(type);
+  if (type.kind !== "struct" || fact.kind === "equal") return constantIn(fact, type);
   const fields = type.fields.map((field, index) => replacementFor(fieldOf(fact, index), field));
   return fields.every((field) => field !== undefined) ? constantAggregate(type, fields) : undefined;
 }
@@ -87,11 +84,8 @@ export function replacementFor(fact: Fact, type: Type): Constant | undefined {
 export function rangeIn(fact: Fact, type: Type): Range {
   const bits = scalarBits(type);
   if (fact.kind === "range" && (!fact.mayBeUndef || fact.range.size === 1n)) return fact.range;
-  return fact.kind === "equal"
-    ? rangeOfConstant(fact.constant, bits)
-    : fact.kind === "unknown"
-      ? Range.empty(bits)
-      : Range.full(bits);
+  if (fact.kind === "equal") return rangeOfConstant(fact.constant, bits);
+  return fact.kind === "unknown" ? Range.empty(bits) : Range.full(bits);
 }
 
 /** The better of two facts that both hold. */
@@ -103,14 +97,11 @@ export function narrowed(fact: Fact, promise: Fact): Fact {
 
 function joinRanges(old: Fact & { kind: "range" }, added: Fact, growthLimit: number): Fact {
   if (added.kind === "undef") return old.mayBeUndef ? old : { ...old, mayBeUndef: true };
-  const other =
-    added.kind === "range"
-      ? added.range
-      : added.kind === "equal"
-        ? rangeOfConstant(added.constant, old.range.bits)
-        : undefined;
-  const range = other && old.range.union(other);
-  if (!range || range.isFull) return varying;
+  if (added.kind !== "range" && added.kind !== "equal") return varying;
+  const range = old.range.union(
+    added.kind === "range" ? added.range : rangeOfConstant(added.constant, old.range.bits),
+  );
+  if (range.isFull) return varying;
   const mayBeUndef = old.mayBeUndef || (added.kind === "range" && added.mayBeUndef);
   if (range.equals(old.range)) return mayBeUndef === old.mayBeUndef ? old : { ...old, mayBeUndef };
   return old.growths >= growthLimit

@@ -1,4 +1,5 @@
-import { intrinsicOf, isCall } from "../../analysis/effects.ts";
+import { accessedType, intrinsicOf, isCall } from "../../analysis/effects.ts";
+import { definednessPromises } from "../../analysis/values/poison.ts";
 import { Access, memoryAccess, memoryEffects, type Attributed } from "../../ir/attributes.ts";
 import { isUndefOrPoison, poison, removeDeadConstantUsers } from "../../ir/constants.ts";
 import type { IrFunction } from "../../ir/function.ts";
@@ -7,16 +8,11 @@ import type { CallInstruction } from "../../ir/instructions/calls.ts";
 import type { Module } from "../../ir/module.ts";
 import { isAggregate } from "../../ir/types.ts";
 import { isInstruction, type User } from "../../ir/value.ts";
-import { withFact, withoutDefinedness } from "./attributes.ts";
+import { hasExactDefinition, withFact } from "./attributes.ts";
 import { factOfConstant, replacementFor, unknown, type Fact } from "./facts.ts";
 import { describeAsConstant } from "./global-debug-info.ts";
 import { mustKeepResult, replaceWithConstant, rewriteFunction } from "./rewrite.ts";
 import { Solver } from "./solver.ts";
-
-/** Whether this body is the one that runs, and not just one that does the same. */
-export function hasExactDefinition(fn: IrFunction): boolean {
-  return !fn.isInterposable && !/_odr$|^available/.test(fn.linkage) && !fn.attributes.has("naked");
-}
 
 const onlyNotesValues = (user: User): boolean =>
   /^llvm\.(assume|objectsize|lifetime|invariant\.(start|end)|var\.annotation)/.test(intrinsicOf(user) ?? "");
@@ -36,19 +32,15 @@ function isOnlyCalled(fn: IrFunction): boolean {
 }
 
 function isOnlyLoadedAndStored(global: GlobalVariable): boolean {
-  if (
-    global.isConstant ||
-    !global.hasLocalLinkage ||
-    !global.definitiveInitializer ||
-    isAggregate(global.valueType)
-  )
-    return false;
+  const { isConstant, hasLocalLinkage, definitiveInitializer, valueType } = global;
+  if (isConstant || !hasLocalLinkage || !definitiveInitializer || isAggregate(valueType)) return false;
   removeDeadConstantUsers(global);
-  return global.users.every((user) => {
-    const accessed =
-      user.kind === "load" ? user : user.kind === "store" && user.value !== global ? user.value : undefined;
-    return accessed?.type === global.valueType && "volatile" in user && !user.volatile;
-  });
+  return global.users.every(
+    (user) =>
+      (user.kind === "load" || (user.kind === "store" && user.value !== global)) &&
+      !user.volatile &&
+      accessedType(user) === valueType,
+  );
 }
 
 function callsOf(fn: IrFunction): CallInstruction[] {
@@ -88,7 +80,7 @@ function discardResult(fn: IrFunction): void {
   const returns = ends.filter((end) => end.kind === "ret" && !isUndefOrPoison(end.operand(0)));
   for (const end of returns) end.setOperand(0, poison(fn.returnType));
   for (const holder of returns.length > 0 ? [fn, ...calls] : []) {
-    holder.returnAttributes = withoutDefinedness(holder.returnAttributes);
+    holder.returnAttributes = holder.returnAttributes.without(...definednessPromises);
     holder.parameterAttributes = holder.parameterAttributes.map((attributes) =>
       attributes.without("returned"),
     );

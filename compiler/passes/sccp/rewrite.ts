@@ -2,12 +2,12 @@
 import { isCall } from "../../analysis/effects.ts";
 import type { BasicBlock } from "../../ir/basic-block.ts";
 import type { IrFunction } from "../../ir/function.ts";
-import type { Instruction } from "../../ir/instruction.ts";
-import { Branch, Unreachable, type Switch } from "../../ir/instructions/control.ts";
-import { metadataNode } from "../../ir/metadata.ts";
+import { Unreachable, type Switch } from "../../ir/instructions/control.ts";
 import type { Value } from "../../ir/value.ts";
 import { changeToUnreachable, removePredecessor } from "../editing/blocks.ts";
 import { isRemovableIfUnused } from "../editing/dead-code.ts";
+import { removeCasesTo } from "../editing/switch-cases.ts";
+import { reduceToJump } from "../editing/terminators.ts";
 import { replacementFor } from "./facts.ts";
 import type { Solver } from "./solver.ts";
 import { strengthen } from "./strengthen.ts";
@@ -38,43 +38,17 @@ function rewriteValues(block: BasicBlock, solver: Solver): void {
   }
 }
 
-function replaceTerminator(terminator: Instruction, target: BasicBlock | undefined): void {
-  const { parent, successors } = terminator;
-  const kept = target ? successors.indexOf(target) : -1;
-  successors.forEach((successor, index) => index !== kept && removePredecessor(successor, parent));
-  (target ? new Branch(target) : new Unreachable(terminator.context)).insertBefore(terminator).debugLocation =
-    terminator.debugLocation;
-  terminator.erase();
-}
-
 function pruneCases(
   choice: Switch,
   live: ReadonlySet<BasicBlock>,
   deadEnd: (next: BasicBlock) => BasicBlock,
 ): void {
   const { parent, defaultBlock } = choice;
-  const profile = choice.getMetadata("prof");
-  const weights = profile?.operands.slice(-choice.caseValues.length - 1);
   if (!live.has(defaultBlock)) {
     removePredecessor(defaultBlock, parent);
     choice.setSuccessor(0, deadEnd(defaultBlock));
   }
-  for (let index = 0; index < choice.caseValues.length;) {
-    if (live.has(choice.caseBlock(index))) index++;
-    else {
-      removePredecessor(choice.caseBlock(index), parent);
-      choice.removeCase(index);
-      weights?.copyWithin(index + 1, -1).pop();
-    }
-  }
-  if (profile && weights)
-    choice.setMetadata(
-      "prof",
-      metadataNode(choice.context, [
-        ...profile.operands.filter((operand) => typeof operand === "string"),
-        ...weights,
-      ]),
-    );
+  removeCasesTo(choice, (block) => !live.has(block));
 }
 
 /** Replaces constants, strengthens instructions, and removes the edges and blocks that are never taken. */
@@ -92,7 +66,7 @@ export function rewriteFunction(fn: IrFunction, solver: Solver): void {
     const live = solver.liveSuccessors(block);
     if (terminator.successors.every((successor) => live.has(successor))) continue;
     if (terminator.kind === "switch" && live.size > 1) pruneCases(terminator, live, sharedDeadEnd);
-    else replaceTerminator(terminator, [...live][0]);
+    else reduceToJump(terminator, [...live][0]);
   }
   for (const block of dead) if (!block.isEntry && !block.address?.hasUses) block.erase();
 }

@@ -1,7 +1,6 @@
 import type { IrFunction } from "../../ir/function.ts";
-import { withFact } from "./attributes.ts";
+import { hasExactDefinition, withFact } from "./attributes.ts";
 import { unknown } from "./facts.ts";
-import { hasExactDefinition } from "./ipsccp.ts";
 import { rewriteFunction } from "./rewrite.ts";
 import { Solver } from "./solver.ts";
 

@@ -1,7 +1,7 @@
 // Wegman and Zadeck's sparse conditional propagation: blocks are dead and values unknown until shown otherwise.
 import { isCall } from "../../analysis/effects.ts";
 import { foldLoad } from "../../analysis/folding/loads.ts";
-import { isNullValid } from "../../analysis/values/non-zero.ts";
+import { isNullValid } from "../../analysis/values/null-pointers.ts";
 import { Access, memoryAccess } from "../../ir/attributes.ts";
 import type { BasicBlock } from "../../ir/basic-block.ts";
 import type { IrFunction } from "../../ir/function.ts";
@@ -69,13 +69,7 @@ export class Solver {
     do {
       for (let next = this.pending.pop(); next; next = this.pending.pop()) this.visit(next);
       for (let block = this.newBlocks.pop(); block; block = this.newBlocks.pop()) this.sweep(block);
-    } while (this.hasWork() || this.giveUpOnUnresolved());
-  }
-
-  private hasWork(): boolean {
-    const next = this.pending.pop();
-    if (next) this.pending.push(next);
-    return next !== undefined;
+    } while (!this.pending.isEmpty || this.giveUpOnUnresolved());
   }
 
   /** What is still waiting on an undef will wait for ever. A load or a followed call that has no value needs none. */

@@ -2,7 +2,7 @@
 import { foldComparison } from "../../analysis/folding/addresses.ts";
 import { foldWithOperands } from "../../analysis/folding/fold.ts";
 import { checkedArithmetic } from "../../analysis/values/bits-of.ts";
-import { isNullValid } from "../../analysis/values/non-zero.ts";
+import { isNullValid } from "../../analysis/values/null-pointers.ts";
 import { isWellDefined } from "../../analysis/values/poison.ts";
 import { isEquality } from "../../analysis/values/predicates.ts";
 import { queryAt } from "../../analysis/values/query.ts";
@@ -169,17 +169,14 @@ export function operationFact(instruction: Instruction, factOf: FactOf): Fact {
     case "freeze": {
       const fact = factOf(instruction.value);
       const constant = constantIn(fact, type);
-      return isUnresolved(fact) && type.kind !== "struct"
-        ? unknown
-        : constant && isWellDefined(constant, queryAt(instruction))
-          ? factOfConstant(constant)
-          : varying;
+      if (isUnresolved(fact) && type.kind !== "struct") return unknown;
+      return constant && isWellDefined(constant, queryAt(instruction)) ? factOfConstant(constant) : varying;
     }
     case "select": {
       const condition = factOf(instruction.condition);
       const choice = constantIn(condition, instruction.condition.type);
-      if (type.kind === "struct" || isUnresolved(condition))
-        return type.kind === "struct" ? varying : unknown;
+      if (type.kind === "struct") return varying;
+      if (isUnresolved(condition)) return unknown;
       return choice?.kind === "int"
         ? factOf(operands[choice.value ? 1 : 2])
         : join(factOf(operands[1]), factOf(operands[2]));

@@ -7,20 +7,20 @@ import type { BasicBlock } from "../../ir/basic-block.ts";
 import { constantInt } from "../../ir/constants.ts";
 import { Branch } from "../../ir/instructions/control.ts";
 import type { Value } from "../../ir/value.ts";
-import { removePredecessor } from "../editing/blocks.ts";
+import { copyIncoming, removePredecessor } from "../editing/blocks.ts";
 import { Builder } from "../../ir/builder.ts";
 import { eraseDeadInstructions } from "../editing/dead-code.ts";
+import { setWeights, total, weightsOfAny } from "../editing/weights.ts";
 import {
-  combineConditions,
-  copyIncoming,
+  almostAlwaysTakes,
   endsInDeoptimization,
   hasPhis,
   isFork,
   isOnlyTerminator,
   type Fork,
-} from "./edges.ts";
+} from "./block-shapes.ts";
+import { combineConditions } from "./choices.ts";
 import type { Scope } from "./rule.ts";
-import { almostAlwaysTakes, setWeights, total, weightsOfAny } from "./weights.ts";
 
 const maxSelects = 3;
 

@@ -6,9 +6,10 @@ import { poison } from "../../ir/constants.ts";
 import type { Instruction } from "../../ir/instruction.ts";
 import { Branch, Unreachable } from "../../ir/instructions/control.ts";
 import type { FuncletReturn } from "../../ir/instructions/exceptions.ts";
-import { eraseDeadBlocks, removePredecessor } from "../editing/blocks.ts";
+import { eraseDeadBlocks, removePredecessor, valueThrough } from "../editing/blocks.ts";
 import { isSameComputation } from "../editing/merge-instructions.ts";
-import { hasPhis, jumpTarget, narrowTerminator, replaceTerminator } from "./edges.ts";
+import { narrowTerminator, replaceTerminator } from "../editing/terminators.ts";
+import { hasPhis, jumpTarget } from "./block-shapes.ts";
 import { removeUnwindEdge } from "./unwinding.ts";
 
 /** Whether nothing that matters lies between an instruction and the end of its block. */
@@ -81,8 +82,7 @@ function bypassCleanup(block: BasicBlock, target: BasicBlock): void {
   const { predecessors } = block;
   for (const phi of target.phis) {
     const value = phi.valueFrom(block);
-    for (const from of predecessors)
-      phi.addIncoming(value.kind === "phi" && value.parent === block ? value.valueFrom(from) : value, from);
+    for (const from of predecessors) phi.addIncoming(valueThrough(value, block, from), from);
   }
   const point = target.firstNonPhi;
   for (const phi of block.phis) {

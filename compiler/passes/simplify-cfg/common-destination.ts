@@ -4,32 +4,25 @@ import { isSafeToSpeculate } from "../../analysis/speculation.ts";
 import type { BasicBlock } from "../../ir/basic-block.ts";
 import type { Instruction } from "../../ir/instruction.ts";
 import { BinaryOperator } from "../../ir/instructions/operations.ts";
-import { inverseFloatPredicate, inverseIntegerPredicate } from "../../ir/opcodes.ts";
 import { isInstruction, type Value } from "../../ir/value.ts";
 import { copyMetadata } from "../editing/access-metadata.ts";
 import { Builder } from "../../ir/builder.ts";
+import { copyIncoming } from "../editing/blocks.ts";
 import { dropGuardedFacts } from "../editing/merge-instructions.ts";
+import { invertComparison } from "../editing/negation.ts";
+import { setWeights, total, weightsOf, weightsOfAny } from "../editing/weights.ts";
+import { almostAlwaysTakes, bodyOf, disagreeingSuccessors, isFork, type Fork } from "./block-shapes.ts";
+import { combineConditions } from "./choices.ts";
 import { Copier } from "./copy-instructions.ts";
-import {
-  bodyOf,
-  combineConditions,
-  copyIncoming,
-  disagreeingSuccessors,
-  isFork,
-  type Fork,
-} from "./edges.ts";
 import type { Scope } from "./rule.ts";
-import { almostAlwaysTakes, setWeights, total, weightsOf, weightsOfAny } from "./weights.ts";
 
 const isOwnComparison = (value: Value): boolean =>
   (value.kind === "icmp" || value.kind === "fcmp") && value.hasOneUse;
 
 function invert(fork: Fork): void {
   const { condition, successors } = fork;
-  if (!isOwnComparison(condition))
-    fork.setOperand(0, new Builder(fork).not(condition, `${condition.name}.not`));
-  else if (condition.kind === "icmp") condition.predicate = inverseIntegerPredicate(condition.predicate);
-  else if (condition.kind === "fcmp") condition.predicate = inverseFloatPredicate(condition.predicate);
+  if (isOwnComparison(condition)) invertComparison(condition);
+  else fork.setOperand(0, new Builder(fork).not(condition, `${condition.name}.not`));
   successors.forEach((next, index) => fork.setSuccessor(1 - index, next));
   const weights = weightsOf(fork);
   if (weights) setWeights(fork, weights.reverse());

@@ -1,5 +1,6 @@
 // A branch on `x == 1 || x == 5 || …`, or on its negation, becomes a switch.
 import { conjunction, disjunction, negation } from "../../analysis/values/conditions.ts";
+import { isPowerOfTwo, signBit } from "../../analysis/values/integers.ts";
 import { pattern } from "../../analysis/values/pattern.ts";
 import { isWellDefined } from "../../analysis/values/poison.ts";
 import { queryAt } from "../../analysis/values/query.ts";
@@ -12,8 +13,10 @@ import { Flag, inverseIntegerPredicate } from "../../ir/opcodes.ts";
 import type { IntegerType } from "../../ir/types.ts";
 import type { Value } from "../../ir/value.ts";
 import { Builder } from "../../ir/builder.ts";
+import { copyIncoming } from "../editing/blocks.ts";
+import { replaceTerminator } from "../editing/terminators.ts";
+import type { Fork } from "./block-shapes.ts";
 import { integerOf, newSwitch, switchable } from "./dispatch.ts";
-import { copyIncoming, replaceTerminator, type Fork } from "./edges.ts";
 
 /** The few values of a subject for which a test has some outcome. */
 interface Membership {
@@ -30,7 +33,7 @@ const shifted = pattern("add(x, C)");
 function equalityMembership(left: Value, value: bigint, bits: number): Membership {
   const [cleared, set] = [masked(left), merged(left)];
   const bit = cleared ? BigInt.asUintN(bits, ~cleared.C.value) : (set?.C.value ?? 0n);
-  const isPair = bit !== 0n && (bit & (bit - 1n)) === 0n && (value & bit) === (cleared ? 0n : bit);
+  const isPair = isPowerOfTwo(bit) && (value & bit) === (cleared ? 0n : bit);
   return isPair
     ? { subject: (cleared ?? set)!.x, values: [value, value ^ bit] }
     : { subject: left, values: [value] };
@@ -65,8 +68,10 @@ function termsOf(root: Value, isLink: typeof conjunction): Value[] {
   for (let value = pending.pop(); value; value = pending.pop()) {
     const link = isLink(value);
     if (!link) terms.push(value);
-    for (const operand of link ? [link.y, link.x] : [])
-      if (seen.size < seen.add(operand).size) pending.push(operand);
+    for (const operand of link ? [link.y, link.x] : []) {
+      if (!seen.has(operand)) pending.push(operand);
+      seen.add(operand);
+    }
   }
   return terms;
 }
@@ -90,11 +95,11 @@ function testFirst(fork: Fork, term: Value, outcome: boolean, decided: BasicBloc
 function runTest(builder: Builder, subject: Value, values: readonly bigint[]): Value {
   const [least, count] = [values[values.length - 1], BigInt(values.length)];
   const { bits } = subject.type as IntegerType;
-  const [signBit, end] = [1n << BigInt(bits - 1), BigInt.asUintN(bits, least + count)];
+  const end = BigInt.asUintN(bits, least + count);
   if (count === 1n) return builder.compare("eq", subject, least);
   if (end === least) return builder.compare("uge", subject, 0);
-  if (least === 0n || least === signBit) return builder.compare(least ? "slt" : "ult", subject, end);
-  if (end === 0n || end === signBit) return builder.compare(end ? "sge" : "uge", subject, least);
+  if (least === 0n || least === signBit(bits)) return builder.compare(least ? "slt" : "ult", subject, end);
+  if (end === 0n || end === signBit(bits)) return builder.compare(end ? "sge" : "uge", subject, least);
   return builder.compare("ult", builder.binary("add", subject, -least), count);
 }
 

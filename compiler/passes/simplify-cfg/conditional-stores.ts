@@ -9,7 +9,8 @@ import { isInstruction, type Value } from "../../ir/value.ts";
 import { Builder } from "../../ir/builder.ts";
 import { mergeMetadata } from "../editing/merge-metadata.ts";
 import { splitPredecessors } from "../editing/split-edges.ts";
-import { bodyOf, hasPredecessors, isFork, jumpTarget, replaceTerminator, type Fork } from "./edges.ts";
+import { replaceTerminator } from "../editing/terminators.ts";
+import { bodyOf, hasPredecessors, isFork, jumpTarget, type Fork } from "./block-shapes.ts";
 import type { Scope } from "./rule.ts";
 
 /** An `if`, with or without `else`, whose arms have one store between them. */

@@ -1,7 +1,7 @@
 // Ends each path where it cannot go on, and erases what is then out of reach.
 import { isCall, mayHaveSideEffects } from "../../analysis/effects.ts";
 import { stripPointerCasts } from "../../analysis/pointers.ts";
-import { isNullValid } from "../../analysis/values/non-zero.ts";
+import { isNullValid } from "../../analysis/values/null-pointers.ts";
 import type { BasicBlock } from "../../ir/basic-block.ts";
 import { isNullValue, isUndefOrPoison } from "../../ir/constants.ts";
 import type { IrFunction } from "../../ir/function.ts";
@@ -12,8 +12,8 @@ import type { CatchSwitch } from "../../ir/instructions/exceptions.ts";
 import type { Value } from "../../ir/value.ts";
 import { changeToUnreachable, eraseUnreachableBlocks, removePredecessor } from "../editing/blocks.ts";
 import { isSameComputation } from "../editing/merge-instructions.ts";
+import { narrowTerminator } from "../editing/terminators.ts";
 import { foldDecidedTerminator } from "./decided-terminators.ts";
-import { narrowTerminator } from "./edges.ts";
 import { removeUnwindEdge } from "./unwinding.ts";
 
 function isUndefinedBehaviour(instruction: Instruction): boolean {
@@ -33,13 +33,15 @@ function neverReturns(instruction: Instruction): boolean {
   );
 }
 
+/** The instruction itself or the next one, if the path cannot go on from there. */
+function firstDeadFrom(instruction: Instruction): Instruction | undefined {
+  if (isUndefinedBehaviour(instruction)) return instruction;
+  return neverReturns(instruction) ? instruction.next : undefined;
+}
+
 function cutShort(block: BasicBlock): boolean {
   for (const instruction of block) {
-    const end = isUndefinedBehaviour(instruction)
-      ? instruction
-      : neverReturns(instruction)
-        ? instruction.next
-        : undefined;
+    const end = firstDeadFrom(instruction);
     if (end?.kind === "unreachable") return false;
     if (!end) continue;
     changeToUnreachable(end);
@@ -94,14 +96,13 @@ export function pruneDeadPaths(fn: IrFunction): boolean {
   for (let block = pending.pop(); block; block = pending.pop()) {
     if (cutShort(block)) changed = true;
     const { terminator } = block;
-    if (
-      terminator.kind === "invoke"
-        ? pruneInvoke(terminator)
-        : terminator.kind === "catchswitch" && pruneHandlers(terminator)
-    )
-      changed = true;
+    if (terminator.kind === "invoke" && pruneInvoke(terminator)) changed = true;
+    if (terminator.kind === "catchswitch" && pruneHandlers(terminator)) changed = true;
     if (foldDecidedTerminator(block)) changed = true;
-    for (const next of block.successors) if (reached.size < reached.add(next).size) pending.push(next);
+    for (const next of block.successors) {
+      if (!reached.has(next)) pending.push(next);
+      reached.add(next);
+    }
   }
   return eraseUnreachableBlocks(fn) || changed;
 }

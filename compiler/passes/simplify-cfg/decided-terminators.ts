@@ -3,13 +3,15 @@ import { stripPointerCasts } from "../../analysis/pointers.ts";
 import type { BasicBlock } from "../../ir/basic-block.ts";
 import { removeDeadConstantUsers } from "../../ir/constants.ts";
 import type { Instruction } from "../../ir/instruction.ts";
-import { Branch, Unreachable, type IndirectBranch, type Switch } from "../../ir/instructions/control.ts";
+import { Branch, type IndirectBranch, type Switch } from "../../ir/instructions/control.ts";
 import type { Value } from "../../ir/value.ts";
 import { copyMetadata } from "../editing/access-metadata.ts";
 import { removePredecessor } from "../editing/blocks.ts";
 import { Builder } from "../../ir/builder.ts";
-import { isDeadEnd, isFork, narrowTerminator, removeCasesTo, weightedBranch, type Fork } from "./edges.ts";
-import { weightsOf, type Weights } from "./weights.ts";
+import { removeCasesTo } from "../editing/switch-cases.ts";
+import { jumpOrEnd, narrowTerminator, weightedBranch } from "../editing/terminators.ts";
+import { weightsOf, type Weights } from "../editing/weights.ts";
+import { isDeadEnd, isFork, type Fork } from "./block-shapes.ts";
 
 function foldFork(fork: Fork): boolean {
   const { condition, successors } = fork;
@@ -28,7 +30,7 @@ function onlyDestination(instruction: Switch): BasicBlock | undefined {
 }
 
 function foldSwitch(instruction: Switch): boolean {
-  const changed = removeCasesTo(instruction, instruction.defaultBlock);
+  const changed = removeCasesTo(instruction, (block) => block === instruction.defaultBlock);
   const only = onlyDestination(instruction);
   if (only) narrowTerminator(instruction, new Branch(only));
   else if (instruction.caseValues.length === 1) {
@@ -66,9 +68,7 @@ function narrowToChoice(
   const isUneven = weights && weights[0] !== weights[1];
   const replacement = second
     ? weightedBranch(condition, first, second, isUneven ? weights : undefined)
-    : first
-      ? new Branch(first)
-      : new Unreachable(old.context);
+    : jumpOrEnd(first, old.context);
   narrowTerminator(old, replacement, choices.length > 1);
   return true;
 }

@@ -8,8 +8,8 @@ import { Flag } from "../../ir/opcodes.ts";
 import type { IntegerType } from "../../ir/types.ts";
 import type { Value } from "../../ir/value.ts";
 import { Builder } from "../../ir/builder.ts";
-import { hasPredecessors, isFork } from "./edges.ts";
-import { weightsOf } from "./weights.ts";
+import { weightsOf } from "../editing/weights.ts";
+import { hasPredecessors, isFork } from "./block-shapes.ts";
 
 export interface Case {
   readonly value: ConstantInt;

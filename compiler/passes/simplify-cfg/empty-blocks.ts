@@ -1,19 +1,13 @@
 // A block with nothing but phis and a jump hands its predecessors to its successor.
+import { numberIn } from "../../analysis/collections.ts";
 import { blockOfUse } from "../../analysis/control-flow.ts";
 import type { BasicBlock } from "../../ir/basic-block.ts";
 import { isUndefOrPoison, undef } from "../../ir/constants.ts";
 import type { Branch, Phi } from "../../ir/instructions/control.ts";
 import type { Value } from "../../ir/value.ts";
-import { hasPhis, hasPredecessors, jumpTarget, numberIn } from "./edges.ts";
+import { isPhiOf, valueThrough } from "../editing/blocks.ts";
+import { hasPhis, hasPredecessors, jumpTarget } from "./block-shapes.ts";
 import type { Scope } from "./rule.ts";
-
-const isPhiOf = (value: Value, block: BasicBlock): value is Phi =>
-  value.kind === "phi" && value.parent === block;
-
-/** What `next`'s phi gets when control comes from `from` through `block`. */
-function valueThrough(value: Value, block: BasicBlock, from: BasicBlock): Value {
-  return isPhiOf(value, block) ? value.valueFrom(from) : value;
-}
 
 /** Whether a predecessor of both blocks can do with one entry in each of `next`'s phis. */
 function agreeOn(shared: readonly BasicBlock[], block: BasicBlock, next: BasicBlock): boolean {

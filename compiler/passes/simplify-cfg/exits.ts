@@ -1,10 +1,11 @@
 // Gives a function one `ret` and one `resume`.
+import { appendTo } from "../../analysis/collections.ts";
 import type { BasicBlock } from "../../ir/basic-block.ts";
 import type { IrFunction } from "../../ir/function.ts";
 import { Branch, Phi } from "../../ir/instructions/control.ts";
 import { Builder } from "../../ir/builder.ts";
 import { mergedLocation } from "../editing/merge-locations.ts";
-import { endsInDeoptimization } from "./edges.ts";
+import { endsInDeoptimization } from "./block-shapes.ts";
 
 function mustStayInPlace(block: BasicBlock): boolean {
   const { previous, operands } = block.terminator;
@@ -33,11 +34,10 @@ function mergeInOne(blocks: readonly BasicBlock[]): void {
 }
 
 export function mergeExits(fn: IrFunction): void {
-  const exits = [...fn.blocks].filter(
-    (block) => ["ret", "resume"].includes(block.terminator.kind) && !mustStayInPlace(block),
-  );
-  const groups = [...new Set(exits.map(({ terminator }) => terminator.kind))].map((kind) =>
-    exits.filter(({ terminator }) => terminator.kind === kind),
-  );
-  for (const blocks of groups) if (blocks.length > 1) mergeInOne(blocks);
+  const exits = new Map<string, BasicBlock[]>();
+  for (const block of fn.blocks) {
+    const { kind } = block.terminator;
+    if ((kind === "ret" || kind === "resume") && !mustStayInPlace(block)) appendTo(exits, kind, block);
+  }
+  for (const blocks of exits.values()) if (blocks.length > 1) mergeInOne(blocks);
 }

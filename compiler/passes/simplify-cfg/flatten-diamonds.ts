@@ -10,9 +10,9 @@ import { isConstant, isInstruction, type Value } from "../../ir/value.ts";
 import { simplifyInstruction } from "../instsimplify/simplify.ts";
 import { Builder } from "../../ir/builder.ts";
 import { dropGuardedFacts } from "../editing/merge-instructions.ts";
-import { bodyOf, isFork, jumpTarget, selectFor, type Fork } from "./edges.ts";
+import { almostAlwaysTakes, bodyOf, isFork, jumpTarget, type Fork } from "./block-shapes.ts";
+import { selectFor } from "./choices.ts";
 import type { Scope } from "./rule.ts";
-import { almostAlwaysTakes } from "./weights.ts";
 
 const maxPhis = 3;
 

@@ -15,9 +15,11 @@ import type { Phi } from "../../ir/instructions/control.ts";
 import { swappedPredicate } from "../../ir/opcodes.ts";
 import { isInstruction, type Value } from "../../ir/value.ts";
 import { Builder } from "../../ir/builder.ts";
+import { copyIncoming } from "../editing/blocks.ts";
 import { eraseDeadInstructions } from "../editing/dead-code.ts";
 import { isSameComputation, isSameOperation, mergeInto } from "../editing/merge-instructions.ts";
-import { copyIncoming, hasPhis, isDeadEnd, isFork, selectFor, type Fork } from "./edges.ts";
+import { hasPhis, isDeadEnd, isFork, type Fork } from "./block-shapes.ts";
+import { selectFor } from "./choices.ts";
 import type { Scope } from "./rule.ts";
 import { refusesMerging } from "./merge-limits.ts";
 import { leadsToUndefinedBehaviour } from "./undefined-edges.ts";
@@ -157,7 +159,9 @@ export function hoistCommonCode(branch: Instruction, { settings }: Scope): boole
       return (isUniform && skipped === 0 && hoistTerminator(row, branch)) || changed;
     const following = row.map(({ next }) => next!);
 
-    if (isUniform && row.every((instruction, arm) => obstacles[arm].allow(instruction))) {
+    // A `musttail` call can only go where its `ret` follows.
+    const leavesItsReturn = skipped > 0 && row[0].kind === "call" && row[0].tail === "musttail";
+    if (isUniform && !leavesItsReturn && row.every((instruction, arm) => obstacles[arm].allow(instruction))) {
       hoistRow(row, branch);
       changed = true;
     } else if (skipped++ >= settings["simplifycfg-hoist-common-skip-limit"]) return changed;

@@ -1,22 +1,17 @@
 // Successive comparisons of one value with constants.
+import { countsOf } from "../../analysis/collections.ts";
 import type { BasicBlock } from "../../ir/basic-block.ts";
 import { constantInt, type Constant } from "../../ir/constants.ts";
 import type { Instruction } from "../../ir/instruction.ts";
 import { Branch } from "../../ir/instructions/control.ts";
+import { copyIncoming } from "../editing/blocks.ts";
 import { canSplitEdge, splitPredecessors } from "../editing/split-edges.ts";
+import { removeCases, sift } from "../editing/switch-cases.ts";
+import { narrowTerminator, replaceTerminator } from "../editing/terminators.ts";
+import { setWeights, total, weightsOf } from "../editing/weights.ts";
+import { disagreeingSuccessors, hasPhis, jumpTarget } from "./block-shapes.ts";
 import { addEndlessLoop } from "./branch-pairs.ts";
 import { dispatchOf, newSwitch, subjectOf, switchable, type Case, type Dispatch } from "./dispatch.ts";
-import {
-  copyIncoming,
-  disagreeingSuccessors,
-  hasPhis,
-  jumpTarget,
-  narrowTerminator,
-  removeCases,
-  replaceTerminator,
-  sift,
-} from "./edges.ts";
-import { setWeights, total, weightsOf } from "./weights.ts";
 
 /** The only predecessor has told the subject's value, or some values that it does not have. */
 export function narrowByPredecessor(terminator: Instruction): boolean {
@@ -77,8 +72,7 @@ function absorb(earlier: Instruction, later: Instruction): void {
   if (first.isWeighted || second.isWeighted)
     setWeights(merged, [otherwiseWeight, ...cases.map(({ weight }) => weight)]);
 
-  const existing = new Map<BasicBlock, number>();
-  for (const next of earlier.successors) existing.set(next, (existing.get(next) ?? 0) + 1);
+  const existing = countsOf(earlier.successors);
   for (const next of merged.successors) {
     const left = existing.get(next) ?? 0;
     if (left === 0) copyIncoming(next, head, block);

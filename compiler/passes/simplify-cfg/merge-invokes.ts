@@ -1,11 +1,15 @@
 // Like invokes that share a landing pad become one.
+import { appendTo } from "../../analysis/collections.ts";
 import type { BasicBlock } from "../../ir/basic-block.ts";
 import type { Instruction } from "../../ir/instruction.ts";
+import type { CallInstruction } from "../../ir/instructions/calls.ts";
 import { Branch, Phi, Unreachable } from "../../ir/instructions/control.ts";
-import { removePredecessor } from "../editing/blocks.ts";
+import type { Value } from "../../ir/value.ts";
+import { copyIncoming, removePredecessor } from "../editing/blocks.ts";
 import { Builder } from "../../ir/builder.ts";
 import { isSameOperation, mergeInto } from "../editing/merge-instructions.ts";
-import { copyIncoming, isDeadEnd, replaceTerminator } from "./edges.ts";
+import { replaceTerminator } from "../editing/terminators.ts";
+import { isDeadEnd } from "./block-shapes.ts";
 import { refusesMerging, takesPhi } from "./merge-limits.ts";
 
 const normalBlock = (invoke: Instruction): BasicBlock | undefined =>
@@ -57,9 +61,16 @@ function merge(invokes: readonly Instruction[]): void {
 export function mergeInvokes(pad: BasicBlock): boolean {
   if (pad.firstNonPhi.kind !== "landingpad") return false;
   const groups: Instruction[][] = [];
-  for (const { terminator } of pad.predecessors) {
-    if (!groups.find(([model]) => areCompatible(model, terminator))?.push(terminator))
-      groups.push([terminator]);
+  /** Invokes that go on to different blocks, or that never return from different functions, need no comparing. */
+  const candidates = new Map<Value | undefined, Instruction[][]>();
+  for (const { terminator: invoke } of pad.predecessors) {
+    const key = normalBlock(invoke) ?? (invoke as CallInstruction).calledFunction;
+    const group = candidates.get(key)?.find(([model]) => areCompatible(model, invoke));
+    if (group) group.push(invoke);
+    else {
+      groups.push([invoke]);
+      appendTo(candidates, key, groups[groups.length - 1]);
+    }
   }
   const crowded = groups.filter((group) => group.length > 1);
   crowded.forEach(merge);

@@ -2,13 +2,13 @@
 import type { BasicBlock } from "../../ir/basic-block.ts";
 import type { Branch, Switch } from "../../ir/instructions/control.ts";
 import { eraseDeadBlocks, mergeIntoPredecessor } from "../editing/blocks.ts";
+import { isFork, type Fork } from "./block-shapes.ts";
 import { foldImpliedCondition, mergeMirroredForks, mergeWithEarlierFork } from "./branch-pairs.ts";
 import { mergeLandingPads, removeEmptyCleanup, removeRethrows } from "./cleanups.ts";
 import { mergeWithPredecessorTest } from "./common-destination.ts";
 import { chainToSwitch } from "./comparison-chains.ts";
 import { mergeConditionalStores } from "./conditional-stores.ts";
 import { foldDecidedTerminator, pruneIndirectBranch, switchOnSelect } from "./decided-terminators.ts";
-import { isFork, type Fork } from "./edges.ts";
 import { bypassEmptyBlock, mergeTwinPhis } from "./empty-blocks.ts";
 import { flattenDiamond } from "./flatten-diamonds.ts";
 import { hoistCommonCode } from "./hoist.ts";

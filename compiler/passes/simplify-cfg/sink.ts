@@ -8,7 +8,7 @@ import { Phi } from "../../ir/instructions/control.ts";
 import { isConstant, type Use, type Value } from "../../ir/value.ts";
 import { isSameOperand, isSameOperation, mergeInto } from "../editing/merge-instructions.ts";
 import { splitPredecessors } from "../editing/split-edges.ts";
-import { endsInDeoptimization, jumpTarget } from "./edges.ts";
+import { endsInDeoptimization, jumpTarget } from "./block-shapes.ts";
 import { refusesMerging, takesPhi } from "./merge-limits.ts";
 
 /** One instruction from each predecessor, all as far from the end. */

@@ -1,7 +1,9 @@
 // A `then` block with one cheap instruction runs unconditionally, even where its successor has other predecessors.
-import { isLifetimeMarker, mayHaveSideEffects, mayWriteMemory } from "../../analysis/effects.ts";
+import { escapes, isLocalObject } from "../../analysis/aliasing.ts";
+import { isDereferenceable } from "../../analysis/dereferenceable.ts";
+import { mayHaveSideEffects, mayWriteMemory } from "../../analysis/effects.ts";
 import { underlyingObject } from "../../analysis/pointers.ts";
-import { isDereferenceable, isSafeToSpeculate } from "../../analysis/speculation.ts";
+import { isSafeToSpeculate } from "../../analysis/speculation.ts";
 import type { BasicBlock } from "../../ir/basic-block.ts";
 import { poison } from "../../ir/constants.ts";
 import type { Instruction } from "../../ir/instruction.ts";
@@ -9,52 +11,21 @@ import type { Store } from "../../ir/instructions/memory.ts";
 import { isInstruction, type Value } from "../../ir/value.ts";
 import { dropGuardedFacts, dropLocation } from "../editing/merge-instructions.ts";
 import { mergedLocation } from "../editing/merge-locations.ts";
-import { realInstructions } from "./assumptions.ts";
-import { bodyOf, hasPhis, jumpTarget, selectFor, type Fork } from "./edges.ts";
+import { almostAlwaysTakes, bodyOf, hasPhis, jumpTarget, type Fork } from "./block-shapes.ts";
+import { selectFor } from "./choices.ts";
+import { realInstructions } from "./real-instructions.ts";
 import type { Scope } from "./rule.ts";
 import { leadsToUndefinedBehaviour } from "./undefined-edges.ts";
-import { almostAlwaysTakes } from "./weights.ts";
 
 const lookBackLimit = 8;
-const escapeSearchLimit = 100;
 
-/** Whether the pointer and those derived from it are only ever accessed, so that no other thread can have them. */
-function staysPrivate(object: Value): boolean {
-  const pointers = [object];
-  let seen = 0;
-  for (const pointer of pointers) {
-    for (let use = pointer.firstUse; use; use = use.next) {
-      const { user, index } = use;
-      const isAccess =
-        user.kind === "load" || (user.kind === "store" && index === 1) || isLifetimeMarker(user);
-      const isLent =
-        user.kind === "call" &&
-        index < user.argumentCount &&
-        user.attributesOfArgument(index).get("captures") === 0;
-      if (user.kind === "getelementptr") pointers.push(user);
-      else if (!isAccess && !isLent) return false;
-      if (++seen > escapeSearchLimit) return false;
-    }
-  }
-  return true;
-}
-
+/** Whether a store could not fault or race wherever the same bytes have been read. */
 function isPrivatelyWritable({ pointer, value, module }: Store): boolean {
   const object = underlyingObject(pointer);
-  const { dataLayout } = module;
-  if (object.kind === "argument" && !object.attributes.has("byval")) {
-    const isWritable = object.attributes.has("writable") && object.attributes.has("noalias");
-    return (
-      isWritable &&
-      isDereferenceable(pointer, dataLayout.storeSize(value.type), 1, dataLayout) &&
-      staysPrivate(object)
-    );
-  }
-  const isFresh =
-    object.kind === "alloca" ||
-    object.kind === "argument" ||
-    (object.kind === "call" && object.attributesOfResult().has("noalias"));
-  return isFresh && staysPrivate(object);
+  if (!isLocalObject(object) || escapes(object)) return false;
+  if (object.kind !== "argument" || object.attributes.has("byval")) return true;
+  const size = module.dataLayout.storeSize(value.type);
+  return object.attributes.has("writable") && isDereferenceable(pointer, size, 1, module.dataLayout);
 }
 
 /** What a store overwrites, if writing that back would be harmless. */

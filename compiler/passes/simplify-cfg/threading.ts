@@ -7,11 +7,16 @@ import { constantInt } from "../../ir/constants.ts";
 import type { Instruction } from "../../ir/instruction.ts";
 import { isInstruction } from "../../ir/value.ts";
 import { simplifyInstruction } from "../instsimplify/simplify.ts";
-import { foldSingleEntryPhis, mergeIntoPredecessor, removePredecessor } from "../editing/blocks.ts";
+import {
+  copyIncoming,
+  foldSingleEntryPhis,
+  mergeIntoPredecessor,
+  removePredecessor,
+} from "../editing/blocks.ts";
 import { splitPredecessors } from "../editing/split-edges.ts";
-import { realInstructions } from "./assumptions.ts";
+import { bodyOf, type Fork } from "./block-shapes.ts";
 import { Copier } from "./copy-instructions.ts";
-import { bodyOf, copyIncoming, type Fork } from "./edges.ts";
+import { realInstructions } from "./real-instructions.ts";
 import type { Scope } from "./rule.ts";
 
 /** The predecessors on whose edges the condition is known, by its value. */

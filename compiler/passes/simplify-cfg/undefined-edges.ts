@@ -1,6 +1,7 @@
 // An edge that gives a phi a null or undefined value, which is then used in a way that is undefined, is never taken.
 import { alwaysContinues, isCall } from "../../analysis/effects.ts";
-import { isNullValid } from "../../analysis/values/non-zero.ts";
+import { isNullValid, rejectsNull } from "../../analysis/values/null-pointers.ts";
+import { promisesDefined } from "../../analysis/values/poison.ts";
 import type { AttributeSet } from "../../ir/attributes.ts";
 import type { BasicBlock } from "../../ir/basic-block.ts";
 import { isNullValue, isUndefOrPoison } from "../../ir/constants.ts";
@@ -9,7 +10,9 @@ import { Unreachable } from "../../ir/instructions/control.ts";
 import { inboundsFlags } from "../../ir/opcodes.ts";
 import type { Use, Value } from "../../ir/value.ts";
 import { removePredecessor } from "../editing/blocks.ts";
-import { assumeNotTaken, isFork, narrowTerminator } from "./edges.ts";
+import { narrowTerminator } from "../editing/terminators.ts";
+import { isFork } from "./block-shapes.ts";
+import { assumeNotTaken } from "./unreachable.ts";
 
 const divisions = ["udiv", "urem", "sdiv", "srem"];
 const demandingKinds = new Set([
@@ -36,10 +39,8 @@ function inevitableUse(definition: Instruction): Use | undefined {
 }
 
 function breaksPromise(value: Value, attributes: AttributeSet, isExactlyNull: boolean): boolean {
-  const isDereferenceable = attributes.has("dereferenceable");
-  if (isUndefOrPoison(value))
-    return attributes.has("noundef") || isDereferenceable || attributes.has("dereferenceable_or_null");
-  return isExactlyNull && (isDereferenceable || (attributes.has("nonnull") && attributes.has("noundef")));
+  if (isUndefOrPoison(value)) return promisesDefined(attributes);
+  return isExactlyNull && rejectsNull(attributes);
 }
 
 /** Whether the program's behaviour is undefined if `holder` has this value. `moved` says that an offset was added to it. */

@@ -1,11 +1,15 @@
 // What leads only to `unreachable` never happens.
 import { alwaysContinues } from "../../analysis/effects.ts";
 import type { BasicBlock } from "../../ir/basic-block.ts";
+import { Builder } from "../../ir/builder.ts";
 import { poison } from "../../ir/constants.ts";
 import type { Instruction } from "../../ir/instruction.ts";
-import { Unreachable } from "../../ir/instructions/control.ts";
+import { Branch, Unreachable } from "../../ir/instructions/control.ts";
 import type { CatchSwitch } from "../../ir/instructions/exceptions.ts";
-import { assumeNotTaken, isFork, isOnlyTerminator, removeCasesTo, replaceTerminator } from "./edges.ts";
+import { valueThrough } from "../editing/blocks.ts";
+import { removeCasesTo } from "../editing/switch-cases.ts";
+import { narrowTerminator, replaceTerminator } from "../editing/terminators.ts";
+import { isFork, isOnlyTerminator, type Fork } from "./block-shapes.ts";
 import { removeUnwindEdge } from "./unwinding.ts";
 
 function removeHandler(dispatch: CatchSwitch, handler: BasicBlock): void {
@@ -15,10 +19,8 @@ function removeHandler(dispatch: CatchSwitch, handler: BasicBlock): void {
   for (const from of block.predecessors) {
     if (!unwindBlock) removeUnwindEdge(from);
     else {
-      for (const phi of unwindBlock.phis) {
-        const value = phi.valueFrom(block);
-        phi.addIncoming(value.kind === "phi" && value.parent === block ? value.valueFrom(from) : value, from);
-      }
+      for (const phi of unwindBlock.phis)
+        phi.addIncoming(valueThrough(phi.valueFrom(block), block, from), from);
       from.terminator.replaceUsesOf(block, unwindBlock);
     }
   }
@@ -30,7 +32,7 @@ function removeHandler(dispatch: CatchSwitch, handler: BasicBlock): void {
 /** Returns whether the edges from a terminator to a dead end could be changed. */
 function avoid(end: BasicBlock, terminator: Instruction): boolean {
   const { successors, parent: from } = terminator;
-  if (terminator.kind === "switch") return removeCasesTo(terminator, end);
+  if (terminator.kind === "switch") return removeCasesTo(terminator, (block) => block === end);
   if (isFork(terminator) && successors.some((next) => next !== end)) assumeNotTaken(terminator, end);
   else if (terminator.kind === "br" || terminator.kind === "cleanupret")
     replaceTerminator(terminator, new Unreachable(end.context));
@@ -58,4 +60,12 @@ export function trimUnreachable(end: Instruction): boolean {
   const avoided = [...new Set(block.predecessors)].filter(({ terminator }) => avoid(block, terminator));
   if (!block.hasUses && !block.isEntry) block.erase();
   return trimmed || avoided.length > 0 || !block.owner;
+}
+
+/** Replaces a fork with a jump past a successor that cannot be reached, and keeps that knowledge as an assumption. */
+export function assumeNotTaken(fork: Fork, avoided: BasicBlock): void {
+  const builder = new Builder(fork);
+  const [whenTrue, whenFalse] = fork.successors;
+  builder.intrinsic("llvm.assume", [], [whenTrue === avoided ? builder.not(fork.condition) : fork.condition]);
+  narrowTerminator(fork, new Branch(whenTrue === avoided ? whenFalse : whenTrue));
 }

@@ -7,8 +7,8 @@ import { Branch } from "../../ir/instructions/control.ts";
 import { CatchSwitch, FuncletReturn } from "../../ir/instructions/exceptions.ts";
 import { metadataNode } from "../../ir/metadata.ts";
 import { Builder } from "../../ir/builder.ts";
-import { narrowTerminator } from "./edges.ts";
-import { total, weightsOf } from "./weights.ts";
+import { narrowTerminator } from "../editing/terminators.ts";
+import { total, weightsOf } from "../editing/weights.ts";
 
 function callFor(invoke: CallInstruction): CallInstruction {
   const {

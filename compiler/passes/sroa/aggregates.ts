@@ -1,5 +1,5 @@
 // Turns loads and stores of whole structs and arrays into one for each scalar in them.
-import { intrinsicOf } from "../../analysis/effects.ts";
+import { accessedType, intrinsicOf } from "../../analysis/effects.ts";
 import { constantOffsetOf } from "../../analysis/pointers.ts";
 import { constantInt, poison } from "../../ir/constants.ts";
 import type { Instruction } from "../../ir/instruction.ts";
@@ -10,7 +10,6 @@ import { elementCount, elementType, isAggregate, isScalable, type Type } from ".
 import type { Value } from "../../ir/value.ts";
 import { copyAliasTags } from "../editing/access-metadata.ts";
 import { Builder } from "../../ir/builder.ts";
-import { accessedType } from "./slices.ts";
 import { unfoldAddress } from "./unfold-addresses.ts";
 import { alignmentAt } from "./values.ts";
 
@@ -32,7 +31,7 @@ function placeOf(
   name: string,
 ): { pointer: Value; offset: number; align: number } {
   const indices = [0, ...path].map((index) => constantInt(access.context.i32, index));
-  const pointer = new GetElementPtr(accessedType(access)!, access.pointer, indices, inboundsFlags);
+  const pointer = new GetElementPtr(accessedType(access), access.pointer, indices, inboundsFlags);
   new Builder(access).insert(pointer, `${name}.gep`);
   const offset = Number(constantOffsetOf(pointer, access.module.dataLayout));
   return { pointer, offset, align: alignmentAt(access.align, offset) };
@@ -84,7 +83,7 @@ export function splitAggregateAccesses(alloca: Alloca): void {
     if (passesPointerOn.has(user.kind))
       follow((user.kind === "getelementptr" && unfoldAddress(user)) || user);
     if ((user.kind !== "load" && user.kind !== "store") || !user.isSimple) continue;
-    const type = accessedType(user)!;
+    const type = accessedType(user);
     if (!isAggregate(type) || isScalable(type)) continue;
     if (user.kind === "load") splitLoad(user);
     else splitStore(user);

@@ -1,10 +1,10 @@
 // The type that a partition gets, and how accesses to parts of it are carried out.
-import { isLifetimeMarker } from "../../analysis/effects.ts";
+import { accessedType, isLifetimeMarker } from "../../analysis/effects.ts";
 import { isScalable, type IntegerType, type Type, type VectorType } from "../../ir/types.ts";
 import type { Agenda } from "./agenda.ts";
 import { memberTypeAt } from "./member-types.ts";
 import { coincide, sizeOf, type Partition } from "./partitions.ts";
-import { accessedType, isVolatile, memoryOperation, type Slice } from "./slices.ts";
+import { isVolatile, memoryOperation, type Slice } from "./slices.ts";
 import { isReinterpretable } from "./values.ts";
 import { vectorFormOf } from "./vector-form.ts";
 

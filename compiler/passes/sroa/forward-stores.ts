@@ -1,8 +1,8 @@
 // An alloca that others only read must stay, but its own loads can take the stored values directly.
-import { isLifetimeMarker } from "../../analysis/effects.ts";
+import { accessedType, isLifetimeMarker } from "../../analysis/effects.ts";
 import { Alloca, Load, Store } from "../../ir/instructions/memory.ts";
 import { coincide } from "./partitions.ts";
-import { accessedType, type Slice } from "./slices.ts";
+import { type Slice } from "./slices.ts";
 
 /** The slices in groups, each of which overlaps no other. */
 function overlappingGroups(slices: readonly Slice[]): Slice[][] {

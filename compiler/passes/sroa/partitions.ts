@@ -1,5 +1,6 @@
 // Where an alloca is cut.
-import { accessedType, sortSlices, type Slice, type Span } from "./slices.ts";
+import { accessedType } from "../../analysis/effects.ts";
+import { sortSlices, type Slice, type Span } from "./slices.ts";
 
 /** Bytes that become one alloca. */
 export interface Partition extends Span {

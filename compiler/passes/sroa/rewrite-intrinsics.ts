@@ -2,12 +2,13 @@
 import { attributesOfParameter, setAttributesOfParameter } from "../../ir/attributes.ts";
 import { constantInt } from "../../ir/constants.ts";
 import type { CallInstruction } from "../../ir/instructions/calls.ts";
-import { elementCount, isAggregate, scalarType } from "../../ir/types.ts";
+import { isAggregate, scalarType, withScalarType } from "../../ir/types.ts";
 import type { Value } from "../../ir/value.ts";
 import { copyAliasTags } from "../editing/access-metadata.ts";
+import { splat } from "../editing/splat.ts";
 import { sizeOf } from "./partitions.ts";
 import { isVolatile } from "./slices.ts";
-import { alignmentAt, isReinterpretable, reinterpret, repeatByte, repeatLane } from "./values.ts";
+import { alignmentAt, isReinterpretable, reinterpret, repeatByte } from "./values.ts";
 import type { Window } from "./window.ts";
 
 interface Place {
@@ -50,7 +51,7 @@ function pieceAfterSet(window: Window, byte: Value): Value | undefined {
   const scalarBits = agenda.layout.sizeInBits(scalar);
   if (piece.vector) {
     const lane = reinterpret(builder, repeatByte(builder, byte, scalarBits / 8), scalar);
-    return window.withPart(sizeOf(window.lanes) > 1 ? repeatLane(builder, lane, sizeOf(window.lanes)) : lane);
+    return window.withPart(splat(builder, lane, window.partType, "vsplat"));
   }
   const bytes = byte.context.vector(byte.type, sizeOf(slice));
   if (
@@ -60,7 +61,7 @@ function pieceAfterSet(window: Window, byte: Value): Value | undefined {
   )
     return undefined;
   const bits = repeatByte(builder, byte, scalarBits / 8);
-  return piece.type.kind === "vector" ? repeatLane(builder, bits, elementCount(piece.type)) : bits;
+  return splat(builder, bits, withScalarType(piece.type, bits.type), "vsplat");
 }
 
 export function rewriteSet(window: Window, call: CallInstruction): boolean {

@@ -1,5 +1,5 @@
 // Which bytes of an alloca each of its uses touches.
-import { callMemoryEffects, isCall, isLifetimeMarker } from "../../analysis/effects.ts";
+import { accessedType, callMemoryEffects, isCall, isLifetimeMarker } from "../../analysis/effects.ts";
 import { constantOffsetOf } from "../../analysis/pointers.ts";
 import { Access, Capture, memoryAccess } from "../../ir/attributes.ts";
 import { isNullValue } from "../../ir/constants.ts";
@@ -8,7 +8,7 @@ import type { CallInstruction } from "../../ir/instructions/calls.ts";
 import type { Phi } from "../../ir/instructions/control.ts";
 import type { Alloca, Load, Store } from "../../ir/instructions/memory.ts";
 import type { Select } from "../../ir/instructions/operations.ts";
-import { addressSpaceOf, isScalable, type Type } from "../../ir/types.ts";
+import { addressSpaceOf, isScalable } from "../../ir/types.ts";
 import type { Use, Value } from "../../ir/value.ts";
 import { commonIncomingValue } from "../editing/blocks.ts";
 import type { Agenda } from "./agenda.ts";
@@ -25,10 +25,6 @@ export interface Slice extends Span {
   readonly pointer: Value;
   /** It only moves bits, so it can be cut at any byte. */
   splittable: boolean;
-}
-
-export function accessedType(user: Instruction): Type | undefined {
-  return user.kind === "load" ? user.type : user.kind === "store" ? user.value.type : undefined;
 }
 
 export function memoryOperation(user: Instruction): "set" | "copy" | undefined {
@@ -163,7 +159,7 @@ export class AllocaUses {
     if (user.kind === "load" && start === undefined) return this.noteReader();
     if (user.kind !== "load" && (user.kind !== "store" || use.index === 0)) return false;
 
-    const type = accessedType(user)!;
+    const type = accessedType(user);
     const length = this.agenda.accessSize(type);
     if (start === undefined || length === undefined) return false;
     if (user.kind === "store" && start + length > this.size) return this.drop(user);
@@ -214,7 +210,7 @@ export class AllocaUses {
   }
 
   private widestAccess(choice: Instruction): number | undefined {
-    const types = accessesThrough(choice)?.map((access) => accessedType(access)!);
+    const types = accessesThrough(choice)?.map((access) => accessedType(access));
     if (!types || types.some(isScalable)) return undefined;
     return types.reduce((widest, type) => Math.max(widest, this.agenda.layout.storeSize(type)), 0);
   }

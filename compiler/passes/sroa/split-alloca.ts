@@ -6,7 +6,7 @@ import type { Phi } from "../../ir/instructions/control.ts";
 import { Alloca } from "../../ir/instructions/memory.ts";
 import type { Select } from "../../ir/instructions/operations.ts";
 import { Builder } from "../../ir/builder.ts";
-import { forgetAssumptionsAbout } from "../editing/promotable.ts";
+import { forgetAssumptionsAbout } from "../editing/assumptions.ts";
 import { enclosingAlloca, type Agenda } from "./agenda.ts";
 import { canResolveChoice, resolveChoice } from "./choices.ts";
 import { chooseForm } from "./forms.ts";

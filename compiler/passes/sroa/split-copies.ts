@@ -1,5 +1,7 @@
 // An integer that is loaded only to be stored is a copy. Cutting it where the alloca is cut gives each piece
 // accesses of its own, with no shifts and masks.
+import { appendTo } from "../../analysis/collections.ts";
+import { accessedType } from "../../analysis/effects.ts";
 import type { Instruction } from "../../ir/instruction.ts";
 import type { Load, Store } from "../../ir/instructions/memory.ts";
 import type { Value } from "../../ir/value.ts";
@@ -7,7 +9,7 @@ import { copyAliasTags, copyLoopGroups } from "../editing/access-metadata.ts";
 import { Builder } from "../../ir/builder.ts";
 import type { Agenda } from "./agenda.ts";
 import { overlapOf, partitionsOf, sizeOf } from "./partitions.ts";
-import { accessedType, sortSlices, type Slice, type Span } from "./slices.ts";
+import { sortSlices, type Slice, type Span } from "./slices.ts";
 import { alignmentAt } from "./values.ts";
 
 /** The parts of each load and store that spans several partitions, as offsets within the access. */
@@ -18,8 +20,7 @@ function partsOfAccesses(slices: readonly Slice[]): Map<Instruction, Span[]> {
       if (!accessedType(slice.user) || (slice.start >= partition.start && slice.end <= partition.end))
         continue;
       const { start, end } = overlapOf(slice, partition);
-      if (!parts.has(slice.user)) parts.set(slice.user, []);
-      parts.get(slice.user)!.push({ start: start - slice.start, end: end - slice.start });
+      appendTo(parts, slice.user, { start: start - slice.start, end: end - slice.start });
     }
   }
   return parts;

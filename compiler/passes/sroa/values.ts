@@ -1,4 +1,5 @@
 // Treating a register as the bytes that it would be in memory.
+import { lowMask } from "../../analysis/values/integers.ts";
 import { allOnes, constantAggregate, constantInt, poison } from "../../ir/constants.ts";
 import { ExtractElement, InsertElement } from "../../ir/instructions/operations.ts";
 import {
@@ -102,7 +103,7 @@ export function insertBytes(builder: Builder, whole: Value, part: Value, offset:
   const shift = shiftOf(builder, whole.type, part.type, offset);
   const extended = builder.cast("zext", part, whole.type, "insert.ext");
   const placed = shift ? builder.binary("shl", extended, shift, "insert.shift") : extended;
-  const mask = ((1n << BigInt(scalarBits(part.type))) - 1n) << BigInt(shift);
+  const mask = lowMask(scalarBits(part.type)) << BigInt(shift);
   return builder.binary("or", builder.binary("and", whole, ~mask, "insert.mask"), placed, "insert.insert");
 }
 
@@ -146,19 +147,5 @@ export function repeatByte(builder: Builder, byte: Value, size: number): Value {
     builder.cast("zext", byte, type, "zext"),
     builder.binary("udiv", allOnes(type), 255),
     "isplat",
-  );
-}
-
-export function repeatLane(builder: Builder, lane: Value, count: number): Value {
-  const { context } = lane;
-  const first = new InsertElement(
-    poison(context.vector(lane.type, count)),
-    lane,
-    constantInt(context.i64, 0),
-  );
-  return builder.shuffle(
-    builder.emit(first, "vsplat.splatinsert"),
-    Array.from({ length: count }, () => 0),
-    "vsplat.splat",
   );
 }

@@ -8,7 +8,7 @@ import { variableSize } from "../../ir/debug-info.ts";
 import { DebugRecord, debugRecordsOf } from "../../ir/debug-record.ts";
 import type { Alloca } from "../../ir/instructions/memory.ts";
 import { ValueMetadata, type MetadataNode } from "../../ir/metadata.ts";
-import { dwarfStep, fragmentOf, offsetSteps } from "../editing/debug-expressions.ts";
+import { assignment, dwarfStep, fragmentOf, offsetSteps } from "../editing/debug-expressions.ts";
 import { demoteAssignment } from "../editing/promoted-variables.ts";
 import { coincide, overlapOf, sizeOf } from "./partitions.ts";
 import type { Piece } from "./window.ts";
@@ -38,8 +38,8 @@ function stepsInPiece(record: DebugRecord, piece: Piece): ExpressionOperation[] 
 function declareTrackedVariables(alloca: Alloca): void {
   const id = alloca.getMetadata("DIAssignID");
   for (const record of debugRecordsOf(alloca)) {
-    if (record.kind !== "assign" || record.operands[3] !== id) continue;
-    const offset = expressionOperations(record.operands[5] as MetadataNode);
+    if (record.kind !== "assign" || record.operands[assignment.id] !== id) continue;
+    const offset = expressionOperations(record.operands[assignment.addressExpression] as MetadataNode);
     record.expression = debugExpression(alloca.context, [
       ...offset,
       ...expressionOperations(record.expression),

@@ -1,9 +1,9 @@
 // Whether a partition can live in one vector register, with each access taking whole lanes.
-import { isLifetimeMarker } from "../../analysis/effects.ts";
+import { accessedType, isLifetimeMarker } from "../../analysis/effects.ts";
 import type { Type, VectorType } from "../../ir/types.ts";
 import type { Agenda } from "./agenda.ts";
 import { coincide, overlapOf, sizeOf, type Partition } from "./partitions.ts";
-import { accessedType, isVolatile, memoryOperation, type Slice } from "./slices.ts";
+import { isVolatile, memoryOperation, type Slice } from "./slices.ts";
 import { isReinterpretable, laneType } from "./values.ts";
 
 /** Back ends cannot handle longer vectors. */

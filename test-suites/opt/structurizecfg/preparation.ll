@@ -53,3 +53,25 @@ latch:
 exit:
   ret void
 }
+
+; The result of an invoke cannot be negated in its own block.
+; CHECK-LABEL: @invoke_decides(
+; CHECK: returned:
+; CHECK-NEXT: %c.inv = xor i1 %c, true
+define void @invoke_decides(ptr %ask) personality ptr @use {
+entry:
+  %c = invoke i1 %ask() to label %returned unwind label %pad
+returned:
+  br i1 %c, label %then, label %else
+then:
+  call void @use(i32 0)
+  br label %exit
+else:
+  call void @use(i32 1)
+  br label %exit
+exit:
+  ret void
+pad:
+  %caught = landingpad ptr cleanup
+  ret void
+}

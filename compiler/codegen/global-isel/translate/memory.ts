@@ -1,5 +1,5 @@
+import { isDereferenceable } from "../../../analysis/dereferenceable.ts";
 import { underlyingObject } from "../../../analysis/pointers.ts";
-import { isDereferenceable } from "../../../analysis/speculation.ts";
 import { constantInt } from "../../../ir/constants.ts";
 import type { Instruction } from "../../../ir/instruction.ts";
 import type {

@@ -1,5 +1,5 @@
 // What the blocks of one function share while they are selected.
-import { allocationSize } from "../../../analysis/speculation.ts";
+import { allocationSize } from "../../../analysis/dereferenceable.ts";
 import type { BasicBlock } from "../../../ir/basic-block.ts";
 import { alignTo, type DataLayout } from "../../../ir/data-layout.ts";
 import type { Instruction } from "../../../ir/instruction.ts";

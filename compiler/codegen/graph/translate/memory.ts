@@ -1,5 +1,5 @@
 // Translates loads, stores, and the copies and fills whose size is known.
-import { declaredAlignment } from "../../../analysis/speculation.ts";
+import { declaredAlignment } from "../../../analysis/dereferenceable.ts";
 import { lowMask } from "../../../analysis/values/integers.ts";
 import type { CallInstruction } from "../../../ir/instructions/calls.ts";
 import type { Load, Store } from "../../../ir/instructions/memory.ts";

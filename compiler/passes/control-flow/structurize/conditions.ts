@@ -1,15 +1,14 @@
 // Gives the new branches their conditions, which reach them through phis of i1.
-import { pattern } from "../../../analysis/values/pattern.ts";
+import { negation } from "../../../analysis/values/conditions.ts";
 import type { BasicBlock } from "../../../ir/basic-block.ts";
 import { allOnes, constantInt } from "../../../ir/constants.ts";
 import { foldExpression } from "../../../ir/fold.ts";
 import type { IrFunction } from "../../../ir/function.ts";
-import type { Instruction } from "../../../ir/instruction.ts";
 import type { Branch } from "../../../ir/instructions/control.ts";
 import { BinaryOperator } from "../../../ir/instructions/operations.ts";
 import { metadataNode, type MetadataNode } from "../../../ir/metadata.ts";
-import { inverseFloatPredicate, inverseIntegerPredicate } from "../../../ir/opcodes.ts";
 import { isConstant, isInstruction, type Value } from "../../../ir/value.ts";
+import { invertComparison } from "../../editing/negation.ts";
 import { SsaUpdater } from "../../editing/ssa-updater.ts";
 import type { Condition, RegionNode } from "./region-graph.ts";
 import type { RewiredRegion } from "./values.ts";
@@ -20,21 +19,24 @@ interface Test {
   readonly weights?: MetadataNode;
 }
 
-const inversion = pattern("xor(x, allones)");
 const negatedOperand = (value: Value): Value | undefined =>
-  value.kind === "xor" ? inversion(value)?.x : undefined;
+  value.kind === "xor" ? negation(value)?.x : undefined;
 
-function negate(value: Value, fn: IrFunction): Value {
+/** The opposite of a branch's condition, next to where that is computed. */
+function negate(branch: Branch): Value {
+  const value = branch.operand(0);
   if (isConstant(value)) return foldExpression("xor", value.type, [value, allOnes(value.type)]);
-  const home = isInstruction(value) ? value.parent : fn.entry;
+  const defining = isInstruction(value) ? value.parent : branch.function.entry;
+  // The result of an invoke does not exist in its own block.
+  const home = value === defining.instructions.last ? branch.parent : defining;
   const existing =
     negatedOperand(value) ??
-    value.users.find((user) => negatedOperand(user) === value && (user as Instruction).block === home);
+    value.users.find((user) => user.kind === "xor" && user.block === home && negatedOperand(user) === value);
   if (existing) return existing;
-  const point = isInstruction(value) && value.kind !== "phi" ? value.next : home.firstInsertionPoint;
-  const negation = home.insert(new BinaryOperator("xor", value, allOnes(value.type)), point);
-  negation.setName(`${value.name}.inv`);
-  return negation;
+  const follower = isInstruction(value) && value.kind !== "phi" ? value.next : undefined;
+  const opposite = new BinaryOperator("xor", value, allOnes(value.type));
+  home.insert(opposite, follower ?? home.firstInsertionPoint).setName(`${value.name}.inv`);
+  return opposite;
 }
 
 /** The values that decide each node, taken before the old branches go. A loop's test is true to leave it. */
@@ -63,7 +65,7 @@ export class Conditions {
     const swapped =
       weights &&
       metadataNode(context, [...weights.operands.slice(0, -2), ...weights.operands.slice(-2).reverse()]);
-    return { value: negate(value, this.fn), weights: swapped };
+    return { value: negate(condition.branch), weights: swapped };
   }
 
   closeAll({ guards, latches }: Wiring, rewired: RewiredRegion): void {
@@ -107,13 +109,9 @@ export class Conditions {
   /** A comparison that is used only negated becomes the opposite comparison. */
   absorbNegations(): void {
     for (const { value } of [...this.tests.values()].flatMap((tests) => [...tests.values()])) {
-      const compare =
-        value.kind === "xor" && value.block && value.hasUses ? negatedOperand(value) : undefined;
-      if (!compare?.hasOneUse) continue;
-      if (compare.kind === "icmp") compare.predicate = inverseIntegerPredicate(compare.predicate);
-      else if (compare.kind === "fcmp") compare.predicate = inverseFloatPredicate(compare.predicate);
-      else continue;
-      (value as Instruction).replaceAndErase(compare);
+      if (value.kind !== "xor" || !value.block || !value.hasUses) continue;
+      const compare = negatedOperand(value);
+      if (compare?.hasOneUse && invertComparison(compare)) value.replaceAndErase(compare);
     }
   }
 }

@@ -1,4 +1,5 @@
 // Pointers: addresses, their casts and differences, comparisons of them, and loads through them.
+import { dereferenceableBytes } from "../../../analysis/dereferenceable.ts";
 import { isCall } from "../../../analysis/effects.ts";
 import { foldCast } from "../../../analysis/folding/casts.ts";
 import { foldLoad } from "../../../analysis/folding/loads.ts";
@@ -10,17 +11,17 @@ import {
   underlyingObject,
   type Offset,
 } from "../../../analysis/pointers.ts";
-import { dereferenceableBytes } from "../../../analysis/speculation.ts";
 import { knownBitsOf } from "../../../analysis/values/bits-of.ts";
 import { inEveryLane, isLiteralValue, pattern } from "../../../analysis/values/pattern.ts";
 import { isEquality, isSigned, withSign } from "../../../analysis/values/predicates.ts";
 import { widthOf } from "../../../analysis/values/query.ts";
+import { choicesOf } from "../../../analysis/values/sources.ts";
 import type { Term } from "../../../analysis/values/term.ts";
 import { constantInt, poison } from "../../../ir/constants.ts";
 import { compareIntegers } from "../../../ir/fold/comparisons.ts";
 import type { IntegerPredicate } from "../../../ir/opcodes.ts";
 import { addressSpaceOf, isScalable, scalarBits, scalarType } from "../../../ir/types.ts";
-import { isConstant, isGlobal, type Value } from "../../../ir/value.ts";
+import { isConstant, isGlobal, isInstruction, type Value } from "../../../ir/value.ts";
 import { compare } from "../imagine.ts";
 import { decide, derive, rule, type Rule, type Scope } from "../rule.ts";
 
@@ -92,17 +93,19 @@ function isNeverOnHeap(object: Value): boolean {
   );
 }
 
+const objectLimit = 32;
+
+/** The objects that a pointer may be into. Past the limit, a choice among them counts as an object itself. */
 function objectsOf(pointer: Value): Value[] {
-  const objects = new Set([underlyingObject(pointer)]);
-  const merges = (object: Value): Value[] =>
-    object.kind === "select"
-      ? object.operands.slice(1)
-      : object.kind === "phi" && objects.size < 16 && object.operandCount < 16
-        ? object.operands
-        : [];
-  for (const object of objects)
-    if (objects.size < 32) for (const input of merges(object)) objects.add(underlyingObject(input));
-  return [...objects].filter((object) => merges(object).length === 0 || objects.size >= 32);
+  const seen = new Set([underlyingObject(pointer)]);
+  const objects: Value[] = [];
+  for (const object of seen) {
+    const isFollowed = isInstruction(object) && seen.size + object.operandCount <= objectLimit;
+    const inputs = isFollowed ? choicesOf(object) : undefined;
+    if (!inputs) objects.push(object);
+    for (const input of inputs ?? []) seen.add(underlyingObject(input));
+  }
+  return objects;
 }
 
 function areApart(x: Value, y: Value, scope: Scope): boolean {
@@ -187,11 +190,8 @@ export const addressRules: readonly Rule[] = [
     comparePointers(x, y, predicate, scope),
   ),
   derive("icmp(i@ptrtoint(p), y)", "the pointers", ({ i, p, y }, scope, { predicate }) => {
-    const other = isConstant(y)
-      ? foldCast("inttoptr", y, p.type, scope.layout)
-      : y.kind === "ptrtoint"
-        ? y.value
-        : undefined;
+    const uncast = y.kind === "ptrtoint" ? y.value : undefined;
+    const other = isConstant(y) ? foldCast("inttoptr", y, p.type, scope.layout) : uncast;
     return other?.type === p.type && isPointerWide(i, p, scope)
       ? compare(scope, predicate as IntegerPredicate, p, other)
       : undefined;

@@ -112,11 +112,8 @@ function byEquality(
   if (!result || !isConstant(result)) return undefined;
   const decides = isLiteralValue(result, absorbers[operator]!);
   if (!matters) return decides && !isLiteralValue(result, "poison") ? y : undefined;
-  return decides
-    ? constantInt(y.type, operator === "or")
-    : isLiteralValue(result, operator === "and" ? "true" : "false")
-      ? test
-      : undefined;
+  if (decides) return constantInt(y.type, operator === "or");
+  return isLiteralValue(result, operator === "and" ? "true" : "false") ? test : undefined;
 }
 
 export const conditionRules: readonly Rule[] = [

@@ -36,13 +36,9 @@ export const divisionRules: readonly Rule[] = [
   rule("urem|srem(x, x) -> 0"),
   derive("udiv|sdiv|urem|srem(x, y)", "a divisor of at most 1", ({ x, y }, scope, { operator, type }) => {
     const { greatest } = knownBitsOf(y, scope);
-    return greatest > 1n
-      ? undefined
-      : greatest === 0n
-        ? poison(type)
-        : operator.endsWith("div")
-          ? x
-          : nullValue(type);
+    if (greatest > 1n) return undefined;
+    if (greatest === 0n) return poison(type);
+    return operator.endsWith("div") ? x : nullValue(type);
   }),
 
   rule("udiv(mul[nuw](x, y), y) -> x"),

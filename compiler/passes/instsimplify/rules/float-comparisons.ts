@@ -23,7 +23,7 @@ function narrow(
   possible: (x: Value, y: Value, scope: Scope, term: Term) => number | undefined,
 ): Rule {
   return derive(text, description, (_, scope, term) => {
-    const outcomes = possible(term.operands[0], term.operands[1], scope, term) ?? 15;
+    const outcomes = possible(term.operands[0], term.operands[1], scope, term) ?? Outcome.any;
     const satisfying = outcomes & outcomesOf(term.predicate);
     return satisfying === 0 || satisfying === outcomes ? constantInt(term.type, satisfying !== 0) : undefined;
   });
@@ -81,14 +81,10 @@ function selectOnEquality(
 ): Value | undefined {
   if (test.kind !== "fcmp") return undefined;
   const outcomes = outcomesOf(test.predicate);
-  const asIfOrdered = test.hasFlag(Flag.nnan) ? outcomes & ~unordered : outcomes;
-  const arms =
-    asIfOrdered === equal
-      ? [whenTrue, whenFalse]
-      : (outcomes | (test.hasFlag(Flag.nnan) ? unordered : 0)) === 15 - equal
-        ? [whenFalse, whenTrue]
-        : undefined;
-  if (!arms) return undefined;
+  const possible = test.hasFlag(Flag.nnan) ? Outcome.any & ~unordered : Outcome.any;
+  const isEquality = (outcomes & possible) === equal;
+  if (!isEquality && (~outcomes & possible) !== equal) return undefined;
+  const arms = isEquality ? [whenTrue, whenFalse] : [whenFalse, whenTrue];
   const isDistinctive = (lane: Value | undefined): boolean =>
     lane?.kind === "float" && !(classOfFloat(lane.bits, lane.type.name) & (Class.zero | Class.subnormal));
   for (const [x, y] of [test.operands, test.operands.reverse()]) {
@@ -103,7 +99,7 @@ function selectOnEquality(
 }
 
 export const floatComparisonRules: readonly Rule[] = [
-  narrow("fcmp()", "a predicate that is always true or always false", () => 15),
+  narrow("fcmp()", "a predicate that is always true or always false", () => Outcome.any),
   derive("fcmp(_, poison)", "poison", (_, __, { type }) => poison(type)),
   narrow("fcmp(_, undef)", "as if it were NaN", () => unordered),
   narrow("fcmp(x, x)", "equal or unordered", () => equal | unordered),

@@ -14,6 +14,8 @@ import { isNanConstant, propagatedNan } from "./float-arithmetic.ts";
 const roundings = "floor|ceil|llvm.trunc|rint|nearbyint|round|roundeven";
 const anyExtreme = "minnum|maxnum|minimum|maximum|minimumnum|maximumnum";
 const passesNan = (operator: string): boolean => operator.endsWith("imum");
+/** Targets differ on what these make of a signalling NaN. */
+const mindsSignalling = (operator: string): boolean => /m(in|ax)num$/.test(operator);
 const opposite = (operator: string): string =>
   operator.replace(/min|max/, (word) => (word === "min" ? "max" : "min"));
 
@@ -26,8 +28,7 @@ function byLimit(x: Value, limit: Value, { operator, flags, type }: Term): Value
   if (!isHighest && !isLiteralValue(limit, "-inf") && !isLargest(negateFloat(largestFloat(kind), kind)))
     return undefined;
   const wins = isHighest === operator.includes("max");
-  if (!(flags & Flag.nnan) && (wins === passesNan(operator) || /m(in|ax)num$/.test(operator)))
-    return undefined;
+  if (!(flags & Flag.nnan) && (wins === passesNan(operator) || mindsSignalling(operator))) return undefined;
   return wins ? limit : x;
 }
 
@@ -73,13 +74,11 @@ export const floatIntrinsicRules: readonly Rule[] = [
 
   rule(`${anyExtreme}(x, x) -> x`),
   rule(`${anyExtreme}(x, undef) -> x`),
-  derive(`${anyExtreme}(x, y)`, "a NaN operand", ({ x, y }, scope, { operator }) =>
-    isNanConstant(y) && !(/m(in|ax)num$/.test(operator) && floatClassesOf(y, scope) & Class.signalling)
-      ? passesNan(operator)
-        ? propagatedNan(y)
-        : x
-      : undefined,
-  ),
+  derive(`${anyExtreme}(x, y)`, "a NaN operand", ({ x, y }, scope, { operator }) => {
+    if (!isNanConstant(y) || (mindsSignalling(operator) && floatClassesOf(y, scope) & Class.signalling))
+      return undefined;
+    return passesNan(operator) ? propagatedNan(y) : x;
+  }),
   derive(`${anyExtreme}(x, y)`, "an operand at the limit", ({ x, y }, _, term) => byLimit(x, y, term)),
   rule(`${anyExtreme}(x, y) -> x`, ({ x, y }, _, { operator }) => isRepeated(x, y, operator)),
 ];

@@ -39,11 +39,8 @@ export const integerIntrinsicRules: readonly Rule[] = [
     ({ x, y }, _, { operator }) => {
       const inner = asExtreme(x);
       if (!inner || !isOneOf(y, inner.operands)) return undefined;
-      return inner.operator === operator
-        ? x
-        : extremes[inner.operator] === swappedPredicate(extremes[operator]!)
-          ? y
-          : undefined;
+      if (inner.operator === operator) return x;
+      return extremes[inner.operator] === swappedPredicate(extremes[operator]!) ? y : undefined;
     },
   ),
   rule(

@@ -52,11 +52,8 @@ const boundTest = pattern("icmp(x, C)");
 const truncated = pattern("trunc(x)");
 
 function predicateOn(test: Value, left: Value): IntegerPredicate | undefined {
-  return test.kind !== "icmp"
-    ? undefined
-    : test.left === left
-      ? test.predicate
-      : swappedPredicate(test.predicate);
+  if (test.kind !== "icmp") return undefined;
+  return test.left === left ? test.predicate : swappedPredicate(test.predicate);
 }
 
 /** A condition as a test of whether any of some bits of a value are set. */
@@ -195,11 +192,8 @@ export const blendRules: readonly Rule[] = [true, false].map((choosesX) =>
         isBlend(blend) && blend.operands.includes(y) && !blend.mask.includes(-1)
           ? blend.operands.find((operand) => extremeOf(operand, { x, y }))
           : undefined;
-      return extreme && byExtreme(test, x, extreme, choosesX) === extreme
-        ? isEquality(predicateOn(test, x)!)
-          ? undefined
-          : extreme
-        : undefined;
+      if (!extreme || isEquality(predicateOn(test, x)!)) return undefined;
+      return byExtreme(test, x, extreme, choosesX) === extreme ? extreme : undefined;
     },
   ),
 );

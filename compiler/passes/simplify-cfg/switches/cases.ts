@@ -1,18 +1,20 @@
 // Cases that cannot occur, or that do the same.
+import { appendTo, numberIn } from "../../../analysis/collections.ts";
 import { uniquePredecessor } from "../../../analysis/control-flow.ts";
 import { knownBitsOf } from "../../../analysis/values/bits-of.ts";
+import { countOnes } from "../../../analysis/values/integers.ts";
 import { queryAt } from "../../../analysis/values/query.ts";
 import { signBitsOf } from "../../../analysis/values/sign-bits.ts";
+import { choicesOf } from "../../../analysis/values/sources.ts";
 import type { BasicBlock } from "../../../ir/basic-block.ts";
 import { constantInt, isUndefOrPoison, type ConstantInt } from "../../../ir/constants.ts";
 import { Unreachable, type Phi, type Switch } from "../../../ir/instructions/control.ts";
 import type { IntegerType } from "../../../ir/types.ts";
 import type { Value } from "../../../ir/value.ts";
 import { removePredecessor } from "../../editing/blocks.ts";
-import { isDeadEnd, isOnlyTerminator, jumpTarget, numberIn, removeCases } from "../edges.ts";
-import { setWeights, weightsOf } from "../weights.ts";
-
-export const countOnes = (value: bigint): number => value.toString(2).replaceAll("0", "").length;
+import { removeCases } from "../../editing/switch-cases.ts";
+import { setWeights, weightsOf } from "../../editing/weights.ts";
+import { isDeadEnd, isOnlyTerminator, jumpTarget } from "../block-shapes.ts";
 
 /** The old default's phis are not updated. */
 function makeDefaultUnreachable(instruction: Switch): void {
@@ -28,12 +30,7 @@ const choiceLimit = 16;
 function listedValues(condition: Value): Set<bigint> | undefined {
   const choices = new Set([condition]);
   for (const choice of choices) {
-    const inputs =
-      choice.kind === "select"
-        ? [choice.whenTrue, choice.whenFalse]
-        : choice.kind === "phi"
-          ? choice.operands
-          : undefined;
+    const inputs = choicesOf(choice);
     if (choices.size > choiceLimit || !(inputs || choice.kind === "int" || isUndefOrPoison(choice)))
       return undefined;
     for (const input of inputs ?? []) choices.add(input);
@@ -78,7 +75,7 @@ export function removeImpossibleCases(instruction: Switch): boolean {
 function inputsBySource(block: BasicBlock): Map<BasicBlock, Value[]> {
   const inputs = new Map<BasicBlock, Value[]>();
   for (const { value, block: from } of block.phis.flatMap(({ incoming }) => incoming))
-    if (!inputs.get(from)?.push(value)) inputs.set(from, [value]);
+    appendTo(inputs, from, value);
   return inputs;
 }
 
@@ -114,7 +111,7 @@ export function forwardCondition(instruction: Switch): boolean {
     }
     const join = arm.singlePredecessor && isOnlyTerminator(arm) ? jumpTarget(arm) : undefined;
     const phi = join?.phis.find((candidate) => candidate.valueFrom(arm) === value);
-    if (phi && !throughArms.get(phi)?.push(arm)) throughArms.set(phi, [arm]);
+    if (phi) appendTo(throughArms, phi, arm);
   }
   for (const [phi, arms] of throughArms) {
     // It pays only if arms become equal.

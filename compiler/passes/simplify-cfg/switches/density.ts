@@ -1,13 +1,14 @@
 // Renumbering the cases of a sparse switch, so that it can use a table.
+import { greater, isPowerOfTwo, lesser, trailingZeros } from "../../../analysis/values/integers.ts";
 import { constantInt } from "../../../ir/constants.ts";
 import type { DataLayout } from "../../../ir/data-layout.ts";
+import { bitLength } from "../../../ir/float.ts";
 import type { Switch } from "../../../ir/instructions/control.ts";
 import type { IntegerType } from "../../../ir/types.ts";
 import type { Value } from "../../../ir/value.ts";
 import { Builder } from "../../../ir/builder.ts";
-import { isDeadEnd } from "../edges.ts";
+import { isDeadEnd } from "../block-shapes.ts";
 import type { Scope } from "../rule.ts";
-import { countOnes } from "./cases.ts";
 
 /** Back ends build no jump table for fewer. */
 const leastCases = 4;
@@ -22,12 +23,9 @@ export function fitsRegister(bits: bigint | number, layout: DataLayout): boolean
 }
 
 export function boundsOf(values: readonly bigint[]): { least: bigint; greatest: bigint; span: bigint } {
-  const least = values.reduce((a, b) => (b < a ? b : a));
-  const greatest = values.reduce((a, b) => (b > a ? b : a));
+  const [least, greatest] = [values.reduce(lesser), values.reduce(greater)];
   return { least, greatest, span: greatest - least + 1n };
 }
-
-const trailingZeros = (value: bigint): bigint => BigInt((value & -value).toString(2).length - 1);
 
 function mayRenumber({ condition, caseValues, module }: Switch): boolean {
   const { bits } = condition.type as IntegerType;
@@ -52,10 +50,10 @@ export function switchOnExponent(instruction: Switch, { costs }: Scope): boolean
   const { condition, caseValues, context } = instruction;
   if (!mayRenumber(instruction) || !costs.countsZerosCheaply || !isDeadEnd(instruction.defaultBlock))
     return false;
-  if (caseValues.some(({ value }) => countOnes(value) !== 1)) return false;
+  if (!caseValues.every(({ value }) => isPowerOfTwo(value))) return false;
   return renumber(
     instruction,
-    caseValues.map(({ value }) => trailingZeros(value)),
+    caseValues.map(({ value }) => BigInt(bitLength(value) - 1)),
     (builder) => builder.intrinsic("llvm.cttz", [condition.type], [condition, constantInt(context.i1, true)]),
   );
 }
@@ -68,7 +66,8 @@ export function switchOnQuotient(instruction: Switch): boolean {
   const values = instruction.caseValues.map(({ signedValue }) => signedValue);
   const { least, span } = boundsOf(values);
   if (isDense(values.length, span)) return false;
-  const shift = trailingZeros(values.reduce((bits, value) => bits | (value - least), 0n));
+  const offsetBits = values.reduce((bits, value) => bits | (value - least), 0n);
+  const shift = BigInt(trailingZeros(offsetBits, type.bits));
   return renumber(
     instruction,
     values.map((value) => (value - least) >> shift),

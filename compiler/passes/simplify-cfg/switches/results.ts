@@ -8,7 +8,7 @@ import type { Constant, ConstantInt } from "../../../ir/constants.ts";
 import type { Phi, Switch } from "../../../ir/instructions/control.ts";
 import { Flag } from "../../../ir/opcodes.ts";
 import { isConstant, isGlobal, type Value } from "../../../ir/value.ts";
-import { jumpTarget } from "../edges.ts";
+import { jumpTarget } from "../block-shapes.ts";
 
 export interface Results {
   readonly join: BasicBlock;

@@ -1,4 +1,5 @@
 // The cheapest way to get one of a list of constants by its index.
+import { fits } from "../../../analysis/values/integers.ts";
 import {
   constantAggregate,
   constantInt,
@@ -31,8 +32,12 @@ function linearTable(entries: readonly ConstantInt[]): Table | undefined {
   if (entries.some(({ signedValue }, index) => signedValue !== BigInt.asIntN(type.bits, exact(index))))
     return undefined;
   const last = entries.length - 1;
-  const fits = (value: bigint): boolean => value === BigInt.asIntN(type.bits, value);
-  const flags = [exact(last), exact(last) - first, BigInt(last)].every(fits) ? Flag.nsw : 0;
+
+  const flags = [exact(last), exact(last) - first, BigInt(last)].every((value) =>
+    fits(value, type.bits, true),
+  )
+    ? Flag.nsw
+    : 0;
   return {
     kind: "arithmetic",
     read(builder, index) {

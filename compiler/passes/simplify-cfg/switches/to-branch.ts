@@ -7,8 +7,9 @@ import { scalarBits } from "../../../ir/types.ts";
 import type { Value } from "../../../ir/value.ts";
 import { copyMetadata } from "../../editing/access-metadata.ts";
 import { Builder } from "../../../ir/builder.ts";
-import { isDeadEnd, narrowTerminator, weightedBranch } from "../edges.ts";
-import { total, weightsOf } from "../weights.ts";
+import { narrowTerminator, weightedBranch } from "../../editing/terminators.ts";
+import { total, weightsOf } from "../../editing/weights.ts";
+import { isDeadEnd } from "../block-shapes.ts";
 
 /** The blocks that a switch can really go to. */
 function destinations({ successors, defaultBlock }: Switch): BasicBlock[] {

@@ -1,5 +1,6 @@
 // A switch that chooses constants becomes a range check and a look into a table.
 import { uniquePredecessor } from "../../../analysis/control-flow.ts";
+import { greater } from "../../../analysis/values/integers.ts";
 import { queryAt } from "../../../analysis/values/query.ts";
 import { rangeOf } from "../../../analysis/values/range-of.ts";
 import type { BasicBlock } from "../../../ir/basic-block.ts";
@@ -9,11 +10,12 @@ import { Branch, type Phi, type Switch } from "../../../ir/instructions/control.
 import { Flag } from "../../../ir/opcodes.ts";
 import { scalarBits, type Type } from "../../../ir/types.ts";
 import { isConstant, isConstantData, type Value } from "../../../ir/value.ts";
-import { removePredecessor } from "../../editing/blocks.ts";
+import { copyIncoming, removePredecessor } from "../../editing/blocks.ts";
 import { Builder } from "../../../ir/builder.ts";
-import { copyIncoming, isDeadEnd, weightedBranch } from "../edges.ts";
+import { weightedBranch } from "../../editing/terminators.ts";
+import { total, weightsOf } from "../../editing/weights.ts";
+import { isDeadEnd } from "../block-shapes.ts";
 import type { Scope } from "../rule.ts";
-import { total, weightsOf } from "../weights.ts";
 import { boundsOf, fitsRegister, isDense } from "./density.ts";
 import { resultsOf, type Results } from "./results.ts";
 import { packsInRegister, tableFor, type Table } from "./tables.ts";
@@ -55,7 +57,7 @@ function planLookup(instruction: Switch, { phis, otherwise }: Results, scope: Sc
   const limit = possible.first + possible.size;
   const everything = 1n << BigInt(possible.bits);
   if (base === 0n && otherwise && limit < everything && allPack(limit))
-    [size, hasDefault] = [limit > size ? limit : size, false];
+    [size, hasDefault] = [greater(limit, size), false];
   return { base, size: Number(size), checksRange: hasDefault && size < everything, checksHoles };
 }
 

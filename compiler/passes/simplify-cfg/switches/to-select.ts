@@ -1,15 +1,16 @@
 // A switch that chooses among two or three constants becomes selects.
+import { appendTo } from "../../../analysis/collections.ts";
 import { knownBitsOf } from "../../../analysis/values/bits-of.ts";
+import { countOnes } from "../../../analysis/values/integers.ts";
 import { queryAt } from "../../../analysis/values/query.ts";
 import type { Constant, ConstantInt } from "../../../ir/constants.ts";
 import { Branch, type Switch } from "../../../ir/instructions/control.ts";
 import type { Value } from "../../../ir/value.ts";
 import { removePredecessor } from "../../editing/blocks.ts";
 import { Builder } from "../../../ir/builder.ts";
-import { isDeadEnd } from "../edges.ts";
+import { setWeights, total, weightsOf } from "../../editing/weights.ts";
+import { isDeadEnd } from "../block-shapes.ts";
 import type { Scope } from "../rule.ts";
-import { setWeights, total, weightsOf } from "../weights.ts";
-import { countOnes } from "./cases.ts";
 import { resultsOf } from "./results.ts";
 
 /** One test for a set of values that is every combination of some bits. */
@@ -82,9 +83,7 @@ export function switchToSelect(instruction: Switch, { settings }: Scope): boolea
   if (results?.phis.length !== 1 || (!results.otherwise && !isDeadEnd(instruction.defaultBlock)))
     return false;
   const groups = new Map<Constant, ConstantInt[]>();
-  results.rows.forEach(([result], index) =>
-    groups.set(result, [...(groups.get(result) ?? []), caseValues[index]]),
-  );
+  results.rows.forEach(([result], index) => appendTo(groups, result, caseValues[index]));
   const choice = buildChoice(instruction, [...groups], results.otherwise?.[0]);
   if (!choice) return false;
 

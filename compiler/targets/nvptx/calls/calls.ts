@@ -1,5 +1,5 @@
 // A function's arguments and result, and its calls.
-import { declaredAlignment } from "../../../analysis/speculation.ts";
+import { declaredAlignment } from "../../../analysis/dereferenceable.ts";
 import type { Access, Node } from "../../../codegen/graph/node.ts";
 import type { BlockBuilder } from "../../../codegen/graph/translate/block-builder.ts";
 import { intType, noValue } from "../../../codegen/graph/value-type.ts";

@@ -1,8 +1,9 @@
 // `!prof` branch weights: one for each successor of a terminator, or for each arm of a select.
+import { greater } from "../../analysis/values/integers.ts";
 import { constantInt } from "../../ir/constants.ts";
+import { bitLength } from "../../ir/float.ts";
 import type { Instruction } from "../../ir/instruction.ts";
 import { metadataNode } from "../../ir/metadata.ts";
-import type { Scope } from "./rule.ts";
 
 export type Weights = readonly bigint[];
 
@@ -25,22 +26,13 @@ export function weightsOfAny(...branches: Instruction[]): bigint[][] | undefined
     : undefined;
 }
 
-/** Scales them to 32 bits.  */
+/** Scales them to 32 bits. */
 export function setWeights(instruction: Instruction, weights: Weights | undefined): void {
   const { context } = instruction;
 
   if (!weights) return instruction.setMetadata("prof", undefined);
-  const largest = weights.reduce((most, weight) => (weight > most ? weight : most), 0n);
-  const excess = BigInt(Math.max(0, largest.toString(2).length - 32));
+  const largest = weights.reduce(greater, 0n);
+  const excess = BigInt(Math.max(0, bitLength(largest) - 32));
   const scaled = weights.map((weight) => constantInt(context.i32, weight >> excess));
   instruction.setMetadata("prof", metadataNode(context, ["branch_weights", ...scaled]));
-}
-
-/** Whether a branch goes to one successor so often that nothing is gained by removing it. */
-export function almostAlwaysTakes(branch: Instruction, successor: number, { settings }: Scope): boolean {
-  const weights = branch.getMetadata("unpredictable") ? undefined : weightsOf(branch);
-  const threshold = BigInt(settings["predictable-branch-threshold"]);
-  return (
-    weights !== undefined && total(weights) > 0n && weights[successor] * 100n >= total(weights) * threshold
-  );
 }
