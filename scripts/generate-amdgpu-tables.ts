@@ -6,6 +6,7 @@ import { join } from "node:path";
 import { execaSync } from "execa";
 import { llvmTool } from "../bench/setup.ts";
 import { Trait } from "../compiler/codegen/mir/machine.ts";
+import { words } from "../compiler/ir/table-file.ts";
 import { packagePath } from "../support/package-path.ts";
 
 function probe(): string[][] {
@@ -21,12 +22,15 @@ function probe(): string[][] {
 const facts = probe();
 const rowsOf = (kind: string): string[][] =>
   facts.filter((row) => row[0] === kind).map((row) => row.slice(1));
-const words = (text: string): string[] => text.split(" ").filter(Boolean);
 
-function write(name: string, rows: readonly (readonly (string | number)[])[]): void {
-  const text = rows.map((row) => `${row.join("\t")}\n`).join("");
-  writeFileSync(packagePath(`compiler/targets/amdgpu/tables/${name}.tsv`), text);
-}
+type Rows = readonly (readonly (string | number)[])[];
+const linesOf = (rows: Rows): string[] => rows.map((row) => `${row.join("\t")}\n`);
+const pathOf = (name: string): string => packagePath(`compiler/targets/amdgpu/tables/${name}.tsv`);
+
+/** For a table whose rows are known by their numbers. */
+const writeInOrder = (name: string, rows: Rows): void => writeFileSync(pathOf(name), linesOf(rows).join(""));
+/** For a table that is searched by its first column. */
+const write = (name: string, rows: Rows): void => writeFileSync(pathOf(name), linesOf(rows).sort().join(""));
 
 const OperandType = { immediate: 1, register: 2, firstGeneric: 6, genericImmediate: 12, modifiers: 45 };
 
@@ -61,7 +65,7 @@ function writeOpcodes(): void {
     return [name, shapes.get(shape) ?? 0];
   });
   write("opcodes", rows);
-  write(
+  writeInOrder(
     "opcode-shapes",
     [...shapes.keys()].map((shape) => [shape]),
   );
@@ -95,7 +99,7 @@ function writeRegisters(): void {
     allocatable,
     membersText(words(members.toLowerCase())),
   ]);
-  write("register-classes", classes);
+  writeInOrder("register-classes", classes);
   const vocabularies = ["mask", "target-index", "operand-flag", "memory-flag", "subregister"];
   write(
     "names",

@@ -1,6 +1,7 @@
 // Which values may differ between the lanes that run together on a GPU. It works on IR and on machine IR.
+import { Heap } from "../../support/heap.ts";
 import { buildPostDominatorTree, DominatorTree } from "./dominator-tree.ts";
-import { postOrderFrom, type Edges } from "./graph.ts";
+import { backEdgesFrom, postOrderFrom, type Edges } from "./graph.ts";
 import { LoopForest, type Loop } from "./loop-forest.ts";
 
 export interface LaneProgram<Block, Node> {
@@ -22,6 +23,8 @@ class Propagation<Block, Node> {
   private readonly order: Map<Block, number>;
   private readonly postDominators: DominatorTree<Block>;
   private readonly loops: LoopForest<Block>;
+  /** Whether every cycle is a loop, which is entered only at its header. */
+  private readonly isReducible: boolean;
   private readonly divergentLoops = new Set<Loop<Block>>();
 
   constructor(program: LaneProgram<Block, Node>) {
@@ -30,7 +33,11 @@ class Propagation<Block, Node> {
     this.program = program;
     this.order = new Map(blocks.map((block, index) => [block, index]));
     this.postDominators = buildPostDominatorTree(blocks, successors, predecessors);
-    this.loops = new LoopForest(new DominatorTree([entry], successors), predecessors);
+    const dominators = new DominatorTree([entry], successors);
+    this.loops = new LoopForest(dominators, predecessors);
+    this.isReducible = backEdgesFrom(entry, successors).every(({ from, to }) =>
+      dominators.dominates(to, from),
+    );
     for (const block of blocks)
       for (const node of program.nodesOf(block)) if (program.isDivergent(node)) this.divergent.add(node);
     for (const node of this.divergent) {
@@ -67,28 +74,45 @@ class Propagation<Block, Node> {
   }
 
   /** Each successor's lanes carry a label of their own. Where two labels meet, the phis are divergent. */
-  private spreadFromBranch(branch: Block): void {
+  private markJoins(branch: Block, end: Block | undefined): void {
     const { program, loops, order } = this;
-    const end = this.postDominators.immediateDominator(branch);
     const labels = new Map<Block, unknown>();
-    const pending: Block[] = [];
+    const pending = new Heap<Block>((a, b) => order.get(a)! - order.get(b)!);
+    const waiting = new Set<Block>();
     const reach = (block: Block, label: unknown): void => {
       const known = labels.get(block);
       if (known === label || known === block) return;
       labels.set(block, known === undefined ? label : block);
       if (known !== undefined) this.markPhis(block);
-      if (block !== end && !pending.includes(block)) pending.push(block);
+      if (block === end || waiting.has(block)) return;
+      waiting.add(block);
+      pending.push(block);
     };
     for (const successor of program.successors(branch)) reach(successor, {});
-    while (pending.length > 0) {
-      const block = pending.sort((a, b) => order.get(b)! - order.get(a)!).pop()!;
+    // Only by way of a cycle can a label come to a block that another has passed.
+    const around = loops.loopOf(branch);
+    let mayGoBack =
+      !this.isReducible || (around !== undefined && !(end !== undefined && around.contains(end)));
+    for (let block = pending.pop(); block !== undefined; block = pending.pop()) {
+      waiting.delete(block);
       const loop = loops.loopOf(block);
       const startsNextIteration = loop?.header === block && loop.contains(branch);
+      mayGoBack ||= startsNextIteration;
+      // The last label on its way has no other to meet before the end.
+      if (waiting.size === 0 && !mayGoBack) {
+        if (end !== undefined) reach(end, labels.get(block));
+        break;
+      }
       for (const next of startsNextIteration ? loop.exitBlocks() : program.successors(block))
         reach(next, labels.get(block));
     }
+  }
+
+  private spreadFromBranch(branch: Block): void {
+    const end = this.postDominators.immediateDominator(branch);
+    this.markJoins(branch, end);
     for (
-      let loop = loops.loopOf(branch);
+      let loop = this.loops.loopOf(branch);
       loop && !(end !== undefined && loop.contains(end));
       loop = loop.parent
     )

@@ -44,10 +44,7 @@ export type CodegenPass =
 export interface Backend {
   /** Every pass from IR to final machine code, in order. */
   pipeline(compilation: Compilation): readonly CodegenPass[] | Promise<readonly CodegenPass[]>;
-  /** Passes that only `-run-pass` can ask for. */
-  readonly extraPasses?: readonly CodegenPass[];
-  /** What `-verify-machineinstrs` runs after each pass. It throws if the function is broken. */
-  verify(fn: MachineFunction, compilation: Compilation, afterPass: string): void;
+
   /** The description of the machine that a function runs on. Set by a target that reads MIR. */
   readonly machineFor?: (fn: IrFunction) => Machine;
   writeMir?(compilation: Compilation): ByteString | Promise<ByteString>;

@@ -1,9 +1,11 @@
 // Chooses the part of a target's pipeline that the options ask for, and runs it.
 import type { IrFunction } from "../ir/function.ts";
+import type { Module } from "../ir/module.ts";
 import { UnsupportedError } from "../passes/pass.ts";
 import type { Progress } from "../tools/failures.ts";
 import { PassTimer } from "../tools/pass-timer.ts";
 import { FatalError, type Backend, type CodegenPass, type Compilation, type LlcValues } from "./backend.ts";
+import { verifyMachineFunction } from "./mir/verifier.ts";
 
 const answersTo = (pass: CodegenPass, name: string): boolean =>
   pass.name === name || pass.aliases?.includes(name) === true;
@@ -45,48 +47,59 @@ export async function choosePasses(
   const named = namedPasses(options);
   if (named.length === 0)
     return pipeline.slice(boundary(pipeline, options, "start"), boundary(pipeline, options, "stop"));
-  const known = [...pipeline, ...(backend.extraPasses ?? [])];
+
   return named
     .filter((name) => name !== "none")
     .map((name) => {
-      const pass = known.find((candidate) => answersTo(candidate, name));
+      const pass = pipeline.find((candidate) => answersTo(candidate, name));
       if (!pass) throw missingPass(name);
       return pass;
     });
 }
 
+/** The passes between two on the whole module take one function at a time, so that its garbage dies young. */
+function* inOrderOfWork(
+  passes: readonly CodegenPass[],
+  module: Module,
+): Generator<[CodegenPass, IrFunction | undefined]> {
+  let waiting: CodegenPass[] = [];
+  for (const next of [...passes, undefined]) {
+    if (next && next.level !== "module") {
+      waiting.push(next);
+      continue;
+    }
+    for (const fn of module.definitions) for (const pass of waiting) yield [pass, fn];
+    waiting = [];
+    if (next) yield [next, undefined];
+  }
+}
+
+function runPass(pass: CodegenPass, fn: IrFunction | undefined, compilation: Compilation): void {
+  if (pass.level === "module") pass.run(compilation.module, compilation);
+  else if (pass.level === "function") pass.run(fn!, compilation);
+  else if (compilation.machineFunctions.has(fn!))
+    pass.run(compilation.machineFunctions.get(fn!)!, compilation);
+}
+
 /** Runs passes. Timing, verification and skipping happen here, and in no pass. */
 export function runPasses(
   passes: readonly CodegenPass[],
-  backend: Backend,
   compilation: Compilation,
   progress: Progress,
 ): void {
-  const { module, options, machineFunctions } = compilation;
-  const timer = new PassTimer();
+  const { module, options, machineFunctions, report } = compilation;
+  const timer = options["time-passes"] ? new PassTimer() : undefined;
   let optionalRuns = 0;
-
-  const runOn = (pass: CodegenPass, fn: IrFunction | undefined): void => {
+  for (const [pass, fn] of inOrderOfWork(passes, module)) {
     if (pass.optional && (fn?.attributes.has("optnone") || optionalRuns++ >= options["opt-bisect-limit"]))
-      return;
+      continue;
     progress.activity = `in pass '${pass.name}'${fn ? ` on @${fn.name}` : ""}`;
     progress.sourceOffset = fn?.sourceOffset;
-    if (pass.level === "module") pass.run(module, compilation);
-    if (!fn) return;
-    if (pass.level === "function") pass.run(fn, compilation);
-    const machineFunction = machineFunctions.get(fn);
-    if (!machineFunction) return;
-    if (pass.level === "machine") pass.run(machineFunction, compilation);
-    if (options["verify-machineinstrs"]) backend.verify(machineFunction, compilation, pass.name);
-  };
-
-  for (const pass of passes) {
-    const run = (): void => {
-      for (const fn of pass.level === "module" ? [undefined] : module.definitions) runOn(pass, fn);
-    };
-    if (options["time-passes"]) timer.time(pass.name, run);
-    else run();
+    if (timer) timer.time(pass.name, () => runPass(pass, fn, compilation));
+    else runPass(pass, fn, compilation);
+    const verified = fn && options["verify-machineinstrs"] && machineFunctions.get(fn);
+    if (verified) verifyMachineFunction(verified, report, pass.name);
   }
   Object.assign(progress, { activity: undefined, sourceOffset: -1 });
-  if (options["time-passes"]) compilation.report(timer.render());
+  if (timer) report(timer.render());
 }

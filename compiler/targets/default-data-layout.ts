@@ -1,6 +1,5 @@
 // data-layouts.tsv, which scripts/generate-data-layouts.ts writes, has a triple and its layout in each row.
-import { readFileSync } from "node:fs";
-import { packagePath } from "../../support/package-path.ts";
+import { TableFile } from "../ir/table-file.ts";
 import { isDarwin, type Triple } from "./triple.ts";
 
 export type LayoutTable = Map<string, string>;
@@ -8,7 +7,7 @@ export type LayoutTable = Map<string, string>;
 let shippedTable: LayoutTable | undefined;
 
 function readTable(): LayoutTable {
-  const rows = readFileSync(packagePath("compiler/targets/data-layouts.tsv"), "latin1").trimEnd().split("\n");
+  const rows = new TableFile("targets/data-layouts").lines();
   return new Map(rows.map((row) => row.split("\t") as [string, string]));
 }
 

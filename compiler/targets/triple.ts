@@ -1,3 +1,5 @@
+import { words } from "../ir/table-file.ts";
+
 /** A target triple's parts. Each is "unknown" unless it is recognised, and has lost its version number. */
 export interface Triple {
   /** One spelling for each architecture: `aarch64` for `arm64`, `i386` for `i686`, `arm` for `armv7a`. */
@@ -8,8 +10,6 @@ export interface Triple {
   /** The object format, where the triple spells it out. */
   readonly objectFormat: string;
 }
-
-const words = (text: string): string[] => text.trim().split(/\s+/);
 
 export const architectures: readonly string[] = words(`
   aarch64 aarch64_32 aarch64_be amdgcn amdil amdil64 arc arm armeb avr bpfeb bpfel csky dxil hexagon hsail hsail64

@@ -46,7 +46,7 @@ async function compile(context: ToolContext, progress: Progress): Promise<void> 
     machineFunctions,
     report,
   };
-  runPasses(await choosePasses(backend, compilation), backend, compilation, progress);
+  runPasses(await choosePasses(backend, compilation), compilation, progress);
   const text = await render(backend, compilation);
   writeOutput(context, outputPath(path, options), options.filetype === "null" ? "" : text);
 }

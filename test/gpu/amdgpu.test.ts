@@ -63,6 +63,11 @@ const cases = {
     `%v = insertelement <40 x i32> zeroinitializer, i32 %id, i32 38\n%all = call <40 x i32> @twice(<40 x i32> %v)\n%x = extractelement <40 x i32> %all, i32 38\n%r = call i32 @forward(<32 x i32> zeroinitializer, i32 %x)`,
     (id) => 2 * id + 3,
   ],
+  "a boolean from a divergent callee": [
+    `%low = icmp ult i32 %id, 20\n%f = select i1 %low, ptr @odd, ptr @large\n%b = call i1 %f(i32 %id)\n%r = select i1 %b, i32 7, i32 9`,
+    (id) => ((id < 20 ? id & 1 : id > 40) ? 7 : 9),
+  ],
+
   "a large, over-aligned frame": [`%r = call i32 @roomy(i32 %id)`, (id) => id],
   "a copy by value": [
     `%a = alloca [16 x i32], addrspace(5)\nstore <16 x i32> <${squares}>, ptr addrspace(5) %a\n%x = call i32 @spoil(ptr addrspace(5) byval([16 x i32]) %a)\n%p = getelementptr i32, ptr addrspace(5) %a, i32 3\n%y = load i32, ptr addrspace(5) %p\n%r = add i32 %x, %y`,
@@ -97,6 +102,14 @@ define internal i32 @forward(<32 x i32> %v, i32 %x) {
   %y = add i32 %x, 2
   %r = tail call i32 @last(<32 x i32> %v, i32 %y)
   ret i32 %r
+}
+define internal i1 @odd(i32 %x) {
+  %r = trunc i32 %x to i1
+  ret i1 %r
+}
+define internal i1 @large(i32 %x) {
+  %r = icmp ugt i32 %x, 40
+  ret i1 %r
 }
 define internal i32 @roomy(i32 %x) {
   %a = alloca [2000 x i32], align 128, addrspace(5)

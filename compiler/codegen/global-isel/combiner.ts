@@ -1,4 +1,6 @@
 // Simplifies generic instructions, before and after legalisation. It never makes an illegal one from a legal one.
+import { isPowerOfTwo, lowMask } from "../../analysis/values/integers.ts";
+import { bitLength } from "../../ir/float.ts";
 import { eraseDeadCode } from "../machine-passes/dead-code.ts";
 import type { MachineFunction } from "../mir/function.ts";
 import type { MachineInstruction } from "../mir/instruction.ts";
@@ -25,8 +27,9 @@ function byPowerOfTwo(
 ): Rule {
   return (builder, instruction) => {
     const constant = constantOf(instruction.register(2)) ?? 0n;
-    const isPower = constant > 1n && (constant & (constant - 1n)) === 0n;
-    return isPower ? rewrite(builder, instruction.virtual(1), constant.toString(2).length - 1) : undefined;
+    return constant > 1n && isPowerOfTwo(constant)
+      ? rewrite(builder, instruction.virtual(1), bitLength(constant) - 1)
+      : undefined;
   };
 }
 
@@ -56,10 +59,7 @@ const rules = new Map<string, Rule>([
   [
     "G_UREM",
     byPowerOfTwo((builder, value, exponent) =>
-      builder.op("G_AND", typeOf(value), [
-        value,
-        builder.constant(typeOf(value), (1n << BigInt(exponent)) - 1n),
-      ]),
+      builder.op("G_AND", typeOf(value), [value, builder.constant(typeOf(value), lowMask(exponent))]),
     ),
   ],
   ["G_ICMP", testOfBoolean],
@@ -82,7 +82,7 @@ export function combine(fn: MachineFunction): void {
     for (const operand of instruction.registerOperands)
       if (!operand.isDef) operand.register = replacements.get(operand.register) ?? operand.register;
   };
-  for (const instruction of fn.reversePostOrder.flatMap((block) => [...block.instructions])) {
+  for (const instruction of fn.reachableInstructions) {
     replaceUses(instruction);
     if (instruction.defCount !== 1 || !isPlain(instruction.register(0))) continue;
     const simpler = simplify(builder.before(instruction), instruction);
@@ -90,4 +90,5 @@ export function combine(fn: MachineFunction): void {
   }
   for (const instruction of fn.instructions) if (instruction.isPhi) replaceUses(instruction);
   eraseDeadCode(fn);
+  fn.renumberRegisters();
 }

@@ -3,6 +3,7 @@ import { constantInt, type Constant } from "../../ir/constants.ts";
 import { foldBinary } from "../../ir/fold/arithmetic.ts";
 import { foldIntegerCompare } from "../../ir/fold/comparisons.ts";
 import type { BinaryOpcode, IntegerPredicate } from "../../ir/opcodes.ts";
+import { words } from "../../ir/table-file.ts";
 import type { OperandLike } from "../mir/operands.ts";
 import { typeOf, type Register, type VirtualRegister } from "../mir/registers.ts";
 import { resultType, type GenericBuilder, type Result } from "./generic-builder.ts";
@@ -15,28 +16,9 @@ export function constantOf(register: Register): bigint | undefined {
 
 const binaryOpcodes = new Map<string, BinaryOpcode>([
   ["G_PTR_ADD", "add"],
-  ...(
-    [
-      "add",
-      "sub",
-      "mul",
-      "and",
-      "or",
-      "xor",
-      "shl",
-      "lshr",
-      "ashr",
-      "udiv",
-      "sdiv",
-      "urem",
-      "srem",
-      "fadd",
-      "fsub",
-      "fmul",
-      "fdiv",
-      "frem",
-    ] as const
-  ).map((name) => [`G_${name.toUpperCase()}`, name] as const),
+  ...words("add sub mul and or xor shl lshr ashr udiv sdiv urem srem fadd fsub fmul fdiv frem").map(
+    (name) => [`G_${name.toUpperCase()}`, name as BinaryOpcode] as const,
+  ),
 ]);
 
 /** A scalar is one lane. */

@@ -1,7 +1,7 @@
 // Turns a legal graph into machine instructions: selects them, orders them and gives them registers.
 import type { MachineBlock } from "../mir/function.ts";
 import { MachineInstruction } from "../mir/instruction.ts";
-import { def, use, type Operand } from "../mir/operands.ts";
+import { def, State, use, type Operand } from "../mir/operands.ts";
 import type { Register, RegisterClass } from "../mir/registers.ts";
 import type { Graph } from "./graph.ts";
 import { Node } from "./node.ts";
@@ -12,6 +12,8 @@ import { noValue, type ValueType } from "./value-type.ts";
 export interface Selected {
   readonly opcode: string;
   readonly uses: readonly (Node | Operand)[];
+  /** Whether it may write a result before it has read every operand. */
+  readonly writesEarly?: boolean;
 }
 
 export interface Selector {
@@ -102,13 +104,14 @@ class BlockEmitter {
     };
     for (const node of nodes) {
       if (node.op === "register") continue;
-      const { opcode, uses } = this.selections.get(node)!;
+      const { opcode, uses, writesEarly } = this.selections.get(node)!;
       const inputs = uses.map(operandOf);
       const defined = node.op === "export" ? [registerOf(node)!] : this.define(node, block);
       if (opcode === "COPY" && inputs[0].kind === "register" && inputs[0].register === defined[0]) continue;
-      block.insert(
-        new MachineInstruction(opcode, [...defined.map((register) => def(register)), ...inputs]),
-      ).origin = node.origin;
+      const outputs: Operand[] = defined.map((register) =>
+        def(register, writesEarly ? State.earlyClobber : 0),
+      );
+      block.insert(new MachineInstruction(opcode, outputs.concat(inputs))).origin = node.origin;
     }
   }
 

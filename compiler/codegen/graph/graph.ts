@@ -1,8 +1,9 @@
 // The selection graph of one block: its operations, each once, linked to their operands and users.
+import { lowMask } from "../../analysis/values/integers.ts";
 import type { Context } from "../../ir/context.ts";
 import { floatFromNumber } from "../../ir/float.ts";
 import type { Instruction } from "../../ir/instruction.ts";
-import { alignmentAt } from "../mir/operands.ts";
+import { alignmentAt } from "../../ir/sizes.ts";
 import { foldNode } from "./fold.ts";
 import { Node, noDetails, type Access, type Details, type Effect } from "./node.ts";
 import { i1, i32, noValue, type ValueType } from "./value-type.ts";
@@ -159,7 +160,7 @@ export class Graph {
   /** The value with all but its low bits made copies of the sign, or zero, or left as they are. */
   extendInPlace(value: Node, bits: number, extension: string): Node {
     if (bits >= value.type.bits || extension === "anyext") return value;
-    if (extension === "zext") return this.binary("and", value, (1n << BigInt(bits)) - 1n);
+    if (extension === "zext") return this.binary("and", value, lowMask(bits));
     return this.node("sextInPlace", value.type, [value], { index: bits });
   }
 

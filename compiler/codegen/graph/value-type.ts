@@ -2,6 +2,7 @@
 import type { DataLayout } from "../../ir/data-layout.ts";
 import { floatWidth, type FloatKind } from "../../ir/float.ts";
 import { printType } from "../../ir/printer/print-type.ts";
+import { nextPowerOfTwo } from "../../ir/sizes.ts";
 import type { Type } from "../../ir/types.ts";
 import { UnsupportedError } from "../../passes/pass.ts";
 
@@ -87,10 +88,6 @@ export function valueTypeOf(type: Type, layout: DataLayout): ValueType {
   if (type.kind === "float") return floats[type.name] ?? intType(type.bits);
   if (type.kind === "vector" && !type.scalable) return valueTypeOf(type.element, layout).times(type.length);
   throw new UnsupportedError(`a value of type ${printType(type)}`);
-}
-
-export function nextPowerOfTwo(count: number): number {
-  return count <= 1 ? 1 : 2 ** (32 - Math.clz32(count - 1));
 }
 
 /** The greatest power of two that is less than the count. */

@@ -1,36 +1,12 @@
 // Gives the virtual registers of one register file their physical ones, and spills those that do not fit.
 import { UnsupportedError } from "../../passes/pass.ts";
-import { MachineBuilder } from "../mir/builder.ts";
-import type { StackObject } from "../mir/frame.ts";
 import type { MachineFunction } from "../mir/function.ts";
-import type { MachineInstruction } from "../mir/instruction.ts";
-import { Trait } from "../mir/machine.ts";
-import { def, State, use, type RegisterOperand } from "../mir/operands.ts";
-import type { PhysicalRegister, Register, VirtualRegister } from "../mir/registers.ts";
-import { computeRanges, Ranges } from "./live-ranges.ts";
-
-export interface WordRange {
-  readonly first: number;
-  readonly count: number;
-}
-
-/** A row of 32-bit registers, where a wider value takes several in a row. */
-export interface RegisterFile {
-  readonly size: number;
-  holds(register: Register): boolean;
-  /** The words that an operand names: of the file for a physical register, and else of the register. */
-  wordsOf(operand: RegisterOperand): WordRange;
-  /** Whether a virtual register may start at this word. */
-  fits(register: VirtualRegister, first: number): boolean;
-  physical(first: number, count: number): PhysicalRegister;
-  /** The words that an instruction destroys, beyond its operands. */
-  clobbers(instruction: MachineInstruction): readonly number[];
-  newRegister(count: number): VirtualRegister;
-  subRegister(word: number): string;
-  newSlot(): StackObject;
-  save(builder: MachineBuilder, word: RegisterOperand, slot: StackObject): void;
-  restore(builder: MachineBuilder, word: RegisterOperand, slot: StackObject): void;
-}
+import { State, use, type RegisterOperand } from "../mir/operands.ts";
+import type { Register, VirtualRegister } from "../mir/registers.ts";
+import { computeRanges, forEachPosition } from "./live-ranges.ts";
+import { Ranges } from "./ranges.ts";
+import type { RegisterFile } from "./register-file.ts";
+import { Spiller } from "./spiller.ts";
 
 interface Candidate {
   readonly register: VirtualRegister;
@@ -48,13 +24,11 @@ class Round {
   constructor(fn: MachineFunction, file: RegisterFile) {
     this.file = file;
     this.occupied = Array.from({ length: file.size }, () => new Ranges());
-    computeRanges(
-      fn,
-      (operand) => this.rangesOf(operand),
-      (instruction) => file.clobbers(instruction).map((word) => this.occupied[word]),
-    );
-    for (const instruction of fn.instructions)
+    computeRanges(fn, (operand) => this.rangesOf(operand));
+    forEachPosition(fn, (instruction, position) => {
+      for (const word of file.clobbers(instruction)) this.occupied[word].add(position + 1, position + 2);
       if (instruction.opcode === "COPY") this.addHints(instruction.registerOperands);
+    });
   }
 
   private rangesOf(operand: RegisterOperand): readonly Ranges[] {
@@ -67,7 +41,7 @@ class Round {
       const words = Array.from({ length: this.file.wordsOf(use(register)).count }, () => new Ranges());
       this.candidates.set(register, (candidate = { register, words, hints: [] }));
     }
-    return candidate.words.slice(first, first + count);
+    return count === candidate.words.length ? candidate.words : candidate.words.slice(first, first + count);
   }
 
   private addHints([target, source]: readonly RegisterOperand[]): void {
@@ -103,7 +77,7 @@ class Round {
   }
 
   /** Returns the registers that found no room. Those that cannot be spilt go first, then wide ones, then short-lived ones. */
-  assign(unspillable: ReadonlySet<Register>): Set<VirtualRegister> {
+  assign(unspillable: ReadonlySet<Register>): VirtualRegister[] {
     const keyed = [...this.candidates.values()].map((candidate) => ({
       candidate,
       isFixed: unspillable.has(candidate.register),
@@ -117,64 +91,9 @@ class Round {
     );
     for (const { candidate, isFixed } of keyed)
       if (candidate.first === undefined) this.placeWithPartners(candidate, () => !isFixed);
-    return new Set(
-      keyed
-        .filter(({ candidate }) => candidate.first === undefined)
-        .map(({ candidate }) => candidate.register),
-    );
-  }
-}
-
-/** Each instruction that mentions a spilt register gets a short-lived one in its place. */
-function spill(
-  fn: MachineFunction,
-  file: RegisterFile,
-  spilt: ReadonlySet<Register>,
-  temporaries: Set<Register>,
-): void {
-  const builder = new MachineBuilder(fn.entry);
-  const slots = new Map(
-    [...spilt].map((register) => [
-      register,
-      Array.from({ length: file.wordsOf(use(register)).count }, () => file.newSlot()),
-    ]),
-  );
-  for (const instruction of fn.instructions) {
-    const standIns = new Map<string, VirtualRegister>();
-    for (const operand of instruction.registerOperands.filter(({ register }) => spilt.has(register))) {
-      const { first, count } = file.wordsOf(operand);
-      const key = `${(operand.register as VirtualRegister).id} ${first} ${count}`;
-      const isWhole = count === slots.get(operand.register)!.length;
-      const standIn =
-        standIns.get(key) ??
-        (isWhole
-          ? fn.newRegister((operand.register as VirtualRegister).registerClass)
-          : file.newRegister(count));
-      standIns.set(key, standIn);
-      temporaries.add(standIn);
-      slots
-        .get(operand.register)!
-        .slice(first, first + count)
-        .forEach((slot, word) => {
-          const part = count > 1 ? file.subRegister(word) : undefined;
-          if (!operand.isDef)
-            file.restore(
-              builder.before(
-                fn.has(instruction, Trait.terminator) ? instruction.parent.firstTerminator! : instruction,
-              ),
-              def(standIn, part && word === 0 ? State.undef : 0, part),
-              slot,
-            );
-          else if (instruction.opcode !== "IMPLICIT_DEF")
-            file.save(builder.after(instruction), use(standIn, 0, part), slot);
-        });
-      Object.assign(operand, {
-        register: standIn,
-        subRegister: undefined,
-        state: operand.state & ~State.undef,
-      });
-      instruction.claim(operand);
-    }
+    return keyed
+      .filter(({ candidate }) => candidate.first === undefined)
+      .map(({ candidate }) => candidate.register);
   }
 }
 
@@ -188,11 +107,9 @@ function rewrite(
       const start = candidates.get(operand.register)?.first;
       if (start === undefined) continue;
       const { first, count } = file.wordsOf(operand);
-      Object.assign(operand, {
-        register: file.physical(start + first, count),
-        subRegister: undefined,
-        state: operand.isDef ? operand.state & ~State.undef : operand.state,
-      });
+      operand.register = file.physical(start + first, count);
+      operand.subRegister = undefined;
+      if (operand.isDef) operand.state &= ~State.undef;
     }
     if (
       instruction.opcode === "COPY" &&
@@ -204,13 +121,13 @@ function rewrite(
 }
 
 export function allocate(fn: MachineFunction, file: RegisterFile): void {
-  const temporaries = new Set<Register>();
+  const spiller = new Spiller(fn, file);
   for (;;) {
     const round = new Round(fn, file);
-    const homeless = round.assign(temporaries);
-    if (homeless.size === 0) return rewrite(fn, file, round.candidates);
-    if ([...homeless].some((register) => temporaries.has(register)))
+    const homeless = round.assign(spiller.standIns);
+    if (homeless.length === 0) return rewrite(fn, file, round.candidates);
+    if (homeless.some((register) => spiller.standIns.has(register)))
       throw new UnsupportedError("an instruction that needs more registers than there are");
-    spill(fn, file, homeless, temporaries);
+    spiller.spill(homeless);
   }
 }

@@ -1,103 +1,74 @@
 // Merges the registers of each copy where their values never differ. It is for targets that allocate none.
-import type { MachineBlock, MachineFunction } from "../mir/function.ts";
+import type { MachineFunction } from "../mir/function.ts";
 import type { MachineInstruction } from "../mir/instruction.ts";
 import type { Register } from "../mir/registers.ts";
+import { computeRanges, forEachPosition, writePosition } from "./live-ranges.ts";
+import { Ranges } from "./ranges.ts";
 
-/** Where the registers that have been merged into one are defined, and where they hold a value that is needed. */
+/** Registers that have been merged into one. */
 interface Web {
   register: Register;
-  members: Register[];
-  readonly definitions: Map<MachineBlock, MachineInstruction[]>;
-  /** By block, spans of positions: the value is needed after each instruction from the first until before the last. */
-  readonly spans: Map<MachineBlock, [from: number, to: number][]>;
-  size: number;
-}
-
-function append<Item>(lists: Map<MachineBlock, Item[]>, block: MachineBlock, items: readonly Item[]): void {
-  const list = lists.get(block) ?? [];
-  for (const item of items) list.push(item);
-  lists.set(block, list);
+  readonly members: Register[];
+  readonly writes: Ranges;
+  readonly live: Ranges;
+  /** How many different values it holds. */
+  values: number;
 }
 
 class Coalescer {
-  private readonly positions = new Map<MachineInstruction, number>();
   private readonly webs = new Map<Register, Web>();
+  private readonly writers = new Map<number, MachineInstruction>();
 
-  constructor(instructions: readonly MachineInstruction[], copies: readonly MachineInstruction[]) {
-    for (const { register } of copies.flatMap((instruction) => instruction.registerOperands))
-      this.webs.set(register, {
-        register,
-        members: [register],
-        definitions: new Map(),
-        spans: new Map(),
-        size: 0,
-      });
-    const lastDefinitions = new Map<Web, Map<MachineBlock, number>>();
-    const liveIn: [Web, MachineBlock][] = [];
-    instructions.forEach((instruction, position) => {
-      this.positions.set(instruction, position);
-      const block = instruction.parent;
-      // What takes several lines may write a result before it has read every operand.
-      const end = instruction.opcode.includes("\n") ? position + 1 : position;
-      for (const { register, isDef } of instruction.registerOperands.toReversed()) {
-        const web = this.webs.get(register);
+  constructor(fn: MachineFunction, copies: readonly MachineInstruction[]) {
+    const { webs } = this;
+    for (const copy of copies) {
+      for (const { register } of copy.registerOperands)
+        webs.set(register, {
+          register,
+          members: [register],
+          writes: new Ranges(),
+          live: new Ranges(),
+          values: 0,
+        });
+    }
+    computeRanges(fn, ({ register }) => (webs.has(register) ? [webs.get(register)!.live] : []));
+    forEachPosition(fn, (instruction, position) => {
+      for (const operand of instruction.registerOperands) {
+        const web = operand.isDef && webs.get(operand.register);
         if (!web) continue;
-        if (!lastDefinitions.has(web)) lastDefinitions.set(web, new Map());
-        const defined = lastDefinitions.get(web)!.get(block);
-        if (isDef) {
-          append(web.definitions, block, [instruction]);
-          lastDefinitions.get(web)!.set(block, position);
-        } else {
-          this.addSpan(web, block, defined ?? -1, end);
-          if (defined === undefined) liveIn.push([web, block]);
-        }
+        const written = writePosition(operand, position);
+        this.writers.set(written, instruction);
+        web.writes.add(written, written + 1);
+        web.values++;
       }
     });
-    for (const [web, block] of liveIn) {
-      for (const predecessor of block.predecessors) {
-        if (web.spans.get(predecessor)?.some(([, to]) => to === Infinity)) continue;
-        const defined = lastDefinitions.get(web)!.get(predecessor);
-        this.addSpan(web, predecessor, defined ?? -1, Infinity);
-        if (defined === undefined) liveIn.push([web, predecessor]);
-      }
-    }
-  }
-
-  private addSpan(web: Web, block: MachineBlock, from: number, to: number): void {
-    const spans = web.spans.get(block) ?? [];
-    const same = spans.find(([start]) => start === from);
-    if (same) same[1] = Math.max(same[1], to);
-    else spans.push([from, to]);
-    web.spans.set(block, spans);
-    if (!same && from >= 0) web.size++;
   }
 
   /** Whether one web is given a value, other than the other's, while the other's is still needed. */
   private overwrites(writer: Web, holder: Web): boolean {
-    const isClash = (definition: MachineInstruction): boolean | undefined => {
-      if (definition.opcode === "COPY" && this.webs.get(definition.register(1)) === holder) return false;
-      const position = this.positions.get(definition)!;
-      return holder.spans.get(definition.parent)?.some(([from, to]) => from <= position && position < to);
-    };
-    const fewer = writer.definitions.size < holder.spans.size ? writer.definitions : holder.spans;
-    return [...fewer.keys()].some((block) => writer.definitions.get(block)?.some(isClash));
+    return writer.writes.overlaps(holder.live, (start, end) => {
+      const instruction = this.writers.get(start)!;
+      return (
+        end > start + 1 || instruction.opcode !== "COPY" || this.webs.get(instruction.register(1)) !== holder
+      );
+    });
   }
 
-  join(instruction: MachineInstruction): void {
-    const [target, source] = [0, 1].map((index) => this.webs.get(instruction.register(index))!);
+  join(copy: MachineInstruction): void {
+    const [target, source] = [0, 1].map((index) => this.webs.get(copy.register(index))!);
     if (target === source || this.overwrites(target, source) || this.overwrites(source, target)) return;
     // The name is that of the register with more values, and the work is that of moving the smaller web.
-    const { register } = source.size > target.size ? source : target;
+    const { register } = source.values > target.values ? source : target;
     const [kept, merged] =
       source.members.length > target.members.length ? [source, target] : [target, source];
     for (const member of merged.members) {
       this.webs.set(member, kept);
       kept.members.push(member);
     }
-    for (const [block, definitions] of merged.definitions) append(kept.definitions, block, definitions);
-    for (const [block, spans] of merged.spans) append(kept.spans, block, spans);
+    kept.writes.addAll(merged.writes);
+    kept.live.addAll(merged.live);
     kept.register = register;
-    kept.size += merged.size - 1;
+    kept.values += merged.values - 1;
   }
 
   registerFor(register: Register): Register {
@@ -112,7 +83,7 @@ export function coalesceCopies(fn: MachineFunction): void {
       opcode === "COPY" && registerOperands.every(({ register }) => register.kind === "virtual"),
   );
   if (copies.length === 0) return;
-  const coalescer = new Coalescer(instructions, copies);
+  const coalescer = new Coalescer(fn, copies);
   for (const instruction of copies) coalescer.join(instruction);
   for (const instruction of instructions) {
     for (const operand of instruction.registerOperands) {

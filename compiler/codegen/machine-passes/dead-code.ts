@@ -2,23 +2,30 @@ import type { MachineFunction } from "../mir/function.ts";
 import type { MachineInstruction } from "../mir/instruction.ts";
 import { Trait } from "../mir/machine.ts";
 import { MemoryFlag } from "../mir/operands.ts";
-import type { PhysicalRegister } from "../mir/registers.ts";
+import type { PhysicalRegister, Register } from "../mir/registers.ts";
+
+const effects = Trait.terminator | Trait.call | Trait.store | Trait.sideEffects;
 
 function mustStay(
   instruction: MachineInstruction,
   fn: MachineFunction,
-  flags: PhysicalRegister | undefined,
+  flags: Register | undefined,
 ): boolean {
-  const { opcode, memory } = instruction;
-  if (
-    fn.has(instruction, Trait.terminator | Trait.call | Trait.store | Trait.sideEffects) ||
-    opcode === "INLINEASM"
-  )
-    return true;
+  const { opcode, memory, registerOperands } = instruction;
+  if (fn.has(instruction, effects) || opcode === "INLINEASM") return true;
   if (memory.some((access) => access.ordering || access.flags & MemoryFlag.volatile)) return true;
-  return instruction.registerOperands.some(
-    ({ register, isDef }) => isDef && register.kind === "physical" && register !== flags,
+  // A register that inline assembly overwrites has an earlier definition too, which no use leads to.
+  return registerOperands.some(
+    ({ register, isDef }) =>
+      isDef && (register.kind === "physical" ? register !== flags : register.definition !== instruction),
   );
+}
+
+function lastWriter(flags: Register, reader: MachineInstruction): MachineInstruction | undefined {
+  let at = reader.previous;
+  while (at && !at.registerOperands.some(({ isDef, register }) => isDef && register === flags))
+    at = at.previous;
+  return at;
 }
 
 /** Erases what nothing needs, from a function in SSA form. `flags` is a register that never lives across blocks. */
@@ -26,25 +33,18 @@ export function eraseDeadCode(fn: MachineFunction, flags?: PhysicalRegister): vo
   const all = fn.instructions;
   const needed = new Set(all.filter((instruction) => mustStay(instruction, fn, flags)));
   for (const instruction of needed) {
-    for (const { register, isDef } of instruction.registerOperands) {
-      if (isDef) continue;
-      let source =
+    for (const operand of instruction.operands) {
+      if (operand.kind !== "register" || operand.isDef) continue;
+      const { register } = operand;
+      const source =
         register.kind === "virtual"
           ? register.definition
-          : register === flags
-            ? instruction.previous
-            : undefined;
-      while (
-        register === flags &&
-        source &&
-        !source.registerOperands.some((operand) => operand.isDef && operand.register === flags)
-      )
-        source = source.previous;
+          : register === flags && lastWriter(flags, instruction);
       if (source) needed.add(source);
     }
   }
+  if (needed.size === all.length) return;
   for (const instruction of all) if (!needed.has(instruction)) instruction.remove();
   for (const [register, copy] of fn.liveIns)
     if (copy?.definition && !copy.definition.block) fn.liveIns.set(register, undefined);
-  fn.renumberRegisters();
 }

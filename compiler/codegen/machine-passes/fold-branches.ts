@@ -1,29 +1,21 @@
 // Removes blocks that only jump, and jumps to the next block.
 import type { MachineBlock, MachineFunction } from "../mir/function.ts";
-import { MachineInstruction } from "../mir/instruction.ts";
+import type { MachineInstruction } from "../mir/instruction.ts";
 import { Trait } from "../mir/machine.ts";
+import { addExplicitJumps } from "./block-order.ts";
 
 /** `jump` is the opcode of an unconditional branch, whose only operand is its target. There must be no phis. */
 export function foldBranches(fn: MachineFunction, jump: string): void {
   const targetOf = (branch: MachineInstruction): MachineBlock | undefined =>
     branch.operands.find((operand) => operand.kind === "block")?.block;
-  for (const block of fn.blocks) {
-    if (block.fallsThrough && block.successors.length > 0)
-      block.insert(new MachineInstruction(jump, [{ kind: "block", block: block.next! }]));
-    for (const instruction of block.instructions)
-      if (instruction.opcode === "IMPLICIT_DEF") instruction.remove();
-  }
+  addExplicitJumps(fn, jump);
+  for (const instruction of fn.instructions) if (instruction.opcode === "IMPLICIT_DEF") instruction.remove();
   for (const block of fn.blocks) {
     const { first } = block.instructions;
     const destination = first?.opcode === jump && block !== fn.entry ? targetOf(first) : undefined;
     if (!destination || destination === block) continue;
     for (const predecessor of block.predecessors) {
-      for (let at = predecessor.firstTerminator; at; at = at.next)
-        at.operands = at.operands.map((operand) =>
-          operand.kind === "block" && operand.block === block
-            ? { kind: "block", block: destination }
-            : operand,
-        );
+      for (let at = predecessor.firstTerminator; at; at = at.next) at.replaceBlock(block, destination);
       predecessor.removeSuccessor(block);
       predecessor.addSuccessor(destination);
     }

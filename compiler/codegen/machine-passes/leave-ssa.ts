@@ -3,23 +3,26 @@ import { MachineBuilder } from "../mir/builder.ts";
 import type { MachineBlock, MachineFunction } from "../mir/function.ts";
 import type { MachineInstruction } from "../mir/instruction.ts";
 import { def, State, type RegisterOperand } from "../mir/operands.ts";
-import type { VirtualRegister } from "../mir/registers.ts";
+import type { Register, VirtualRegister } from "../mir/registers.ts";
 
-const isUndefined = ({ register }: RegisterOperand): boolean =>
-  register.kind === "virtual" && register.definition?.opcode === "IMPLICIT_DEF";
+/** The registers that only IMPLICIT_DEF defines. */
+function undefinedRegisters(instructions: readonly MachineInstruction[]): Set<Register> {
+  const registers = new Set<Register>();
+  for (const instruction of instructions)
+    if (instruction.opcode === "IMPLICIT_DEF") registers.add(instruction.register(0));
+  for (const { opcode, results } of registers.size > 0 ? instructions : [])
+    if (opcode !== "IMPLICIT_DEF") for (const result of results) registers.delete(result);
+  return registers;
+}
 
 function copyOrUndefine(
   builder: MachineBuilder,
   target: RegisterOperand,
   source: RegisterOperand,
-  undefinedSources: ReadonlySet<RegisterOperand>,
+  undefinedSources: ReadonlySet<Register>,
 ): void {
-  if (undefinedSources.has(source)) builder.emit("IMPLICIT_DEF", [target]);
+  if (undefinedSources.has(source.register)) builder.emit("IMPLICIT_DEF", [target]);
   else builder.copy(target, source);
-}
-
-function undefinedSourcesOf(instructions: readonly MachineInstruction[]): Set<RegisterOperand> {
-  return new Set(instructions.flatMap((instruction) => instruction.registerOperands.filter(isUndefined)));
 }
 
 /** Each phi gets a register of its own for the edges, so that no edge needs a block. `placeFor` says where it is read. */
@@ -28,21 +31,14 @@ export function eliminatePhis(
   placeFor: (block: MachineBlock, result: VirtualRegister) => MachineInstruction | undefined,
 ): void {
   const builder = new MachineBuilder(fn.entry);
-  const phis = fn.instructions.filter((instruction) => instruction.isPhi);
-  const undefinedSources = undefinedSourcesOf(phis);
+  const all = fn.instructions;
+  const undefinedSources = undefinedRegisters(all);
   const reads: (() => void)[] = [];
-  for (const phi of phis) {
+  for (const phi of all.filter(({ isPhi }) => isPhi)) {
     const [result, { parent }] = [phi.virtual(0), phi];
     const carrier = fn.newRegister(result.registerClass);
-    for (let index = 1; index < phi.operands.length; index += 2) {
-      const { block } = phi.operand(index + 1, "block");
-      copyOrUndefine(
-        builder.moveTo(block, block.firstTerminator),
-        def(carrier),
-        phi.operand(index, "register"),
-        undefinedSources,
-      );
-    }
+    for (const { value, block } of phi.incoming)
+      copyOrUndefine(builder.moveTo(block, block.firstTerminator), def(carrier), value, undefinedSources);
     phi.remove();
     reads.push(() => builder.moveTo(parent, placeFor(parent, result)).copy(result, carrier));
   }
@@ -54,12 +50,7 @@ export function eliminatePhis(
 export function lowerTwoAddress(fn: MachineFunction): void {
   const builder = new MachineBuilder(fn.entry);
   const all = fn.instructions;
-  const definitionCounts = new Map<unknown, number>();
-  for (const { register, isDef } of all.flatMap(({ registerOperands }) => registerOperands))
-    if (isDef) definitionCounts.set(register, (definitionCounts.get(register) ?? 0) + 1);
-  const undefinedSources = new Set(
-    [...undefinedSourcesOf(all)].filter(({ register }) => definitionCounts.get(register) === 1),
-  );
+  const undefinedSources = undefinedRegisters(all);
   for (const instruction of all) {
     builder.before(instruction);
     if (instruction.opcode === "REG_SEQUENCE") {

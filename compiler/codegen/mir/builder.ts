@@ -50,12 +50,12 @@ export class MachineBuilder {
     const description = this.fn.describe(opcode);
     const operands = defs.map((like) => (like.kind === "register" ? toOperand(like) : def(like)));
     for (const like of uses) operands.push(toOperand(like));
-    description.operands.forEach(({ tiedTo, earlyClobber }, index) => {
-      const operand = operands.at(index);
-      if (operand?.kind !== "register") return;
-      operand.tiedTo = tiedTo;
-      if (earlyClobber) operand.state |= State.earlyClobber;
-    });
+    for (let index = 0; index < description.operands.length && index < operands.length; index++) {
+      const operand = operands[index];
+      if (operand.kind !== "register") continue;
+      operand.tiedTo = description.operands[index].tiedTo;
+      if (description.operands[index].earlyClobber) operand.state |= State.earlyClobber;
+    }
     for (const register of description.implicitDefs) operands.push(implicitDef(register));
     for (const register of description.implicitUses) operands.push(implicitUse(register));
     const instruction = new MachineInstruction(opcode, operands);

@@ -1,3 +1,4 @@
+import { DominatorTree } from "../../analysis/dominator-tree.ts";
 import { postOrderFrom } from "../../analysis/graph.ts";
 import type { BasicBlock } from "../../ir/basic-block.ts";
 import type { IrFunction } from "../../ir/function.ts";
@@ -6,7 +7,7 @@ import { Frame } from "./frame.ts";
 import type { MachineInstruction } from "./instruction.ts";
 import { LowLevelType } from "./low-level-type.ts";
 import { Trait, type FunctionInfo, type Machine, type OpcodeDescription } from "./machine.ts";
-import { VirtualRegister, type PhysicalRegister, type RegisterClass } from "./registers.ts";
+import { VirtualRegister, type PhysicalRegister, type Register, type RegisterClass } from "./registers.ts";
 
 export class MachineBlock {
   readonly kind = "machine-block";
@@ -68,7 +69,7 @@ export class MachineBlock {
 
   removeSuccessor(successor: MachineBlock): void {
     this.successors = this.successors.filter((other) => other !== successor);
-    successor.predecessors = successor.predecessors.filter((other) => other !== this);
+    successor.predecessors = successor.predecessors.toSpliced(successor.predecessors.indexOf(this), 1);
     this.probabilities.delete(successor);
   }
 
@@ -83,18 +84,18 @@ export class MachineBlock {
     for (const successor of this.successors) {
       this.removeSuccessor(successor);
       rest.addSuccessor(successor);
-      successor.replacePhiBlock(this, rest);
+      for (let phi = successor.instructions.first; phi?.isPhi; phi = phi.next) phi.replaceBlock(this, rest);
     }
     return rest;
   }
+}
 
-  replacePhiBlock(old: MachineBlock, block: MachineBlock): void {
-    for (let phi = this.instructions.first; phi?.isPhi; phi = phi.next) {
-      phi.operands = phi.operands.map((operand) =>
-        operand.kind === "block" && operand.block === old ? { kind: "block", block } : operand,
-      );
-    }
-  }
+const successorsOf = (block: MachineBlock): MachineBlock[] => block.successors;
+
+function instructionsIn(blocks: Iterable<MachineBlock>): MachineInstruction[] {
+  const all: MachineInstruction[] = [];
+  for (const block of blocks) for (let at = block.instructions.first; at; at = at.next) all.push(at);
+  return all;
 }
 
 export class MachineFunction {
@@ -136,11 +137,12 @@ export class MachineFunction {
 
   /** A snapshot of every instruction, in order. */
   get instructions(): MachineInstruction[] {
-    const all: MachineInstruction[] = [];
-    for (let block = this.blocks.first; block; block = block.next) {
-      for (let at = block.instructions.first; at; at = at.next) all.push(at);
-    }
-    return all;
+    return instructionsIn(this.blocks);
+  }
+
+  /** A snapshot of the instructions that control can reach, each after those that dominate it. */
+  get reachableInstructions(): MachineInstruction[] {
+    return instructionsIn(this.reversePostOrder);
   }
 
   /** A new block before `next`, or at the end. */
@@ -155,20 +157,26 @@ export class MachineFunction {
     for (const block of this.blocks) block.number = this.blockCount++;
   }
 
-  /** Forgets the virtual registers that nothing mentions, and numbers the rest in order. */
+  /** Forgets the virtual registers that nothing mentions, and numbers the rest by their first mention. */
   renumberRegisters(): void {
-    const mentioned = new Set([...this.liveIns.values()].filter((copy) => copy !== undefined));
+    const mentioned: VirtualRegister[] = [];
+    const mention = (register: Register | undefined): void => {
+      if (register?.kind === "virtual" && mentioned[register.id] !== register)
+        register.id = mentioned.push(register) - 1;
+    };
+    this.liveIns.forEach(mention);
     for (const { operands } of this.instructions) {
-      for (const operand of operands)
-        if (operand.kind === "register" && operand.register.kind === "virtual")
-          mentioned.add(operand.register);
+      for (const operand of operands) if (operand.kind === "register") mention(operand.register);
     }
-    this.virtualRegisters = [...mentioned];
-    this.virtualRegisters.forEach((register, id) => (register.id = id));
+    this.virtualRegisters = mentioned;
   }
 
   get reversePostOrder(): MachineBlock[] {
-    return postOrderFrom(this.entry, (block) => block.successors).reverse();
+    return this.blocks.size === 1 ? [this.entry] : postOrderFrom(this.entry, successorsOf).reverse();
+  }
+
+  findDominators(): DominatorTree<MachineBlock> {
+    return new DominatorTree([this.entry], successorsOf);
   }
 
   newRegister(shape?: LowLevelType | RegisterClass): VirtualRegister {

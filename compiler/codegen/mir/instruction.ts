@@ -73,14 +73,43 @@ export class MachineInstruction {
 
   /** How many operands stand left of the `=`. */
   get defCount(): number {
-    const other = this.operands.findIndex(
-      (operand) => operand.kind !== "register" || !operand.isDef || operand.isImplicit,
-    );
-    return other < 0 ? this.operands.length : other;
+    let count = 0;
+    for (const operand of this.operands) {
+      if (operand.kind !== "register" || !operand.isDef || operand.isImplicit) break;
+      count++;
+    }
+    return count;
   }
 
-  get registerOperands(): RegisterOperand[] {
-    return this.operands.filter((operand) => operand.kind === "register");
+  get registerOperands(): readonly RegisterOperand[] {
+    const { operands } = this;
+    // Every pass asks this of every instruction, and most have no other operands.
+    return operands.every(isRegister) ? operands : operands.filter(isRegister);
+  }
+
+  /** The virtual registers that it defines. */
+  get results(): VirtualRegister[] {
+    const results: VirtualRegister[] = [];
+    for (const operand of this.operands) {
+      if (operand.kind === "register" && operand.isDef && operand.register.kind === "virtual")
+        results.push(operand.register);
+    }
+    return results;
+  }
+
+  /** For a phi, each value with the block that it comes from. */
+  get incoming(): { readonly value: RegisterOperand; readonly block: MachineBlock }[] {
+    return Array.from({ length: this.operands.length >> 1 }, (_, entry) => ({
+      value: this.operand(2 * entry + 1, "register"),
+      block: this.operand(2 * entry + 2, "block").block,
+    }));
+  }
+
+  /** Makes the operands that name one block name another. */
+  replaceBlock(old: MachineBlock, block: MachineBlock): void {
+    this.operands.forEach((operand, index) => {
+      if (operand.kind === "block" && operand.block === old) this.operands[index] = { kind: "block", block };
+    });
   }
 
   /** An operand that must be of this kind. */
@@ -135,4 +164,8 @@ export class MachineInstruction {
 
 function isImplicit(operand: Operand): boolean {
   return operand.kind === "register" && operand.isImplicit;
+}
+
+function isRegister(operand: Operand): operand is RegisterOperand {
+  return operand.kind === "register";
 }

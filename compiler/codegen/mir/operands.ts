@@ -2,6 +2,7 @@ import type { Constant, ConstantFloat } from "../../ir/constants.ts";
 import type { GlobalValue } from "../../ir/globals.ts";
 import type { MetadataNode } from "../../ir/metadata.ts";
 import type { AtomicOrdering } from "../../ir/opcodes.ts";
+import { alignmentAt } from "../../ir/sizes.ts";
 import type { Value } from "../../ir/value.ts";
 import type { StackObject } from "./frame.ts";
 import type { MachineBlock } from "./function.ts";
@@ -145,12 +146,6 @@ export interface MemoryOperand {
   readonly failureOrdering?: AtomicOrdering;
   /** By the names in `memoryMetadataKinds`. */
   readonly metadata?: readonly (readonly [kind: string, node: MetadataNode])[];
-}
-
-/** The alignment that remains at an offset from an aligned address. */
-export function alignmentAt(align: number, offset: number): number {
-  while (offset % align !== 0) align /= 2;
-  return align;
 }
 
 export function alignmentOf(memory: MemoryOperand): number {

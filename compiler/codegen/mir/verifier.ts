@@ -121,13 +121,14 @@ function checkLiveness(
 function checkPlacement(instruction: MachineInstruction, block: MachineBlock, report: Report): void {
   const { parent: fn } = block;
   const { previous, operands } = instruction;
-  const blocks = operands.flatMap((operand) => (operand.kind === "block" ? operand.block : []));
+  const blocks = new Set<MachineBlock>();
+  for (const operand of operands) if (operand.kind === "block") blocks.add(operand.block);
   if (instruction.isPhi) {
     if (previous && !previous.isPhi) report("Found PHI instruction after non-PHI");
-    if (blocks.some((from) => !block.predecessors.includes(from)))
-      report("PHI input is not a predecessor block");
-    if (block.predecessors.some((from) => !blocks.includes(from))) report("Missing PHI operand");
-  } else if (fn.has(instruction, Trait.branch) && blocks.some((to) => !block.successors.includes(to))) {
+    const predecessors = new Set(block.predecessors);
+    if ([...blocks].some((from) => !predecessors.has(from))) report("PHI input is not a predecessor block");
+    if (block.predecessors.some((from) => !blocks.has(from))) report("Missing PHI operand");
+  } else if (fn.has(instruction, Trait.branch) && [...blocks].some((to) => !block.successors.includes(to))) {
     report("MBB exits via jump or conditional branch, but its target isn't a CFG successor!");
   }
   if (

@@ -1,6 +1,7 @@
 // Atomic operations that a target lacks, in terms of `cmpxchg` on whole words.
 import { Builder } from "../../ir/builder.ts";
 import { constantInt, poison } from "../../ir/constants.ts";
+import type { Instruction } from "../../ir/instruction.ts";
 import { AtomicUpdate, CompareExchange } from "../../ir/instructions/memory.ts";
 import { ExtractValue, InsertValue } from "../../ir/instructions/operations.ts";
 import type { AtomicOperation, AtomicOrdering } from "../../ir/opcodes.ts";
@@ -8,7 +9,11 @@ import type { Type } from "../../ir/types.ts";
 import type { Value } from "../../ir/value.ts";
 import { InsertedLoop } from "./loops.ts";
 
-type Atomic = AtomicUpdate | CompareExchange;
+export type Atomic = AtomicUpdate | CompareExchange;
+
+export function isAtomicOperation(instruction: Instruction): instruction is Atomic {
+  return instruction.kind === "atomicrmw" || instruction.kind === "cmpxchg";
+}
 
 const wordBytes = 4;
 const keepsOld = { max: "sgt", min: "sle", umax: "ugt", umin: "ule" } as const;

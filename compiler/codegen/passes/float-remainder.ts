@@ -8,7 +8,8 @@ import type { Value } from "../../ir/value.ts";
 import { InsertedLoop } from "./loops.ts";
 
 /** `frem` of scalars, by long division. Every step is exact: it subtracts a number at least half as large. */
-export function expandRemainder(remainder: BinaryOperator, type: FloatType): void {
+export function expandRemainder(remainder: BinaryOperator): void {
+  const type = remainder.type as FloatType;
   const number = (value: number): Value => constantFloat(type, floatFromNumber(value, type.name));
   const compare = (builder: Builder, predicate: FloatPredicate, left: Value, right: Value): Value =>
     builder.insert(new FloatCompare(predicate, left, right));

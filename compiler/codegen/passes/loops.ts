@@ -1,3 +1,4 @@
+// Adds loops and branches in the middle of a block.
 import type { BasicBlock } from "../../ir/basic-block.ts";
 import { Builder } from "../../ir/builder.ts";
 import type { Instruction } from "../../ir/instruction.ts";
@@ -40,4 +41,26 @@ export class InsertedLoop {
     for (const [phi, next] of updates) phi.addIncoming(next, this.body);
     branchOn(this.body, condition, this.body, this.after);
   }
+}
+
+interface Bypass {
+  /** Of the blocks for the other way, for the instruction, and for what follows. */
+  readonly names?: readonly [string, string, string];
+  test(builder: Builder): Value;
+  compute(builder: Builder): Value;
+}
+
+/** Gets an instruction's result in another way whenever a test holds. */
+export function addBypass(instruction: Instruction, bypass: Bypass): void {
+  const { parent: before } = instruction;
+  const [otherName, ownName, afterName] = bypass.names ?? ["", "", ""];
+  const after = before.splitAt(instruction.next!, afterName);
+  const own = before.splitAt(instruction, ownName);
+  const other = before.parent.addBlock(otherName, own);
+  const value = bypass.compute(new Builder(other.append(new Branch(after))));
+  branchOn(before, bypass.test(new Builder(before.terminator)), other, own);
+  const result = after.prepend(new Phi(instruction.type));
+  instruction.replaceAllUsesWith(result);
+  result.addIncoming(value, other);
+  result.addIncoming(instruction, own);
 }

@@ -6,17 +6,7 @@ import type { CallInstruction } from "../../ir/instructions/calls.ts";
 import { ExtractElement } from "../../ir/instructions/operations.ts";
 import type { BinaryOpcode } from "../../ir/opcodes.ts";
 import type { Value } from "../../ir/value.ts";
-
-const prefix = "llvm.vector.reduce.";
-const floatExtrema: Readonly<Record<string, string>> = {
-  fmax: "maxnum",
-  fmin: "minnum",
-  fmaximum: "maximum",
-  fminimum: "minimum",
-};
-
-/** The operation that joins two lanes, given the end of the reduction's name. */
-export const joinerOf = (reduction: string): string => floatExtrema[reduction] ?? reduction;
+import { joinerOf } from "../intrinsic-kinds.ts";
 
 function expandReduction(call: CallInstruction, joiner: string): void {
   const vector = call.args.at(-1)!;
@@ -35,7 +25,7 @@ function expandReduction(call: CallInstruction, joiner: string): void {
 
 export function expandReductions(fn: IrFunction): void {
   for (const call of fn.instructions) {
-    if (call.kind === "call" && call.intrinsic?.startsWith(prefix))
-      expandReduction(call, joinerOf(call.intrinsic.slice(prefix.length)));
+    const joiner = call.kind === "call" && joinerOf(call);
+    if (joiner) expandReduction(call, joiner);
   }
 }

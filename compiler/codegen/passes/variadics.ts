@@ -92,7 +92,8 @@ function rewriteFetch(fetch: VariadicArgument): void {
 
 function rewrite(instruction: Instruction, buffer: Value | undefined): void {
   if (instruction.kind === "va_arg") return rewriteFetch(instruction);
-  if (instruction.kind !== "call") return;
+  // The target refuses a call with bundles.
+  if (instruction.kind !== "call" || instruction.bundles.length > 0) return;
   const { intrinsic, context, module } = instruction;
   if (!intrinsic && instruction.functionType.variadic) return rewriteCall(instruction);
   if (!intrinsic?.startsWith("llvm.va_")) return;

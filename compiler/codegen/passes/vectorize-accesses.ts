@@ -9,10 +9,10 @@ import { constantInt, poison } from "../../ir/constants.ts";
 import type { IrFunction } from "../../ir/function.ts";
 import { GetElementPtr, type Load, type Store } from "../../ir/instructions/memory.ts";
 import { ExtractElement, InsertElement } from "../../ir/instructions/operations.ts";
+import { alignmentAt } from "../../ir/sizes.ts";
 import type { Type } from "../../ir/types.ts";
 import type { Value } from "../../ir/value.ts";
 import { eraseDeadInstructions } from "../../passes/editing/dead-code.ts";
-import { alignmentAt } from "../mir/operands.ts";
 
 interface Member {
   readonly access: Load | Store;

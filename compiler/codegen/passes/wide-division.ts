@@ -1,15 +1,20 @@
 // Division of integers that are wider than a target can divide, or than it can divide quickly.
 import { Builder } from "../../ir/builder.ts";
-import { constantInt } from "../../ir/constants.ts";
+import { constantInt, poison } from "../../ir/constants.ts";
 import type { Instruction } from "../../ir/instruction.ts";
-import { Branch, Phi } from "../../ir/instructions/control.ts";
-import type { BinaryOperator } from "../../ir/instructions/operations.ts";
+import { BinaryOperator, ExtractElement, InsertElement } from "../../ir/instructions/operations.ts";
 import { scalarBits, type Type } from "../../ir/types.ts";
 import type { Value } from "../../ir/value.ts";
-import { branchOn, InsertedLoop } from "./loops.ts";
+import { addBypass, InsertedLoop } from "./loops.ts";
+
+const divisions = new Set(["udiv", "sdiv", "urem", "srem"]);
 
 export function isDivision(instruction: Instruction): instruction is BinaryOperator {
-  return /^[su](div|rem)$/.test(instruction.kind);
+  return divisions.has(instruction.kind);
+}
+
+export function isWideDivision(instruction: Instruction): instruction is BinaryOperator {
+  return isDivision(instruction) && scalarBits(instruction.type) > 64;
 }
 
 /** Long division of a scalar, one bit a round. The quotient's bits take the place of the dividend's. */
@@ -57,24 +62,40 @@ export function expandDivision(division: BinaryOperator): void {
   );
 }
 
+/** The result for operands that fit in the narrow type. */
+export function divideNarrowly(
+  builder: Builder,
+  { kind, type, left, right }: BinaryOperator,
+  narrow: Type,
+): Value {
+  const [divisor, dividend] = [right, left].map((operand) => builder.resize(operand, narrow));
+  return builder.resize(builder.binary(kind.endsWith("div") ? "udiv" : "urem", dividend, divisor), type);
+}
+
 /** Divides at the narrow type when both operands fit in it. */
 export function bypassDivision(division: BinaryOperator, narrow: Type): void {
-  const { kind, type, left, right, parent: before } = division;
-  const after = before.splitAt(division.next!);
-  const slow = before.splitAt(division);
-  const fast = before.parent.addBlock("", after);
-  const builder = new Builder(fast.append(new Branch(after)));
-  const [divisor, dividend] = [right, left].map((operand) => builder.resize(operand, narrow));
-  const quick = builder.resize(
-    builder.binary(kind.endsWith("div") ? "udiv" : "urem", dividend, divisor),
-    type,
-  );
+  const { left, right } = division;
+  const upperBits = -1n << BigInt(scalarBits(narrow));
+  addBypass(division, {
+    test: (builder) =>
+      builder.compare("eq", builder.binary("and", builder.binary("or", left, right), upperBits), 0),
+    compute: (builder) => divideNarrowly(builder, division, narrow),
+  });
+}
 
-  const test = new Builder(before.terminator);
-  const upperBits = test.binary("and", test.binary("or", left, right), -1n << BigInt(scalarBits(narrow)));
-  branchOn(before, test.compare("eq", upperBits, 0), fast, slow);
-  const result = after.prepend(new Phi(type));
-  division.replaceAllUsesWith(result);
-  result.addIncoming(quick, fast);
-  result.addIncoming(division, slow);
+/** Replaces a vector operation with one for each lane, and returns those. */
+export function splitLanes(operation: BinaryOperator): BinaryOperator[] {
+  const { type, kind, operands, context } = operation;
+  if (type.kind !== "vector") return [operation];
+  const builder = new Builder(operation);
+  let whole: Value = poison(type);
+  const lanes = Array.from({ length: type.length }, (_, lane) => {
+    const index = constantInt(context.i32, lane);
+    const [left, right] = operands.map((operand) => builder.insert(new ExtractElement(operand, index)));
+    const result = builder.insert(new BinaryOperator(kind, left, right));
+    whole = builder.insert(new InsertElement(whole, result, index));
+    return result;
+  });
+  operation.replaceAndErase(whole);
+  return lanes;
 }

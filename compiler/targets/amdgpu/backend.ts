@@ -1,7 +1,8 @@
 import type { Backend, CodegenPass, Compilation } from "../../codegen/backend.ts";
 import { irPass } from "../../codegen/ir-passes.ts";
 import { printMir } from "../../codegen/mir/printer/print-mir.ts";
-import { verifyMachineFunction } from "../../codegen/mir/verifier.ts";
+import { checkLimits } from "../../codegen/passes/limits.ts";
+import { expandLargeTransfers } from "../../codegen/passes/memory-intrinsics.ts";
 import { expandReductions } from "../../codegen/passes/reductions.ts";
 import type { IrFunction } from "../../ir/function.ts";
 import { fixIrreducible } from "../../passes/control-flow/fix-irreducible.ts";
@@ -10,7 +11,7 @@ import { machinePasses } from "./machine-passes/pipeline.ts";
 import { machineFor } from "./machine/machine.ts";
 import { annotateControlFlow } from "./passes/annotate-control-flow.ts";
 import { annotateUniformLoads } from "./passes/annotate-uniform.ts";
-import { expandAtomics, expandLargeTransfers, expandDivisions } from "./passes/expand.ts";
+import { expandAtomics, expandDivisions } from "./passes/expand.ts";
 import { loadKernelArguments } from "./passes/kernel-argument-loads.ts";
 import { mergeArgumentLoads } from "./passes/merge-argument-loads.ts";
 import { unifyExits, unifyLoopExits } from "./passes/single-exits.ts";
@@ -34,12 +35,18 @@ function whereBranching(pass: CodegenPass): CodegenPass {
 
 const optional = (pass: CodegenPass): CodegenPass => ({ ...pass, optional: true });
 
+/** A copy that asks to be inline is a loop too past this size. */
+const maxInlineBytes = 65_536;
+
 async function pipeline({ options, optLevel }: Compilation): Promise<CodegenPass[]> {
   const fromLevel = (level: number, ...passes: CodegenPass[]): CodegenPass[] =>
     optLevel >= level ? passes.map(optional) : [];
   return [
+    checkLimits,
     onIr("pre-isel-intrinsic-lowering", (fn) =>
-      expandLargeTransfers(fn, options["mem-intrinsic-expand-size"]),
+      expandLargeTransfers(fn, ({ intrinsic }) =>
+        intrinsic?.endsWith(".inline") ? maxInlineBytes : options["mem-intrinsic-expand-size"],
+      ),
     ),
     onIr("expand-ir-insts", expandDivisions),
     onIr("atomic-expand", expandAtomics),
@@ -72,7 +79,7 @@ async function pipeline({ options, optLevel }: Compilation): Promise<CodegenPass
 const backend: Backend = {
   pipeline,
   machineFor,
-  verify: (fn, { report }, afterPass) => verifyMachineFunction(fn, report, afterPass),
+
   writeMir: ({ module, machineFunctions, options }) =>
     printMir(module, machineFunctions.values(), options["simplify-mir"]),
   emit: async (compilation) => (await import("./emit/module.ts")).emitModule(compilation),

@@ -1,7 +1,7 @@
 // What one function is compiled for. processors.tsv has each processor's features.
 import type { IrFunction } from "../../ir/function.ts";
 import { parseTriple } from "../triple.ts";
-import { findRow, words } from "./tables.ts";
+import { listIn, tables } from "./machine/tables.ts";
 
 export const AddressSpace = {
   flat: 0,
@@ -24,7 +24,7 @@ export class Subtarget {
   constructor(system: string, processor: string, writtenFeatures: string) {
     this.system = system;
     this.processor = processor || (system === "amdhsa" ? "generic-hsa" : "generic");
-    this.features = new Set(words(findRow("processors", this.processor)?.[0] ?? ""));
+    this.features = new Set(listIn(tables.processors, this.processor));
     this.writtenFeatures = writtenFeatures.split(",").filter(Boolean);
     for (const feature of this.writtenFeatures) {
       if (feature.startsWith("+wavefrontsize")) this.features.delete("wavefrontsize32");

@@ -2,21 +2,21 @@
 import type { Backend, CodegenPass, Compilation } from "../../codegen/backend.ts";
 import { irPass } from "../../codegen/ir-passes.ts";
 import { coalesceCopies } from "../../codegen/machine-passes/coalesce-copies.ts";
+import { reuseCommonValues } from "../../codegen/machine-passes/common-values.ts";
+import { eraseDeadCode } from "../../codegen/machine-passes/dead-code.ts";
 import { foldBranches } from "../../codegen/machine-passes/fold-branches.ts";
 import { eliminatePhis } from "../../codegen/machine-passes/leave-ssa.ts";
-import {
-  removeDeadInstructions,
-  reuseCommonValues,
-  sinkInstructions,
-} from "../../codegen/machine-passes/ssa-cleanup.ts";
-import { verifyMachineFunction } from "../../codegen/mir/verifier.ts";
+
+import { sinkInstructions } from "../../codegen/machine-passes/sink.ts";
+import { checkLimits } from "../../codegen/passes/limits.ts";
 import { expandVariadics } from "../../codegen/passes/variadics.ts";
 import { vectorizeAccesses } from "../../codegen/passes/vectorize-accesses.ts";
 import { eraseUnreachableBlocks } from "../../passes/editing/blocks.ts";
 import { emitModule } from "./emit/module.ts";
 import { forwardParameters } from "./machine-passes/forward-parameters.ts";
 import { jumpOpcode } from "./machine/opcodes.ts";
-import { expandInstructions, hoistAllocas, makeNamesValid, prepareForSelection } from "./passes/prepare.ts";
+import { expandInstructions } from "./passes/expand.ts";
+import { hoistAllocas, makeNamesValid, prepareForSelection } from "./passes/prepare.ts";
 import { selectInstructions } from "./select/target.ts";
 import { subtargetOf } from "./subtarget.ts";
 
@@ -32,6 +32,7 @@ async function pipeline(compilation: Compilation): Promise<CodegenPass[]> {
   };
   const passes: (CodegenPass | false)[] = [
     await irPass("nvvm-reflect"),
+    checkLimits,
     { name: "nvptx-assign-valid-global-names", level: "module", run: makeNamesValid },
     await irPass("generic-to-nvvm"),
     unreachable,
@@ -60,7 +61,7 @@ async function pipeline(compilation: Compilation): Promise<CodegenPass[]> {
     unreachable,
     { name: "alloca-hoisting", level: "function", run: hoistAllocas },
     { name: "nvptx-isel", level: "function", run: selectInstructions },
-    { name: "dead-mi-elimination", level: "machine", optional, run: removeDeadInstructions },
+    { name: "dead-mi-elimination", level: "machine", optional, run: (fn) => eraseDeadCode(fn) },
     { name: "machine-cse", level: "machine", optional, run: reuseCommonValues },
     { name: "machine-sink", level: "machine", optional, run: sinkInstructions },
     { name: "nvptx-forward-params", level: "machine", run: forwardParameters },
@@ -77,7 +78,7 @@ async function pipeline(compilation: Compilation): Promise<CodegenPass[]> {
 
 const backend: Backend = {
   pipeline,
-  verify: (fn, { report }, afterPass) => verifyMachineFunction(fn, report, afterPass),
+
   emit: emitModule,
 };
 

@@ -132,17 +132,17 @@ export class Legaliser {
 
   private finishPhis(): void {
     for (const { phi, words } of this.phis) {
-      for (let index = 1; index < phi.operands.length; index += 2) {
-        const incoming = this.lanesOf(phi.register(index)).flatMap((lane) => lane.words);
-        words.forEach((word, position) => word.definition?.add(incoming[position], phi.operands[index + 1]));
+      for (const { value, block } of phi.incoming) {
+        const inputs = this.lanesOf(value.register).flatMap((lane) => lane.words);
+        words.forEach((word, position) => word.definition?.add(inputs[position], block));
       }
     }
   }
 
-  private legalise(instruction: MachineInstruction, rules: Rules): void {
+  private legalise(instruction: MachineInstruction, tables: readonly Rules[]): void {
     const { opcode } = instruction;
     const name = intrinsicName(instruction) ?? opcode;
-    const rule = rules[name];
+    const rule = tables.find((rules) => rules[name])?.[name];
     this.builder.before(instruction);
     if (opcode === "G_PHI") this.startPhi(instruction);
     else if (rule) rule(this, instruction);
@@ -152,14 +152,14 @@ export class Legaliser {
     if (this.kept !== instruction) instruction.remove();
   }
 
-  run(rules: Rules): void {
+  run(...tables: Rules[]): void {
     const { fn } = this;
-    const blocks = fn.reversePostOrder;
-    if (blocks.length < fn.blocks.size) throw unsupported("a block that nothing reaches", this.builder);
-    for (const instruction of blocks.flatMap((block) => [...block.instructions]))
-      this.legalise(instruction, rules);
+    if (fn.reversePostOrder.length < fn.blocks.size)
+      throw unsupported("a block that nothing reaches", this.builder);
+    for (const instruction of fn.reachableInstructions) this.legalise(instruction, tables);
     this.finishPhis();
     eraseDeadCode(fn);
+    fn.renumberRegisters();
     fn.legalized = true;
   }
 }

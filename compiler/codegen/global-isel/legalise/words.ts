@@ -21,7 +21,10 @@ export const bitsOf = (words: readonly Word[]): Bits => ({ bits: 32 * words.leng
 export const boolean = (condition: Word): Bits => ({ bits: 1, words: [condition] });
 
 export function times<Item>(count: number, make: (index: number) => Item): Item[] {
-  return Array.from({ length: count }, (_, index) => make(index));
+  // `Array.from` takes several times as long.
+  const items: Item[] = [];
+  for (let index = 0; index < count; index++) items.push(make(index));
+  return items;
 }
 
 export class Words {

@@ -56,7 +56,7 @@ export function translateAddress(translator: Translator, address: GetElementPtr)
     const field = current?.kind === "struct" ? Number(asConstantInt(index)?.value) : 0;
     const outer = current;
     current = outer ? elementType(outer, field)! : address.sourceType;
-    const stride = BigInt(layout.allocSize(current));
+    const stride = BigInt(outer?.kind === "vector" ? layout.storeSize(current) : layout.allocSize(current));
     if (outer?.kind === "struct") pending += BigInt(layout.structLayout(outer).offsets[field]);
     else if (index.kind === "int") pending = BigInt.asIntN(64, pending + stride * index.signedValue);
     else {

@@ -33,6 +33,11 @@ const isBfloat = ({ type }: Value): boolean => {
   return element.kind === "float" && element.name === "bfloat";
 };
 
+/** Machine types do not tell bfloat from half. */
+export function refuseBfloat({ builder }: Translator, values: readonly Value[]): void {
+  if (values.some(isBfloat)) throw unsupported("arithmetic on bfloat", builder);
+}
+
 /** An instruction that takes its operands in order. */
 export function translateOperation(
   translator: Translator,
@@ -41,9 +46,7 @@ export function translateOperation(
   operands: readonly Value[],
   extraFlags = 0,
 ): void {
-  // Machine types do not tell bfloat from half.
-  if (opcode !== "G_BITCAST" && [instruction, ...operands].some(isBfloat))
-    throw unsupported("arithmetic on bfloat", translator.builder);
+  if (opcode !== "G_BITCAST") refuseBfloat(translator, [instruction, ...operands]);
   const uses = operands.map((operand) => translator.registerOf(operand));
   const results = translator.registersOf(instruction);
   const flags = flagsOf(instruction) | extraFlags;
@@ -63,7 +66,7 @@ function translateBitcast(translator: Translator, cast: Instruction): void {
 function translateCompare(translator: Translator, compare: IntegerCompare | FloatCompare): void {
   const { builder } = translator;
   const { kind, predicate, left, right } = compare;
-  if (isBfloat(left)) throw unsupported("arithmetic on bfloat", builder);
+  refuseBfloat(translator, [left]);
   const uses = [translator.registerOf(left), translator.registerOf(right)];
   const result = translator.registerOf(compare);
   if (predicate === "true" || predicate === "false")

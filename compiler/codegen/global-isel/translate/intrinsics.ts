@@ -2,7 +2,9 @@ import { constantInt } from "../../../ir/constants.ts";
 import { memoryAccess } from "../../../ir/attributes.ts";
 import type { CallInstruction } from "../../../ir/instructions/calls.ts";
 import { MetadataNode, metadataNode } from "../../../ir/metadata.ts";
+import { words } from "../../../ir/table-file.ts";
 import type { Value } from "../../../ir/value.ts";
+import { identities, isFill, isTransfer, withoutCode } from "../../intrinsic-kinds.ts";
 import { MachineFlag } from "../../mir/instruction.ts";
 import { scalar } from "../../mir/low-level-type.ts";
 import { MemoryFlag, type OperandLike } from "../../mir/operands.ts";
@@ -10,11 +12,10 @@ import { typeOf } from "../../mir/registers.ts";
 import { unsupported } from "../../mir/unsupported.ts";
 import { intrinsicOperand } from "../generic-builder.ts";
 import { flagsOf } from "./flags.ts";
-import { translateOperation } from "./instructions.ts";
+import { refuseBfloat, translateOperation } from "./instructions.ts";
 import { memoryAt, pointsToConstant } from "./memory.ts";
 import type { Translator } from "./translator.ts";
 
-const words = (text: string): string[] => text.trim().split(/\s+/);
 const named = (names: string, opcodeOf: (name: string) => string): [string, string][] =>
   words(names).map((name) => [`llvm.${name}`, `G_${opcodeOf(name).toUpperCase()}`]);
 
@@ -41,16 +42,6 @@ const operations = new Map([
   ...named("stacksave stackrestore", (name) => name),
 ]);
 
-const withoutCode = new Set(
-  words("assume sideeffect donothing var.annotation experimental.noalias.scope.decl invariant.end").map(
-    (name) => `llvm.${name}`,
-  ),
-);
-const identities = new Set(
-  words(
-    "expect expect.with.probability annotation ptr.annotation launder.invariant.group strip.invariant.group",
-  ).map((name) => `llvm.${name}`),
-);
 const strictOperations = new Set(words("fadd fsub fmul fdiv frem fma sqrt ldexp"));
 
 const integerAt = (call: CallInstruction, index: number): bigint => {
@@ -63,9 +54,9 @@ function translateTransfer(translator: Translator, call: CallInstruction, name: 
   const [target, source, length] = call.args;
   if (source.kind === "undef" || source.kind === "poison") return;
   const [to, from, size] = [target, source, length].map((value) => translator.registerOf(value));
-  const isFill = name.includes("memset");
-  const sizeType = scalar(Math.min(typeOf(to).bits, isFill ? Infinity : typeOf(from).bits));
-  const opcode = isFill ? "G_MEMSET" : `G_${name.slice("llvm.".length).replace(".", "_").toUpperCase()}`;
+  const fills = isFill(call);
+  const sizeType = scalar(Math.min(typeOf(to).bits, fills ? Infinity : typeOf(from).bits));
+  const opcode = fills ? "G_MEMSET" : `G_${name.slice("llvm.".length).replace(".", "_").toUpperCase()}`;
   const transfer = builder.emit(
     opcode,
     [],
@@ -74,10 +65,10 @@ function translateTransfer(translator: Translator, call: CallInstruction, name: 
   if (opcode !== "G_MEMCPY_INLINE") transfer.add(call.tail === "tail" ? 1 : 0);
   const volatile = integerAt(call, 3) ? MemoryFlag.volatile : 0;
   const constant =
-    !isFill && length.kind === "int" && pointsToConstant(translator, source)
+    !fills && length.kind === "int" && pointsToConstant(translator, source)
       ? MemoryFlag.invariant | MemoryFlag.dereferenceable
       : 0;
-  const accesses = isFill ? [MemoryFlag.store] : [MemoryFlag.store, MemoryFlag.load | constant];
+  const accesses = fills ? [MemoryFlag.store] : [MemoryFlag.store, MemoryFlag.load | constant];
   transfer.memory = accesses.map((flags, index) =>
     memoryAt(
       call,
@@ -118,9 +109,7 @@ function translateMultiplyAdd(translator: Translator, call: CallInstruction): vo
 }
 
 function translateLifetime(translator: Translator, call: CallInstruction, name: string): void {
-  const object = translator.fn.frame.objects.find(
-    ({ alloca, type }) => alloca === call.args.at(-1) && type === "default",
-  );
+  const object = translator.stackObjects.get(call.operand(call.argumentCount - 1));
   if (object && translator.optimises)
     translator.builder.emit(
       name.endsWith("start") ? "LIFETIME_START" : "LIFETIME_END",
@@ -170,8 +159,9 @@ export function translateIntrinsic(translator: Translator, call: CallInstruction
   if (withoutCode.has(name)) return;
   if (identities.has(name))
     return void builder.copy(translator.registerOf(call), translator.registerOf(first));
+  refuseBfloat(translator, [call, ...call.args]);
   if (name.startsWith("llvm.experimental.constrained.")) return translateStrict(translator, call, name);
-  if (/^llvm\.mem(cpy|move|set)(\.inline)?$/.test(name)) return translateTransfer(translator, call, name);
+  if (isTransfer(call)) return translateTransfer(translator, call, name);
   switch (name) {
     case "llvm.fmuladd":
       return translateMultiplyAdd(translator, call);

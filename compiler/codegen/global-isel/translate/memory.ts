@@ -11,11 +11,12 @@ import type {
   Store,
 } from "../../../ir/instructions/memory.ts";
 import type { Module } from "../../../ir/module.ts";
+import { alignmentAt } from "../../../ir/sizes.ts";
 import { addressSpaceOf } from "../../../ir/types.ts";
 import type { Value } from "../../../ir/value.ts";
 import { scalar, type LowLevelType } from "../../mir/low-level-type.ts";
 import { MachineFlag } from "../../mir/instruction.ts";
-import { alignmentAt, MemoryFlag, memoryMetadataKinds, type MemoryOperand } from "../../mir/operands.ts";
+import { MemoryFlag, memoryMetadataKinds, type MemoryOperand } from "../../mir/operands.ts";
 import { typeOf } from "../../mir/registers.ts";
 import { splitValue } from "../../value-pieces.ts";
 import { addressWithin } from "./addresses.ts";
@@ -187,6 +188,7 @@ function translateAlloca(translator: Translator, alloca: Alloca): void {
   const object = translator.fn.frame.addObject(Math.max(1, elementSize * Number(count.value)), alloca.align, {
     alloca,
   });
+  translator.stackObjects.set(alloca, object);
   translator.builder.op("G_FRAME_INDEX", translator.registerOf(alloca), [{ kind: "stack", object }]);
 }
 

@@ -8,6 +8,7 @@ import type { Phi } from "../../../ir/instructions/control.ts";
 import { elementCount, isAggregate, isScalable, type Type } from "../../../ir/types.ts";
 import { isConstant, isGlobal, type Value } from "../../../ir/value.ts";
 import { UnsupportedError } from "../../../passes/pass.ts";
+import type { StackObject } from "../../mir/frame.ts";
 import type { MachineBlock, MachineFunction } from "../../mir/function.ts";
 import type { MachineInstruction } from "../../mir/instruction.ts";
 import { lowLevelTypeOf, type LowLevelType } from "../../mir/low-level-type.ts";
@@ -25,6 +26,8 @@ export class Translator {
   /** Builds arguments and constants, in a block that finally joins the first one. */
   readonly entry: GenericBuilder;
   builder: GenericBuilder;
+  /** Where each alloca of a fixed size is in the frame. */
+  readonly stackObjects = new Map<Value, StackObject>();
   private readonly registers = new Map<Value, readonly VirtualRegister[]>();
   private readonly blocks = new Map<BasicBlock, MachineBlock>();
   private readonly phis = new Map<Phi, MachineInstruction[]>();

@@ -2,10 +2,11 @@
 import { lowMask, signBit } from "../../../analysis/values/integers.ts";
 import { quietNan } from "../../../ir/float.ts";
 import { Flag } from "../../../ir/opcodes.ts";
+import { nextPowerOfTwo } from "../../../ir/sizes.ts";
 import type { Graph } from "../graph.ts";
 import type { Access, Node } from "../node.ts";
 import type { Rule, RuleTable } from "../rules.ts";
-import { f32, firstShare, intType, nextPowerOfTwo, type ValueType } from "../value-type.ts";
+import { f32, firstShare, intType, type ValueType } from "../value-type.ts";
 import { promotedType } from "./parts.ts";
 import { unsupportedNode } from "./round.ts";
 import { onLane } from "./vectors.ts";

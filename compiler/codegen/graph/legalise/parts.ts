@@ -1,8 +1,9 @@
 // The registers that hold a value whose type has none of its own.
+import { nextPowerOfTwo } from "../../../ir/sizes.ts";
 import type { Graph } from "../graph.ts";
 import type { Node } from "../node.ts";
 import type { Legality } from "../rules.ts";
-import { intType, nextPowerOfTwo, type ValueType } from "../value-type.ts";
+import { intType, type ValueType } from "../value-type.ts";
 
 /** The narrowest register that holds an integer, or past those the next power of two. */
 export function promotedType({ bits }: ValueType, target: Legality): ValueType {

@@ -1,7 +1,8 @@
 // Splits vectors into packs that registers hold, or into their lanes.
+import { nextPowerOfTwo } from "../../../ir/sizes.ts";
 import { isShift, type Graph } from "../graph.ts";
 import { isSimpleAccess, type Access, type Node } from "../node.ts";
-import { firstShare, intType, nextPowerOfTwo, noValue, type ValueType } from "../value-type.ts";
+import { firstShare, intType, noValue, type ValueType } from "../value-type.ts";
 import { packLanes, promotedType, vectorPart } from "./parts.ts";
 import { unsupportedNode, type Round } from "./round.ts";
 

@@ -3,11 +3,13 @@ import { limitsOf, magnitude, signBit } from "../../../analysis/values/integers.
 import { floatInfinity } from "../../../ir/float.ts";
 import type { CallInstruction } from "../../../ir/instructions/calls.ts";
 import { Flag } from "../../../ir/opcodes.ts";
+import { nextPowerOfTwo } from "../../../ir/sizes.ts";
 import { UnsupportedError } from "../../../passes/pass.ts";
+import { identities, isTransfer, joinerOf, withoutCode } from "../../intrinsic-kinds.ts";
 import type { Graph } from "../graph.ts";
 import { onLanes } from "../legalise/operations.ts";
 import type { Node } from "../node.ts";
-import { firstShare, i1, i32, i64, intType, nextPowerOfTwo, type ValueType } from "../value-type.ts";
+import { firstShare, i1, i32, i64, intType, type ValueType } from "../value-type.ts";
 import type { BlockBuilder } from "./block-builder.ts";
 import { translateBlockMove } from "./memory.ts";
 import { requireNativeFloats } from "./operations.ts";
@@ -158,13 +160,6 @@ const testFloatClass: Translation = ({ graph, type, args: [value, classes] }) =>
     .reduce((any, test) => graph.binary("or", any, test), graph.constant(type, 0));
 };
 
-const reductions: Readonly<Record<string, string | undefined>> = {
-  fmax: "maxnum",
-  fmin: "minnum",
-  fmaximum: "maximum",
-  fminimum: "minimum",
-};
-
 /** Joins each lane of the first half with its fellow in the second, until one is left. */
 function joinHalves(lanes: readonly Node[], join: (one: Node, other: Node) => Node): Node {
   if (lanes.length === 1) return lanes[0];
@@ -176,9 +171,9 @@ function joinHalves(lanes: readonly Node[], join: (one: Node, other: Node) => No
 }
 
 /** Only `fadd` and `fmul` have a starting value, and an order that matters. */
-const reduce: Translation = ({ graph, name, call: { flags }, args }) => {
-  const op = name.slice("vector.reduce.".length);
-  const join = (one: Node, other: Node): Node => graph.binary(reductions[op] ?? op, one, other, flags);
+const reduce: Translation = ({ graph, call, args }) => {
+  const { flags } = call;
+  const join = (one: Node, other: Node): Node => graph.binary(joinerOf(call)!, one, other, flags);
   const lanes = graph.lanes(args.at(-1)!);
   if (args.length === 1) return joinHalves(lanes, join);
   return flags & Flag.reassoc ? join(args[0], joinHalves(lanes, join)) : lanes.reduce(join, args[0]);
@@ -234,18 +229,11 @@ const table: Readonly<Record<string, Translation>> = {
       graph.lanes(whole).toSpliced(Number(start.constant), part.type.lanes, ...graph.lanes(part)),
     ),
   "vector.reverse": ({ graph, type, args }) => graph.build(type, graph.lanes(args[0]).reverse()),
-  ["add mul and or xor smin smax umin umax fadd fmul fmax fmin fmaximum fminimum".replaceAll(
-    /\w+/g,
-    "vector.reduce.$&",
-  )]: reduce,
-  "expect expect.with.probability launder.invariant.group strip.invariant.group ssa.copy annotation ptr.annotation":
-    ({ args }) => args[0],
+
   "arithmetic.fence": sameOperation("freeze"),
   "is.constant": ({ graph, args }) => graph.constant(i1, Number(args[0].op === "constant")),
   objectsize: ({ graph, type, args }) => graph.constant(type, args[1].is(1n) ? 0 : -1),
   "invariant.start": ({ graph, type }) => graph.undef(type),
-  "memcpy memcpy.inline memmove memset memset.inline": ({ call, builder }) =>
-    translateBlockMove(call, builder),
 };
 
 const translations = new Map<string, Translation>(
@@ -254,8 +242,8 @@ const translations = new Map<string, Translation>(
   ),
 );
 
-const withoutCode =
-  /^llvm\.(assume|lifetime\.|invariant\.end|donothing|sideeffect|var\.annotation|dbg\.|prefetch|fake\.use|experimental\.noalias\.scope\.decl|pseudoprobe)/;
+/** The graph has no place for these marks and hints. */
+const dropped = /^llvm\.(lifetime\.|dbg\.|prefetch|fake\.use)/;
 
 /** The call's pieces, or undefined if the intrinsic is none of these. */
 export function translateIntrinsic(
@@ -263,8 +251,10 @@ export function translateIntrinsic(
   intrinsic: string,
   builder: BlockBuilder,
 ): Node[] | undefined {
-  if (withoutCode.test(intrinsic)) return [];
-  const translation = translations.get(intrinsic);
+  if (withoutCode.has(intrinsic) || dropped.test(intrinsic)) return [];
+  if (identities.has(intrinsic)) return builder.piecesOf(call.operand(0));
+  if (isTransfer(call)) return translateBlockMove(call, builder);
+  const translation = joinerOf(call) ? reduce : translations.get(intrinsic);
   if (!translation) return undefined;
   requireNativeFloats(call);
   const args = call.args.map((argument) => builder.nodeOf(argument));

@@ -5,6 +5,7 @@ import type { CallInstruction } from "../../../ir/instructions/calls.ts";
 import type { Load, Store } from "../../../ir/instructions/memory.ts";
 import { addressSpaceOf, type Type } from "../../../ir/types.ts";
 import { UnsupportedError } from "../../../passes/pass.ts";
+import { isFill } from "../../intrinsic-kinds.ts";
 import { splitValue } from "../../value-pieces.ts";
 import { isSimpleAccess, type Access, type Node } from "../node.ts";
 import { intType, noValue, type ValueType } from "../value-type.ts";
@@ -86,8 +87,8 @@ export function translateBlockMove(call: CallInstruction, builder: BlockBuilder)
       volatile: volatile.is(1n),
     };
   };
-  const isFill = call.intrinsic!.startsWith("llvm.memset");
-  const [to, from] = [accessTo(0), accessTo(isFill ? 0 : 1)];
+  const fills = isFill(call);
+  const [to, from] = [accessTo(0), accessTo(fills ? 0 : 1)];
   const words = wordsOf(
     Number(size.constant),
     Math.min(to.align, from.align),
@@ -96,7 +97,7 @@ export function translateBlockMove(call: CallInstruction, builder: BlockBuilder)
 
   builder.write();
   const values = words.map(([type, offset]) =>
-    isFill
+    fills
       ? graph.binary("mul", graph.cast("zext", source, type), lowMask(type.bits) / 0xffn)
       : graph.load(
           type,

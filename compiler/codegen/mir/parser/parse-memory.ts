@@ -1,14 +1,9 @@
 import type { MetadataNode } from "../../../ir/metadata.ts";
 import { atomicOrderings, type AtomicOrdering } from "../../../ir/opcodes.ts";
 import { parseTypedConstant } from "../../../ir/parser/parse-value.ts";
+import { alignmentAt, nextPowerOfTwo } from "../../../ir/sizes.ts";
 import { scalar, type LowLevelType } from "../low-level-type.ts";
-import {
-  alignmentAt,
-  MemoryFlag,
-  memoryMetadataKinds,
-  type MemoryBase,
-  type MemoryOperand,
-} from "../operands.ts";
+import { MemoryFlag, memoryMetadataKinds, type MemoryBase, type MemoryOperand } from "../operands.ts";
 import type { Cursor } from "./cursor.ts";
 import { parseLowLevelType } from "./parse-operand.ts";
 import type { Scope } from "./scope.ts";
@@ -109,7 +104,7 @@ export function parseMemoryOperand(cursor: Cursor, scope: Scope): MemoryOperand 
   if (cursor.word && cursor.word !== preposition) cursor.fail(`expected '${preposition}'`);
   const base = cursor.acceptWord(preposition) ? parseBase(cursor, scope) : undefined;
   const offset = Number(cursor.offset());
-  let baseAlign = type ? 2 ** Math.ceil(Math.log2(type.bytes || 1)) : 1;
+  let baseAlign = nextPowerOfTwo(type?.bytes ?? 1);
   let addressSpace = addressSpaceOf(base, scope);
   const metadata: [string, MetadataNode][] = [];
   while (cursor.accept(",")) {

@@ -24,6 +24,7 @@ export class Scope {
   readonly stack = new Map<number, StackObject>();
   readonly fixedStack = new Map<number, StackObject>();
   private numberedValues: Value[] | undefined;
+  private numberedGlobals: GlobalValue[] | undefined;
   private irParser: Parser | undefined;
 
   constructor(fn: MachineFunction, source: Source) {
@@ -106,7 +107,7 @@ export class Scope {
     const isNumbered = cursor.atNumber;
     const name = cursor.name();
     const global = isNumbered
-      ? this.module.globals.filter((other) => other.name === "")[Number(name)]
+      ? (this.numberedGlobals ??= this.module.globals.filter((other) => other.name === ""))[Number(name)]
       : this.module.getGlobal(name);
     return global ?? cursor.fail(`use of undefined global value '@${name}'`, start);
   }

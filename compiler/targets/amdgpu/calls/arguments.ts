@@ -4,11 +4,12 @@ import type { GenericBuilder, Result } from "../../../codegen/global-isel/generi
 import type { Translator } from "../../../codegen/global-isel/translate/translator.ts";
 import type { MachineFunction } from "../../../codegen/mir/function.ts";
 import { s64 } from "../../../codegen/mir/low-level-type.ts";
-import { alignmentAt, MemoryFlag } from "../../../codegen/mir/operands.ts";
+import { MemoryFlag } from "../../../codegen/mir/operands.ts";
 import { typeOf, type VirtualRegister } from "../../../codegen/mir/registers.ts";
 import { splitValue } from "../../../codegen/value-pieces.ts";
 
 import type { Argument } from "../../../ir/function.ts";
+import { alignmentAt } from "../../../ir/sizes.ts";
 import { UnsupportedError } from "../../../passes/pass.ts";
 import { infoOf } from "../machine/function-info.ts";
 import { isEntryPoint, isGraphics, isKernel } from "../function-kinds.ts";

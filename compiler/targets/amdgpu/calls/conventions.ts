@@ -4,12 +4,12 @@ import { s1, s16, s32, vector } from "../../../codegen/mir/low-level-type.ts";
 import { typeOf } from "../../../codegen/mir/registers.ts";
 import { scalarBits, scalarType } from "../../../ir/types.ts";
 import { isChain, isShader } from "../function-kinds.ts";
-import { tuple, type GpuRegister, type RegisterFile } from "../machine/registers.ts";
+import { tuple, type GpuRegister, type FileName } from "../machine/registers.ts";
 import type { Subtarget } from "../subtarget.ts";
 
 const ranges = new Map<string, GpuRegister[]>();
 
-function range(file: RegisterFile, first: number, last: number): GpuRegister[] {
+function range(file: FileName, first: number, last: number): GpuRegister[] {
   const key = `${file}${first}-${last}`;
   if (!ranges.has(key))
     ranges.set(

@@ -9,12 +9,13 @@ import { addressWithin } from "../../../codegen/global-isel/translate/addresses.
 import type { Translator } from "../../../codegen/global-isel/translate/translator.ts";
 import type { MachineFunction } from "../../../codegen/mir/function.ts";
 import { scalar } from "../../../codegen/mir/low-level-type.ts";
-import { alignmentAt, MemoryFlag, type MemoryBase } from "../../../codegen/mir/operands.ts";
+import { MemoryFlag, type MemoryBase } from "../../../codegen/mir/operands.ts";
 import { typeOf, VirtualRegister } from "../../../codegen/mir/registers.ts";
 import { unsupported } from "../../../codegen/mir/unsupported.ts";
 import { splitValue } from "../../../codegen/value-pieces.ts";
 import type { AttributeSet } from "../../../ir/attributes.ts";
 import { alignTo } from "../../../ir/data-layout.ts";
+import { alignmentAt } from "../../../ir/sizes.ts";
 import type { Type } from "../../../ir/types.ts";
 import type { Value } from "../../../ir/value.ts";
 import { isEntryPoint, isKernel, isShader } from "../function-kinds.ts";

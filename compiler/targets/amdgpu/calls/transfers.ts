@@ -5,13 +5,13 @@ import { intrinsicOperand, type GenericBuilder } from "../../../codegen/global-i
 import type { MachineInstruction } from "../../../codegen/mir/instruction.ts";
 import { pointer, s32, scalar, type LowLevelType } from "../../../codegen/mir/low-level-type.ts";
 import {
-  alignmentAt,
   implicitUse,
   MemoryFlag,
   type MemoryBase,
   type MemoryOperand,
 } from "../../../codegen/mir/operands.ts";
 import { typeOf, type PhysicalRegister, type VirtualRegister } from "../../../codegen/mir/registers.ts";
+import { alignmentAt } from "../../../ir/sizes.ts";
 import type { Value } from "../../../ir/value.ts";
 import { infoOf } from "../machine/function-info.ts";
 import { physical } from "../machine/registers.ts";

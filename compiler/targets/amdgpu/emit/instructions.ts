@@ -1,4 +1,5 @@
 // The assembly text of one instruction.
+import { substituteOperands } from "../../../codegen/assembly-template.ts";
 import { operandGroups } from "../../../codegen/mir/inline-assembly.ts";
 import type { MachineInstruction } from "../../../codegen/mir/instruction.ts";
 import { unsupported } from "../../../codegen/mir/unsupported.ts";
@@ -112,19 +113,17 @@ function vectorText({ instruction, mnemonic, values, options }: Parts): string {
 
 function inlineAssemblyText(instruction: MachineInstruction): string {
   const operands = [...operandGroups(instruction).keys()].map((index) => instruction.operands[index + 1]);
-  const text = instruction
-    .operand(0, "symbol")
-    .name.replace(
-      /\$(?:(\$)|(\d+)|\{(\d+)(?::(\w*))?\}|.?)/g,
-      (whole, dollar?: string, bare?: string, braced?: string, modifier?: string) => {
-        const operand = operands.at(Number(bare ?? braced ?? Infinity));
-        if (dollar) return "$";
-        if (operand?.kind === "immediate" && (!modifier || modifier === "n"))
-          return String(modifier ? -operand.value : operand.value);
-        if (operand?.kind === "register" && !modifier) return registerName(operand.register);
-        throw unsupported(`'${whole}' in inline assembly`, instruction);
-      },
-    );
+  const text = substituteOperands(
+    instruction.operand(0, "symbol").name,
+    "$",
+    ({ written, number, modifier }) => {
+      const operand = number === undefined ? undefined : operands.at(number);
+      if (operand?.kind === "immediate" && (!modifier || modifier === "n"))
+        return String(modifier ? -operand.value : operand.value);
+      if (operand?.kind === "register" && !modifier) return registerName(operand.register);
+      throw unsupported(`'${written}' in inline assembly`, instruction);
+    },
+  );
   return [";;#ASMSTART", ...text.split("\n"), ";;#ASMEND"].join("\n\t");
 }
 

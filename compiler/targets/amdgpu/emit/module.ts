@@ -1,6 +1,7 @@
 // Writes a module as assembly for gfx90a.
 import type { ByteString } from "../../../../support/bytes.ts";
 import type { Compilation } from "../../../codegen/backend.ts";
+import { nameUnnamedGlobals } from "../../../codegen/globals.ts";
 import type { MachineBlock, MachineFunction } from "../../../codegen/mir/function.ts";
 import type { MachineInstruction } from "../../../codegen/mir/instruction.ts";
 import { unsupported } from "../../../codegen/mir/unsupported.ts";
@@ -64,6 +65,7 @@ export function emitModule(compilation: Compilation): ByteString {
   const isHsa = target.triple.system === "amdhsa";
   const version = codeObjectVersion(module);
   if (isHsa && version < 5) throw new UnsupportedError(`assembly for code object version ${version}`);
+  nameUnnamedGlobals(module);
   const counter = new ResourceCounter(machineFunctions);
   const kernels: Kernel[] = [];
   let text = isHsa

@@ -1,3 +1,4 @@
+import { offsetSuffix } from "../../../codegen/globals.ts";
 import type { MachineBlock } from "../../../codegen/mir/function.ts";
 import type { Operand } from "../../../codegen/mir/operands.ts";
 import type { Register } from "../../../codegen/mir/registers.ts";
@@ -16,16 +17,10 @@ export function registerName(register: Register): string {
 }
 
 export function symbolName(global: GlobalValue): string {
-  const own =
-    global.name || `__unnamed_${global.parent.globals.filter(({ name }) => !name).indexOf(global) + 1}`;
-  const name = (global.linkage === "private" ? ".L" : "") + own;
+  const name = (global.linkage === "private" ? ".L" : "") + global.name;
   return /^[A-Za-z_.$][\w.$]*$/.test(name)
     ? name
     : `"${name.replace(/["\\]/g, "\\$&").replaceAll("\n", "\\n")}"`;
-}
-
-export function offsetText(offset: bigint): string {
-  return offset === 0n ? "" : `${offset > 0n ? "+" : ""}${offset}`;
 }
 
 const relocations: Readonly<Record<string, string | undefined>> = {
@@ -46,5 +41,5 @@ export function operandText(operand: Operand, bits: number, labelOf: Labeller): 
     return inlineConstant(operand.value, bits) ?? `0x${BigInt.asUintN(bits, operand.value).toString(16)}`;
   const relocation = operand.kind === "global" && relocations[operand.targetFlags ?? ""];
   if (!relocation) throw new UnsupportedError(`an operand of the kind '${operand.kind}' in assembly`);
-  return symbolName(operand.global) + relocation + offsetText(operand.offset);
+  return symbolName(operand.global) + relocation + offsetSuffix(operand.offset);
 }

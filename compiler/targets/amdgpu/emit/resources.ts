@@ -1,4 +1,5 @@
 // What a kernel needs of the hardware, together with all that it may call.
+import { depthFirstSearch } from "../../../analysis/graph.ts";
 import type { MachineFunction } from "../../../codegen/mir/function.ts";
 import { Trait } from "../../../codegen/mir/machine.ts";
 import type { IrFunction } from "../../../ir/function.ts";
@@ -14,69 +15,64 @@ export interface Resources {
   readonly hasDynamicStack: boolean;
 }
 
-/** What is set aside for a stack whose size cannot be known. */
-const assumedStackSize = 16384;
+/** What a call may need whose callee is not known, or is still being counted. */
+const assumed = { sgprs: 102, vgprs: 128, stackSize: 16384 } as const;
 
-function registerCount(fn: MachineFunction, file: string): number {
-  let count = 0;
+function ownResources(fn: MachineFunction): Resources {
+  const counts = { sgpr: 0, vgpr: 0 };
   for (const { registerOperands } of fn.instructions) {
-    for (const used of registerOperands.map(({ register }) => physical(register)))
-      if (used.file === file) count = Math.max(count, used.index + used.count);
+    for (const { register } of registerOperands) {
+      const { file, index, count } = physical(register);
+      if (file === "sgpr" || file === "vgpr") counts[file] = Math.max(counts[file], index + count);
+    }
   }
-  return count;
+  return { sgprs: counts.sgpr, vgprs: counts.vgpr, stackSize: 0, hasDynamicStack: false };
 }
 
-const largest = (all: readonly Resources[]): Resources => ({
-  sgprs: Math.max(0, ...all.map(({ sgprs }) => sgprs)),
-  vgprs: Math.max(0, ...all.map(({ vgprs }) => vgprs)),
-  stackSize: Math.max(0, ...all.map(({ stackSize }) => stackSize)),
-  hasDynamicStack: all.some(({ hasDynamicStack }) => hasDynamicStack),
+const larger = (one: Resources, other: Resources): Resources => ({
+  sgprs: Math.max(one.sgprs, other.sgprs),
+  vgprs: Math.max(one.vgprs, other.vgprs),
+  stackSize: Math.max(one.stackSize, other.stackSize),
+  hasDynamicStack: one.hasDynamicStack || other.hasDynamicStack,
 });
 
 export class ResourceCounter {
   private readonly functions: ReadonlyMap<IrFunction, MachineFunction>;
-  private readonly counted = new Map<MachineFunction, Resources>();
-  private readonly active = new Set<MachineFunction>();
+  private readonly counted = new Map<MachineFunction | undefined, Resources>();
+  private readonly entered = new Set<MachineFunction>();
+  /** The most vector registers that a function of this module which can be called may use. */
+  private readonly calleeLimit: number;
 
   constructor(functions: ReadonlyMap<IrFunction, MachineFunction>) {
     this.functions = functions;
-  }
-
-  /** Any function that a call can reach has at most these, or else the default limit of registers. */
-  private ofUnknown(caller: MachineFunction): Resources {
-    const limits = [...this.functions.keys()]
+    this.calleeLimit = [...functions.keys()]
       .filter((fn) => !isEntryPoint(fn.callingConvention))
-      .map(maxVectorRegisters);
-    return {
-      sgprs: 102,
-      vgprs: Math.max(Math.min(128, maxVectorRegisters(caller.ir)), ...limits),
-      stackSize: assumedStackSize,
-      hasDynamicStack: true,
-    };
+      .reduce((most, fn) => Math.max(most, maxVectorRegisters(fn)), 0);
   }
 
-  of(fn: MachineFunction): Resources {
-    const known = this.counted.get(fn);
-    if (known) return known;
-    this.active.add(fn);
-    const callees = fn.instructions
+  /** One that is not known is undefined. */
+  private calleesOf(fn: MachineFunction): (MachineFunction | undefined)[] {
+    return fn.instructions
       .filter((instruction) => fn.has(instruction, Trait.call))
       .map((call) => {
         const global = call.operands.find((operand) => operand.kind === "global")?.global;
-        const callee =
-          global?.kind === "function" && !global.isInterposable ? this.functions.get(global) : undefined;
-        return callee && !this.active.has(callee) ? this.of(callee) : this.ofUnknown(fn);
+        return global?.kind === "function" && !global.isInterposable ? this.functions.get(global) : undefined;
       });
-    this.active.delete(fn);
-    const own = {
-      sgprs: registerCount(fn, "sgpr"),
-      vgprs: registerCount(fn, "vgpr"),
-      stackSize: 0,
-      hasDynamicStack: false,
-    };
-    const all = largest([own, ...callees]);
-    const resources = { ...all, stackSize: all.stackSize + fn.frame.stackSize };
-    this.counted.set(fn, resources);
-    return resources;
+  }
+
+  private count(fn: MachineFunction): void {
+    const vgprs = Math.max(Math.min(assumed.vgprs, maxVectorRegisters(fn.ir)), this.calleeLimit);
+    const unknown = { ...assumed, vgprs, hasDynamicStack: true };
+    const all = this.calleesOf(fn)
+      .map((callee) => this.counted.get(callee) ?? unknown)
+      .reduce(larger, ownResources(fn));
+    this.counted.set(fn, { ...all, stackSize: all.stackSize + fn.frame.stackSize });
+  }
+
+  of(kernel: MachineFunction): Resources {
+    const known = (fn: MachineFunction): MachineFunction[] =>
+      this.calleesOf(fn).filter((callee) => callee !== undefined);
+    depthFirstSearch(kernel, known, { leave: (fn) => this.count(fn) }, this.entered);
+    return this.counted.get(kernel)!;
   }
 }

@@ -1,11 +1,12 @@
 import { stripConstantOffsets } from "../../../analysis/pointers.ts";
-import { elementAt, isNullValue, isUndefOrPoison, type Constant } from "../../../ir/constants.ts";
+import { forEachScalar, offsetSuffix } from "../../../codegen/globals.ts";
+import type { Constant } from "../../../ir/constants.ts";
 import type { GlobalValue, GlobalVariable } from "../../../ir/globals.ts";
-import { addressSpaceOf, elementCount, isAggregate } from "../../../ir/types.ts";
+import { addressSpaceOf } from "../../../ir/types.ts";
 import { isGlobal, type Value } from "../../../ir/value.ts";
 import { UnsupportedError } from "../../../passes/pass.ts";
 import { AddressSpace } from "../subtarget.ts";
-import { indent, offsetText, symbolName } from "./operands.ts";
+import { indent, symbolName } from "./operands.ts";
 
 export function linkageLines(global: GlobalValue): string[] {
   const name = symbolName(global);
@@ -24,7 +25,8 @@ export function addressText(value: Value, owner: GlobalValue): string {
       ? stripConstantOffsets(value, owner.parent.dataLayout)
       : { base: value, offset: 0n };
   if (base.kind === "int") return String(base.value + offset);
-  if (isGlobal(base) && wideSpaces.includes(base.addressSpace)) return symbolName(base) + offsetText(offset);
+  if (isGlobal(base) && wideSpaces.includes(base.addressSpace))
+    return symbolName(base) + offsetSuffix(offset);
   const isSameAddress =
     base.kind === "expression" &&
     ["addrspacecast", "ptrtoint", "inttoptr"].includes(base.opcode) &&
@@ -32,7 +34,7 @@ export function addressText(value: Value, owner: GlobalValue): string {
       ({ type }) => type.kind !== "pointer" || wideSpaces.includes(addressSpaceOf(type)),
     );
   if (!isSameAddress) throw new UnsupportedError("this constant expression in an initializer", owner);
-  return addressText(base.operand(0), owner) + offsetText(offset);
+  return addressText(base.operand(0), owner) + offsetSuffix(offset);
 }
 
 const directives: Readonly<Record<number, string | undefined>> = {
@@ -42,35 +44,30 @@ const directives: Readonly<Record<number, string | undefined>> = {
   8: ".quad",
 };
 
-/** Fills `size` bytes, of which the constant is the start. */
-function dataLines(constant: Constant, size: number, owner: GlobalVariable): string[] {
-  const { type } = constant;
+function scalarLine(scalar: Constant, size: number, owner: GlobalVariable): string {
+  if (scalar.kind !== "int" && scalar.kind !== "float")
+    return `${directives[size]}\t${addressText(scalar, owner)}`;
+  const bits = scalar.kind === "int" ? scalar.value : scalar.bits;
+  if (directives[size]) return `${directives[size]}\t${bits}`;
+  return `.byte\t${Array.from({ length: size }, (_, index) => (bits >> BigInt(8 * index)) & 0xffn).join()}`;
+}
+
+function dataLines(initializer: Constant, size: number, owner: GlobalVariable): string[] {
   const layout = owner.parent.dataLayout;
-  const zeros = (count: number): string[] => (count > 0 ? [`.zero\t${count}`] : []);
-  if (isNullValue(constant) || isUndefOrPoison(constant)) return zeros(size);
-  if (isAggregate(type) || type.kind === "vector") {
-    if (type.kind === "vector" && layout.sizeInBits(type.element) !== 8 * layout.allocSize(type.element))
-      throw new UnsupportedError("a vector of such elements in an initializer", owner);
-    const offsetOf = (index: number): number =>
-      index === elementCount(type)
-        ? size
-        : type.kind === "struct"
-          ? layout.structLayout(type).offsets[index]
-          : index * layout.allocSize(type.element);
-    return Array.from({ length: elementCount(type) }, (_, index) =>
-      dataLines(elementAt(constant, index)!, offsetOf(index + 1) - offsetOf(index), owner),
-    ).flat();
-  }
-  const own = layout.storeSize(type);
-  const bits =
-    constant.kind === "int" ? constant.value : constant.kind === "float" ? constant.bits : undefined;
-  const bytes = (value: bigint): string =>
-    Array.from({ length: own }, (_, index) => (value >> BigInt(8 * index)) & 0xffn).join();
-  const text =
-    bits === undefined || directives[own]
-      ? `${directives[own]}\t${bits ?? addressText(constant, owner)}`
-      : `.byte\t${bytes(bits)}`;
-  return [text, ...zeros(size - own)];
+  const lines: string[] = [];
+  let end = 0;
+  const skipTo = (offset: number): void => {
+    if (offset < end || !Number.isInteger(offset))
+      throw new UnsupportedError("a vector whose lanes are not whole bytes, in an initializer", owner);
+    if (offset > end) lines.push(`.zero\t${offset - end}`);
+  };
+  forEachScalar(initializer, layout, (scalar, bit) => {
+    skipTo(bit / 8);
+    lines.push(scalarLine(scalar, layout.storeSize(scalar.type), owner));
+    end = bit / 8 + layout.storeSize(scalar.type);
+  });
+  skipTo(size);
+  return lines;
 }
 
 export function variableText(variable: GlobalVariable): string {

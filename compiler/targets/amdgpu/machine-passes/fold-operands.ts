@@ -1,5 +1,6 @@
 // Reads operands from where their copies came from, and puts constants into the instructions that can hold them.
 import { eraseDeadCode } from "../../../codegen/machine-passes/dead-code.ts";
+import { localiseConstants } from "../../../codegen/machine-passes/localise-constants.ts";
 import { MachineBuilder } from "../../../codegen/mir/builder.ts";
 import type { MachineFunction } from "../../../codegen/mir/function.ts";
 import type { MachineInstruction } from "../../../codegen/mir/instruction.ts";
@@ -165,9 +166,12 @@ function copiesDescriptorBack({ opcode, operands: [target, source], parent }: Ma
   return definition?.opcode === "COPY" && definition.register(1) === scratchRSrcReg;
 }
 
+const isConstant = ({ opcode, operands }: MachineInstruction): boolean =>
+  opcode === "IMPLICIT_DEF" || (moves.has(opcode) && operands[1].kind === "immediate");
+
 export function foldOperands(fn: MachineFunction): void {
   const builder = new MachineBuilder(fn.entry);
-  for (const instruction of fn.reversePostOrder.flatMap((block) => [...block.instructions])) {
+  for (const instruction of fn.reachableInstructions) {
     const value = constantResult(instruction);
     const result = value === undefined ? undefined : instruction.register(0);
     if (result && wordsOf(result) <= 2) {
@@ -184,5 +188,7 @@ export function foldOperands(fn: MachineFunction): void {
     )
       foldInto(instruction);
   }
+  localiseConstants(fn, isConstant);
   eraseDeadCode(fn, scc);
+  fn.renumberRegisters();
 }

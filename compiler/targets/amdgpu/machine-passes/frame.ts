@@ -1,10 +1,11 @@
 // Lays out the stack frame, sets it up and takes it down, and replaces references to its objects with offsets.
 // Each lane has a stack of its own. The stack and frame pointers count the bytes of all the lanes together.
+import { recomputeLiveIns } from "../../../codegen/machine-passes/live-ranges.ts";
 import { MachineBuilder } from "../../../codegen/mir/builder.ts";
 import type { StackObject } from "../../../codegen/mir/frame.ts";
-import type { MachineFunction } from "../../../codegen/mir/function.ts";
+import type { MachineBlock, MachineFunction } from "../../../codegen/mir/function.ts";
 import { MachineFlag, type MachineInstruction } from "../../../codegen/mir/instruction.ts";
-import { recomputeLiveIns, unitsLiveBefore } from "../../../codegen/mir/liveness.ts";
+import { unitsLiveBefore, withLiveUnits } from "../../../codegen/mir/liveness.ts";
 import type { OperandLike } from "../../../codegen/mir/operands.ts";
 import { unsupported } from "../../../codegen/mir/unsupported.ts";
 import { alignTo } from "../../../ir/data-layout.ts";
@@ -38,6 +39,8 @@ class FrameLowering {
   /** What offsets count from. A kernel's frame is at the bottom of the stack. */
   private readonly base: GpuRegister | 0;
   private readonly saved = new Map<GpuRegister, StackObject>();
+  /** The units that are live before the instruction whose stack object is being resolved. */
+  private live: ReadonlySet<number> | undefined = undefined;
 
   constructor(fn: MachineFunction) {
     this.fn = fn;
@@ -80,7 +83,7 @@ class FrameLowering {
   /** A vector register that holds nothing here, and that the function need not preserve. */
   private spareRegister(): GpuRegister {
     const { fn, next } = this.builder;
-    const live = unitsLiveBefore(next!);
+    const live = this.live ?? unitsLiveBefore(next!);
     for (let index = 0; index < maxVectorRegisters(fn.ir); index++) {
       const candidate = vgpr(index);
       const isUsable = this.isKernel || !isCalleeSaved(candidate) || this.saved.has(candidate);
@@ -190,14 +193,22 @@ class FrameLowering {
     this.transferSaved("BUFFER_LOAD_DWORD", true);
   }
 
+  private resolveObjects(block: MachineBlock): void {
+    for (const [instruction, live] of withLiveUnits(block)) {
+      const reference = instruction.operands.find((operand) => operand.kind === "stack");
+      this.live = live;
+      if (reference) this.resolve(instruction, reference.object);
+    }
+    this.live = undefined;
+  }
+
   run(): void {
     const { fn } = this;
     this.layOut();
-    for (const instruction of fn.instructions) {
-      const reference = instruction.operands.find((operand) => operand.kind === "stack");
-      if (reference) this.resolve(instruction, reference.object);
-      else if (instruction.opcode.startsWith("ADJCALLSTACK")) instruction.remove();
-    }
+    for (const instruction of fn.instructions)
+      if (instruction.opcode.startsWith("ADJCALLSTACK")) instruction.remove();
+    if (fn.frame.objects.length + fn.frame.fixedObjects.length > 0)
+      for (const block of fn.blocks) this.resolveObjects(block);
     if (this.isKernel) this.startKernel();
     else {
       this.startFunction();

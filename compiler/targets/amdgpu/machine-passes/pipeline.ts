@@ -1,9 +1,10 @@
 // The passes that follow the IR translator, in order.
 import { combine } from "../../../codegen/global-isel/combiner.ts";
 import { allocate } from "../../../codegen/machine-passes/allocator.ts";
+import { orderBlocks } from "../../../codegen/machine-passes/block-order.ts";
 import { eliminatePhis, lowerTwoAddress } from "../../../codegen/machine-passes/leave-ssa.ts";
+import { recomputeLiveIns } from "../../../codegen/machine-passes/live-ranges.ts";
 import type { MachineFunction } from "../../../codegen/mir/function.ts";
-import { recomputeLiveIns } from "../../../codegen/mir/liveness.ts";
 import { UnsupportedError } from "../../../passes/pass.ts";
 import { isGraphics } from "../function-kinds.ts";
 import { isVector } from "../machine/classes.ts";
@@ -92,6 +93,7 @@ export const machinePasses: readonly MachinePass[] = [
   ),
   ...restricted(isGfx90a, [
     { name: "si-fold-operands", run: foldOperands },
+    { name: "block-placement", run: (fn) => orderBlocks(fn, "S_BRANCH") },
     { name: "si-lower-control-flow", run: lowerControlFlow },
     { name: "phi-node-elimination", run: leavePhis },
     { name: "twoaddressinstruction", run: lowerTwoAddress },

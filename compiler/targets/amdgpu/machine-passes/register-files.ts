@@ -1,5 +1,5 @@
 // The scalar and the vector registers, as the allocator sees them.
-import type { RegisterFile } from "../../../codegen/machine-passes/allocator.ts";
+import type { RegisterFile } from "../../../codegen/machine-passes/register-file.ts";
 import type { MachineFunction } from "../../../codegen/mir/function.ts";
 import { s32 } from "../../../codegen/mir/low-level-type.ts";
 import { MemoryFlag } from "../../../codegen/mir/operands.ts";

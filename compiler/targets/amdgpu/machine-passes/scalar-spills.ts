@@ -14,14 +14,12 @@ import { partsOf, physical, sgpr, vgpr, type GpuRegister } from "../machine/regi
 
 /** The 32-bit registers that the function writes. */
 export function writtenRegisters(fn: MachineFunction): Set<GpuRegister> {
-  const written = fn.instructions.flatMap(({ registerOperands }) =>
-    registerOperands.filter(({ isDef, register }) => isDef && register.kind === "physical"),
-  );
-  return new Set(
-    written
-      .map(({ register }) => physical(register))
-      .flatMap((whole) => (whole.file === "special" ? [] : partsOf(whole))),
-  );
+  const written = new Set<GpuRegister>();
+  for (const { registerOperands } of fn.instructions) {
+    for (const { isDef, register } of registerOperands)
+      if (isDef && register.kind === "physical") written.add(physical(register));
+  }
+  return new Set([...written].flatMap((whole) => (whole.file === "special" ? [] : partsOf(whole))));
 }
 
 export function returnsOf(fn: MachineFunction): MachineInstruction[] {

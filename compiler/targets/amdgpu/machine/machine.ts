@@ -6,7 +6,6 @@ import { noRegister, overlap, type PhysicalRegister } from "../../../codegen/mir
 import type { IrFunction } from "../../../ir/function.ts";
 import { maxVectorRegisters } from "../function-kinds.ts";
 import { AddressSpace, subtargetOf } from "../subtarget.ts";
-import { findRow, words } from "../tables.ts";
 import { parseDelay, printDelay } from "./delay-mnemonics.ts";
 import { GpuFunctionInfo, infoOf } from "./function-info.ts";
 import { findOpcode, opcodeNamed } from "./opcodes.ts";
@@ -20,6 +19,7 @@ import {
   register,
   vcc,
 } from "./registers.ts";
+import { listIn, tables } from "./tables.ts";
 
 const vocabularies = new Map<Vocabulary, Set<string>>([
   ["bank", new Set(["sgpr", "vgpr", "agpr", "vcc"])],
@@ -27,8 +27,7 @@ const vocabularies = new Map<Vocabulary, Set<string>>([
 ]);
 
 function knows(vocabulary: Vocabulary, name: string): boolean {
-  if (!vocabularies.has(vocabulary))
-    vocabularies.set(vocabulary, new Set(words(findRow("names", vocabulary)?.[0] ?? "")));
+  if (!vocabularies.has(vocabulary)) vocabularies.set(vocabulary, new Set(listIn(tables.names, vocabulary)));
   return vocabularies.get(vocabulary)?.has(name) === true;
 }
 

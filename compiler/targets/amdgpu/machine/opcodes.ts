@@ -3,8 +3,9 @@
 // An operand is `r:CLASS` (a register), `s:CLASS` (a register or a constant), `t:INDEX` (generic), `i` (an
 // immediate), `m` (modifiers of the next source) or `?`, then `=N` if it is tied and `&` if it is an early clobber.
 import { Trait, type OpcodeDescription, type OperandDescription } from "../../../codegen/mir/machine.ts";
-import { findRow, tableLines, words } from "../tables.ts";
+import { words } from "../../../ir/table-file.ts";
 import { findClass, register } from "./registers.ts";
+import { tables } from "./tables.ts";
 
 /** The units and encodings that an instruction belongs to. */
 export const Format = {
@@ -53,9 +54,9 @@ let shapes: string[] | undefined;
 const opcodes = new Map<string, GpuOpcode | undefined>();
 
 function readOpcode(name: string): GpuOpcode | undefined {
-  const row = findRow("opcodes", name);
+  const row = tables.opcodes.rowsOf(name).at(0);
   if (!row) return undefined;
-  shapes ??= tableLines("opcode-shapes");
+  shapes ??= tables.opcodeShapes.lines();
   const [traits, format, defCount, operands, defs, uses] = shapes[Number(row[0])].split("\t");
   return {
     traits: Number(traits) | (/^G_(AMDGPU|SI)_/.test(name) ? Trait.targetGeneric : 0),

@@ -1,15 +1,17 @@
 // AMDGPU's registers. The numbered ones follow a rule. registers.tsv has the others, each with its units.
 // register-classes.tsv: name, bits, whether allocatable, and members as names or `file:first:last:step`.
 import type { PhysicalRegister, Register, RegisterClass } from "../../../codegen/mir/registers.ts";
-import { findRow, tableLines, words } from "../tables.ts";
+import { words } from "../../../ir/table-file.ts";
+import { listIn, tables } from "./tables.ts";
 
 const fileSizes = { agpr: 256, sgpr: 106, ttmp: 16, vgpr: 1024 } as const;
 const firstUnits = { agpr: 0, sgpr: 512, ttmp: 724, vgpr: 756, special: 2804 } as const;
 
-export type RegisterFile = keyof typeof fileSizes;
+export type FileName = keyof typeof fileSizes;
+const fileNames = Object.keys(fileSizes) as FileName[];
 
 export interface GpuRegister extends PhysicalRegister {
-  readonly file: RegisterFile | "special";
+  readonly file: FileName | "special";
   /** The number of its first 32-bit register, within its file. */
   readonly index: number;
   /** How many 32-bit registers it covers. */
@@ -19,11 +21,12 @@ export interface GpuRegister extends PhysicalRegister {
 export interface GpuRegisterClass extends RegisterClass {
   readonly id: number;
   readonly members: string;
+  readonly files: readonly FileName[];
 }
 
 const registers = new Map<string, GpuRegister | undefined>();
 
-function tupleName(file: RegisterFile, index: number, count: number): string {
+function tupleName(file: FileName, index: number, count: number): string {
   return count === 1
     ? file + index
     : Array.from({ length: count }, (_, step) => file + (index + step)).join("_");
@@ -42,7 +45,7 @@ export function scalarAlignment(count: number): number {
 function numberedRegister(name: string): GpuRegister | undefined {
   const match = /^([sva]gpr|ttmp)(\d+)(?:_(lo|hi)16$)?/.exec(name);
   if (!match) return undefined;
-  const [file, index, half] = [match[1] as RegisterFile, Number(match[2]), match[3]];
+  const [file, index, half] = [match[1] as FileName, Number(match[2]), match[3]];
   const count = half ? 1 : name.split("_").length;
   const isAligned = file === "vgpr" || file === "agpr" || index % scalarAlignment(count) === 0;
   if (!isAligned || !isTupleSize(count) || index + count > fileSizes[file]) return undefined;
@@ -57,7 +60,7 @@ const placeholderBits: Readonly<Record<string, number>> = { private_rsrc_reg: 12
 
 function specialRegister(name: string): GpuRegister | undefined {
   const [, whole, half] = /^(.*?)(?:_(lo|hi)16)?$/.exec(name) ?? [];
-  const row = findRow("registers", whole);
+  const row = tables.registers.rowsOf(whole).at(0);
   if (!row) return undefined;
   const all = words(row[0]).map((unit) => firstUnits.special + Number(unit));
   const units = half ? [all[half === "lo" ? 0 : 1]] : all;
@@ -78,7 +81,7 @@ export function register(name: string): GpuRegister {
 
 const tuples = new Map<number, GpuRegister>();
 
-export function tuple(file: RegisterFile, index: number, count = 1): GpuRegister {
+export function tuple(file: FileName, index: number, count = 1): GpuRegister {
   const key = (firstUnits[file] + 2 * index) * 64 + count;
   let found = tuples.get(key);
   if (!found) tuples.set(key, (found = register(tupleName(file, index, count))));
@@ -122,7 +125,7 @@ let indexNames: string[] | undefined;
 
 /** The sub-register indices by LLVM's numbers for them, which some instructions hold as immediates. */
 export function subRegisterNames(): readonly string[] {
-  return (indexNames ??= ["", ...words(findRow("names", "subregister")?.[0] ?? "")]);
+  return (indexNames ??= ["", ...listIn(tables.names, "subregister")]);
 }
 
 export function subRegisterRange(name: string): { first: number; count: number } {
@@ -142,9 +145,10 @@ let classes: Map<string | number, GpuRegisterClass> | undefined;
 export function findClass(key: string | number): GpuRegisterClass | undefined {
   if (!classes) {
     classes = new Map();
-    for (const [id, line] of tableLines("register-classes").entries()) {
+    for (const [id, line] of tables.registerClasses.lines().entries()) {
       const [name, bits, allocatable, members] = line.split("\t");
-      const row = { id, name, bits: Number(bits), allocatable: allocatable === "1", members };
+      const files = fileNames.filter((file) => members.includes(`${file}:`));
+      const row = { id, name, bits: Number(bits), allocatable: allocatable === "1", members, files };
       classes.set(id, row).set(name.toLowerCase(), row);
     }
   }
@@ -157,8 +161,8 @@ export function classNamed(name: string): GpuRegisterClass {
   return found;
 }
 
-export function classHasFile(registerClass: RegisterClass, file: RegisterFile): boolean {
-  return (registerClass as GpuRegisterClass).members.includes(`${file}:`);
+export function classHasFile(registerClass: RegisterClass, file: FileName): boolean {
+  return (registerClass as GpuRegisterClass).files.includes(file);
 }
 
 export function classContains(registerClass: RegisterClass, member: GpuRegister): boolean {

@@ -1,11 +1,5 @@
 // Marks each divergent branch of a structured function with the intrinsics that save and restore the exec mask.
-import {
-  dominatorsOf,
-  loopsOf,
-  postOrder,
-  successorsOf,
-  type Dominators,
-} from "../../../analysis/control-flow.ts";
+import { dominatorsOf, loopsOf, postOrder, type Dominators } from "../../../analysis/control-flow.ts";
 import { reachableFrom } from "../../../analysis/graph.ts";
 import type { Loop } from "../../../analysis/loop-forest.ts";
 import type { BasicBlock } from "../../../ir/basic-block.ts";
@@ -23,28 +17,41 @@ import { UnsupportedError } from "../../../passes/pass.ts";
 import { subtargetOf } from "../subtarget.ts";
 import { divergenceIn } from "./divergence.ts";
 
-/** A divergent branch, and the blocks that its lanes pass before they are all at `join`. */
 interface Divergence {
   readonly branch: Instruction;
-  readonly region: Set<BasicBlock>;
+  /** Set if the branch is the loop's only way out. */
   readonly loop: Loop<BasicBlock> | undefined;
+  /** The block that the lanes which take the branch go to, if they do not go straight to the join. */
+  readonly arm: BasicBlock | undefined;
 }
 
-function describe(block: BasicBlock, dominators: Dominators, loop: Loop<BasicBlock> | undefined): Divergence {
-  const branch = block.terminator;
-  const [first, second] = block.successors;
-  if (
-    loop?.header === second &&
-    loop.exitingBlocks().every((exiting) => exiting === block) &&
-    !loop.contains(first)
-  )
-    return { branch, region: new Set([block]), loop };
-  const region = reachableFrom(first, (from) => successorsOf(from).filter((next) => next !== second));
-  const isClosed = [...region].every(
-    (inner) => dominators.strictlyDominates(block, inner) && inner.successors.length > 0,
-  );
-  if (!isClosed) throw new UnsupportedError("divergent control flow that is not structured", branch);
-  return { branch, region: region.add(block), loop: undefined };
+/** Describes the divergent branches, inner ones first, and refuses those whose lanes might not meet again. */
+function findDivergences(fn: IrFunction, dominators: Dominators): Divergence[] {
+  const isDivergent = divergenceIn(fn);
+  const loops = loopsOf(dominators);
+  // The arm of an inner branch has been checked, so it is stepped over.
+  const joins = new Map<BasicBlock, BasicBlock[]>();
+  const describe = (block: BasicBlock): Divergence => {
+    const {
+      terminator: branch,
+      successors: [arm, join],
+    } = block;
+    const loop = loops.loopOf(block);
+    if (loop?.header === join && !loop.contains(arm) && loop.exitingBlocks().length === 1)
+      return { branch, loop, arm: undefined };
+    const region = reachableFrom(arm, (from) =>
+      (joins.get(from) ?? from.successors).filter((next) => next !== join),
+    );
+    const isClosed =
+      dominators.strictlyDominates(block, arm) &&
+      [...region].every((inner) => dominators.dominates(arm, inner) && inner.successors.length > 0);
+    if (!isClosed) throw new UnsupportedError("divergent control flow that is not structured", branch);
+    joins.set(block, [join]);
+    return { branch, loop: undefined, arm };
+  };
+  return postOrder(fn)
+    .filter((block) => new Set(block.successors).size > 1 && isDivergent(block.terminator))
+    .map(describe);
 }
 
 function annotateIf(branch: Instruction, maskType: Type): Value {
@@ -94,20 +101,18 @@ export function annotateControlFlow(fn: IrFunction): void {
     fn.instructions.filter(({ kind, sourceOffset }) => kind === "xor" && sourceOffset < 0),
   );
   separateLoops(fn);
-  const isDivergent = divergenceIn(fn);
   const dominators = dominatorsOf(fn);
-  const loops = loopsOf(dominators);
   const maskType = fn.context.integer(subtargetOf(fn).wavefrontSize);
-  const divergences = postOrder(fn)
-    .filter((block) => new Set(block.successors).size > 1 && isDivergent(block.terminator))
-    .map((block) => describe(block, dominators, loops.loopOf(block)));
+
   // A block that is made for one branch belongs to every region that the branch is in.
   const madeFor = new Map<BasicBlock, BasicBlock>();
-  for (const { branch, region, loop } of divergences) {
+  for (const { branch, arm, loop } of findDivergences(fn, dominators)) {
     const mask = loop ? annotateLoop(branch, loop, maskType) : annotateIf(branch, maskType);
     let join = branch.successors[loop ? 0 : 1];
     const { predecessors } = join;
-    const own = predecessors.filter((from) => region.has(madeFor.get(from) ?? from));
+    const isOwn = (block: BasicBlock): boolean =>
+      block === branch.parent || (arm !== undefined && dominators.dominates(arm, block));
+    const own = predecessors.filter((from) => isOwn(madeFor.get(from) ?? from));
     if (own.length < predecessors.length)
       madeFor.set((join = splitPredecessors(join, own, ".endcf", true)), branch.parent);
     new Builder(join.firstNonPhi).intrinsic("llvm.amdgcn.end.cf", [maskType], [mask]);

@@ -1,5 +1,4 @@
 // Turns a kernel's arguments into loads from its argument segment, which later passes can see through.
-import { alignmentAt } from "../../../codegen/mir/operands.ts";
 import { Builder } from "../../../ir/builder.ts";
 import { constantInt } from "../../../ir/constants.ts";
 import { alignTo } from "../../../ir/data-layout.ts";
@@ -7,6 +6,7 @@ import type { IrFunction } from "../../../ir/function.ts";
 import { GetElementPtr } from "../../../ir/instructions/memory.ts";
 import { metadataNode } from "../../../ir/metadata.ts";
 import { inboundsFlags } from "../../../ir/opcodes.ts";
+import { alignmentAt } from "../../../ir/sizes.ts";
 import { isAggregate, type Type } from "../../../ir/types.ts";
 import type { Value } from "../../../ir/value.ts";
 import { explicitArgumentOffset, implicitArgumentBytes } from "../calls/inputs.ts";

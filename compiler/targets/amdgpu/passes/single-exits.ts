@@ -1,5 +1,6 @@
 // Gives a function the shape that structurizecfg needs: one exit, and loops with one exit.
 import { dominatorsOf, loopsOf, postDominatorsOf } from "../../../analysis/control-flow.ts";
+import type { Loop } from "../../../analysis/loop-forest.ts";
 import type { BasicBlock } from "../../../ir/basic-block.ts";
 import { constantInt, poison } from "../../../ir/constants.ts";
 import type { IrFunction } from "../../../ir/function.ts";
@@ -37,15 +38,27 @@ export function unifyExits(fn: IrFunction): void {
   }
 }
 
+/** The loops with several exits, leaving out those that hold one, whose blocks are about to change. */
+function innermostWithSeveralExits(fn: IrFunction): Loop<BasicBlock>[] {
+  const chosen: Loop<BasicBlock>[] = [];
+  const holders = new Set<Loop<BasicBlock> | undefined>();
+  for (const loop of loopsOf(dominatorsOf(fn)).innerToOuter()) {
+    const isChosen = !holders.has(loop) && loop.exitBlocks().length > 1;
+    if (isChosen) chosen.push(loop);
+    if (isChosen || holders.has(loop)) holders.add(loop.parent);
+  }
+  return chosen;
+}
+
 export function unifyLoopExits(fn: IrFunction): void {
-  while (fn.blocks.size > 2) {
-    const loop = loopsOf(dominatorsOf(fn))
-      .innerToOuter()
-      .find((candidate) => new Set(candidate.exitBlocks()).size > 1);
-    if (!loop) return;
-    const exits = new Set(loop.exitBlocks());
+  for (;;) {
+    const loops = innermostWithSeveralExits(fn);
+    if (loops.length === 0) return;
     // With every outside use in a phi of an exit, the hub's phis are all the repair that is needed.
     formClosedLoops(fn);
-    routeThroughHub(loop.exitingBlocks(), (target) => exits.has(target), "loop.exit.guard");
+    for (const loop of loops) {
+      const exits = new Set(loop.exitBlocks());
+      routeThroughHub(loop.blocks(), (target) => exits.has(target), "loop.exit.guard");
+    }
   }
 }

@@ -3,9 +3,10 @@ import { GenericBuilder, intrinsicOperand } from "../../../codegen/global-isel/g
 import { readByComparison, writeByComparison } from "../../../codegen/global-isel/legalise/vector-rules.ts";
 import { compare } from "../../../codegen/global-isel/legalise/wide-arithmetic.ts";
 import { bitsOf, Words } from "../../../codegen/global-isel/legalise/words.ts";
-import type { MachineFunction } from "../../../codegen/mir/function.ts";
+import type { MachineBlock, MachineFunction } from "../../../codegen/mir/function.ts";
 import type { MachineInstruction } from "../../../codegen/mir/instruction.ts";
 import { s32, s64 } from "../../../codegen/mir/low-level-type.ts";
+import { Trait } from "../../../codegen/mir/machine.ts";
 import { typeOf } from "../../../codegen/mir/registers.ts";
 import { loopAround } from "../../../codegen/mir/successors.ts";
 import { unsupported } from "../../../codegen/mir/unsupported.ts";
@@ -27,6 +28,28 @@ function expandLaneAccess(w: Words, access: MachineInstruction): void {
   access.remove();
 }
 
+/** Leaves only the call's own moves in its loop. A lane mask that the loop computed would have only the last lanes. */
+function moveComputationsOut(call: MachineInstruction, before: MachineBlock, after: MachineBlock): void {
+  const { parent: loop } = call;
+  const start = after.instructions.first;
+  let followsCall = false;
+  for (const instruction of loop.instructions) {
+    followsCall ||= instruction === call;
+    const { results, memory, registerOperands } = instruction;
+    if (
+      results.length === 0 ||
+      memory.length > 0 ||
+      registerOperands.some(({ register }) => register.kind === "physical")
+    )
+      continue;
+    const isReady = registerOperands.every(
+      ({ isDef, register }) => isDef || (register.kind === "virtual" && register.definition?.block !== loop),
+    );
+    if (followsCall) after.insert(instruction, start);
+    else if (isReady && !loop.parent.has(instruction, Trait.convergent)) before.insert(instruction);
+  }
+}
+
 /** Calls the first lane's callee for all the lanes that share it, until no lane is left. */
 function callEachTarget(w: Words, call: MachineInstruction): void {
   const { builder } = w;
@@ -38,10 +61,8 @@ function callEachTarget(w: Words, call: MachineInstruction): void {
   const { before, loop, after } = loopAround(first, last);
 
   const [all, chosen, remaining] = [0, 1, 2].map(() => fn.newRegister(laneMaskClass(fn)));
+  moveComputationsOut(call, before, after);
   builder.moveTo(before).copy(all, exec);
-  // The legaliser may have put the address together just before the call.
-  const { definition } = call.virtual(1);
-  if (definition?.block === loop) builder.insert(definition);
   builder.moveTo(loop, first);
   const targets = w.split(call.virtual(1));
   const current = targets.map((word) =>

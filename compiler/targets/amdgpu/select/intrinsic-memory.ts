@@ -1,8 +1,10 @@
 // What memory the target's intrinsics reach, as the memory operand of their generic instruction.
+import { countOnes } from "../../../analysis/values/integers.ts";
 import type { Translator } from "../../../codegen/global-isel/translate/translator.ts";
-import { vector, type LowLevelType } from "../../../codegen/mir/low-level-type.ts";
+import { vector } from "../../../codegen/mir/low-level-type.ts";
 import { MemoryFlag, type MemoryOperand } from "../../../codegen/mir/operands.ts";
 import type { CallInstruction } from "../../../ir/instructions/calls.ts";
+import { nextPowerOfTwo } from "../../../ir/sizes.ts";
 import { addressSpaceOf, type Type } from "../../../ir/types.ts";
 import type { Value } from "../../../ir/value.ts";
 
@@ -15,7 +17,6 @@ const hiddenAtomic = readsAndWrites | MemoryFlag.volatile | MemoryFlag.dereferen
 const integerOf = (value: Value | undefined): bigint => (value?.kind === "int" ? value.signedValue : 0n);
 const isStore = (name: string): boolean => name.includes(".store");
 const isUpdate = (name: string): boolean => /(buffer|image)\.atomic\./.test(name);
-const naturalAlignment = ({ bits }: LowLevelType): number => 2 ** Math.ceil(Math.log2(Math.ceil(bits / 8)));
 
 /** A load may give a status word after its data. */
 function dataType({ args, type }: CallInstruction, name: string): Type {
@@ -49,7 +50,7 @@ const buffer: Describer = (translator, call, name) => {
 function channelCount({ args }: CallInstruction, name: string): number {
   if (isUpdate(name) || /gather4|msaa\.load/.test(name)) return 4;
   const mask = integerOf(args[isStore(name) ? 1 : 0]);
-  return Math.max(1, mask.toString(2).replaceAll("0", "").length);
+  return Math.max(1, countOnes(BigInt.asUintN(32, mask)));
 }
 
 const image: Describer = (translator, call, name) => {
@@ -61,7 +62,7 @@ const image: Describer = (translator, call, name) => {
     type,
     base: undefined,
     offset: 0,
-    baseAlign: naturalAlignment(type),
+    baseAlign: nextPowerOfTwo(type.bytes),
     addressSpace: resourceAddressSpace,
   };
 };
@@ -76,7 +77,7 @@ function throughPointer(flagsOf: (call: CallInstruction) => number): Describer {
       type,
       base: { kind: "value", value: pointer },
       offset: 0,
-      baseAlign: naturalAlignment(type),
+      baseAlign: nextPowerOfTwo(type.bytes),
       addressSpace: addressSpaceOf(pointer.type),
     };
   };

@@ -1,21 +1,14 @@
 // Gives each variable in local memory (LDS) its address.
+import { mentionersOf } from "../../../codegen/globals.ts";
 import type { MachineFunction } from "../../../codegen/mir/function.ts";
 import { isUndefOrPoison } from "../../../ir/constants.ts";
 import { alignTo } from "../../../ir/data-layout.ts";
-import type { IrFunction } from "../../../ir/function.ts";
 import type { GlobalValue, GlobalVariable } from "../../../ir/globals.ts";
 import type { Module } from "../../../ir/module.ts";
-import { isCompoundConstant, isInstruction, type Value } from "../../../ir/value.ts";
 import { UnsupportedError } from "../../../passes/pass.ts";
 import { isKernel } from "../function-kinds.ts";
 import { infoOf } from "../machine/function-info.ts";
 import { AddressSpace } from "../subtarget.ts";
-
-function functionsUsing(value: Value): IrFunction[] {
-  return value.users.flatMap((user) =>
-    isInstruction(user) ? [user.function] : isCompoundConstant(user) ? functionsUsing(user) : [],
-  );
-}
 
 class Layout {
   size: number;
@@ -50,7 +43,9 @@ function sharedLayout(module: Module): Layout {
     for (const variable of module.variables) {
       if (
         variable.addressSpace !== AddressSpace.local ||
-        functionsUsing(variable).every((fn) => isKernel(fn.callingConvention))
+        [...mentionersOf(variable)].every(
+          (user) => user.kind !== "function" || isKernel(user.callingConvention),
+        )
       )
         continue;
       if (isDynamic(variable)) throw new UnsupportedError("dynamic local memory outside a kernel", variable);

@@ -12,27 +12,13 @@ import type { MachineInstruction } from "../../../codegen/mir/instruction.ts";
 import { s1, s32 } from "../../../codegen/mir/low-level-type.ts";
 import { Trait } from "../../../codegen/mir/machine.ts";
 import { alignmentOf, MemoryFlag } from "../../../codegen/mir/operands.ts";
-import { typeOf, type Register, type VirtualRegister } from "../../../codegen/mir/registers.ts";
+import { RegisterUses } from "../../../codegen/mir/register-uses.ts";
+import { typeOf, type VirtualRegister } from "../../../codegen/mir/registers.ts";
 import { isVector } from "../machine/classes.ts";
 import { isIntrinsicDivergent, isPerLaneMemory } from "../passes/divergence.ts";
 import { AddressSpace } from "../subtarget.ts";
 import { expandDivergentOperands } from "./divergent-operands.ts";
 import { nameOf, operationFor } from "./operations.ts";
-
-type Users = Map<Register, MachineInstruction[]>;
-
-function usersIn(fn: MachineFunction): Users {
-  const users: Users = new Map(fn.virtualRegisters.map((register) => [register, []]));
-  for (const instruction of fn.instructions)
-    for (const { register, isDef } of instruction.registerOperands)
-      if (!isDef) users.get(register)?.push(instruction);
-  return users;
-}
-
-const resultsOf = (instruction: MachineInstruction): VirtualRegister[] =>
-  instruction.registerOperands.flatMap(({ register, isDef }) =>
-    isDef && register.kind === "virtual" ? register : [],
-  );
 
 function isDivergent(instruction: MachineInstruction): boolean | undefined {
   const { opcode, memory } = instruction;
@@ -42,7 +28,7 @@ function isDivergent(instruction: MachineInstruction): boolean | undefined {
   // A branch that was not annotated is uniform, and a register with a class stays in it.
   if (
     opcode === "G_BRCOND" ||
-    resultsOf(instruction).some((result) => result.registerClass && !isVector(result))
+    instruction.results.some((result) => result.registerClass && !isVector(result))
   )
     return false;
   if (
@@ -53,14 +39,14 @@ function isDivergent(instruction: MachineInstruction): boolean | undefined {
   return instruction.registerOperands.some(({ register }) => isVector(register)) || undefined;
 }
 
-function divergentInstructions(fn: MachineFunction, users: Users): ReadonlySet<MachineInstruction> {
+function divergentInstructions(fn: MachineFunction, users: RegisterUses): ReadonlySet<MachineInstruction> {
   return divergentNodes<MachineBlock, MachineInstruction>({
     entry: fn.entry,
     successors: (block) => block.successors,
     predecessors: (block) => block.predecessors,
     nodesOf: (block) => block.instructions,
     blockOf: (instruction) => instruction.parent,
-    usersOf: (instruction) => resultsOf(instruction).flatMap((result) => users.get(result) ?? []),
+    usersOf: (instruction) => users.usersOf(instruction),
     isPhi: (instruction) => instruction.isPhi,
     isBranch: (instruction) => fn.has(instruction, Trait.terminator),
     isDivergent,
@@ -97,7 +83,7 @@ function hasScalarForm(instruction: MachineInstruction): boolean {
 
 function vectorInstructions(
   fn: MachineFunction,
-  users: Users,
+  users: RegisterUses,
   divergent: ReadonlySet<MachineInstruction>,
 ): Set<MachineInstruction> {
   const canBeVector = (instruction: MachineInstruction): boolean =>
@@ -109,16 +95,15 @@ function vectorInstructions(
     ),
   );
   for (const instruction of vector) {
-    for (const user of resultsOf(instruction).flatMap((result) => users.get(result) ?? []))
-      if (canBeVector(user)) vector.add(user);
+    for (const user of users.usersOf(instruction)) if (canBeVector(user)) vector.add(user);
   }
   return vector;
 }
 
+type FixedOperands = Readonly<Record<number, "scalar" | "vector" | "any" | undefined>>;
+
 /** The operands that must be in one kind of register wherever the instruction runs, by index. */
-const fixedOperands: Readonly<
-  Record<string, Readonly<Record<number, "scalar" | "vector" | "any">> | undefined>
-> = {
+const fixedOperands: Readonly<Record<string, FixedOperands | undefined>> = {
   COPY: { 1: "any" },
   G_BRCOND: { 0: "any" },
   G_SI_CALL: { 1: "scalar" },
@@ -187,19 +172,18 @@ class Repairer {
   repairPhi(phi: MachineInstruction): void {
     const isBoolean = typeOf(phi.register(0)) === s1;
     if (isBoolean) this.widenPhi(phi);
-    for (let index = 1; index < phi.operands.length; index += 2) {
-      const { block } = phi.operand(index + 1, "block");
+    for (const { value, block } of phi.incoming) {
       this.builder.moveTo(block, block.firstTerminator);
-      const value = this.toVector(phi.virtual(index));
-      phi.operand(index, "register").register = isBoolean
-        ? this.inBank("vgpr", () => this.w.select(value, 1, 0))
-        : value;
+      const input = this.toVector(value.register as VirtualRegister);
+      value.register = isBoolean ? this.inBank("vgpr", () => this.w.select(input, 1, 0)) : input;
     }
   }
 
   repair(instruction: MachineInstruction, isOnVectorUnit: boolean): void {
     const name = nameOf(instruction);
-    const fixed = name.startsWith("llvm.amdgcn.wave.reduce") ? { 2: "any" } : fixedOperands[name];
+    const fixed: FixedOperands | undefined = name.startsWith("llvm.amdgcn.wave.reduce")
+      ? { 2: "any" }
+      : fixedOperands[name];
     this.builder.before(instruction);
     if (instruction.parent.parent.has(instruction, Trait.terminator))
       this.builder.next = instruction.parent.firstTerminator;
@@ -211,8 +195,7 @@ class Repairer {
         !operand.register.type
       )
         return;
-      const wanted =
-        (fixed as Record<number, string> | undefined)?.[index] ?? (isOnVectorUnit ? "vector" : "scalar");
+      const wanted = fixed?.[index] ?? (isOnVectorUnit ? "vector" : "scalar");
       const copiesToScalar =
         name === "COPY" && !isVector(instruction.register(0)) && typeOf(operand.register) !== s1;
       if (wanted === "vector") operand.register = this.toVector(operand.register);
@@ -222,13 +205,14 @@ class Repairer {
 }
 
 export function selectBanks(fn: MachineFunction): void {
-  let users = usersIn(fn);
+  let users = new RegisterUses(fn);
   let divergent = divergentInstructions(fn, users);
-  if (expandDivergentOperands(fn, divergent)) divergent = divergentInstructions(fn, (users = usersIn(fn)));
+  if (expandDivergentOperands(fn, divergent))
+    divergent = divergentInstructions(fn, (users = new RegisterUses(fn)));
   const vector = vectorInstructions(fn, users, divergent);
   const instructions = fn.instructions;
   for (const instruction of instructions) {
-    for (const result of resultsOf(instruction))
+    for (const result of instruction.results)
       if (!result.registerClass)
         result.bank = !vector.has(instruction) ? "sgpr" : result.type === s1 ? "vcc" : "vgpr";
   }

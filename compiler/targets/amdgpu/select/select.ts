@@ -74,12 +74,13 @@ export function selectInstructions(fn: MachineFunction): void {
         : (register.bank === "sgpr" ? scalarClass : vectorClass)(wordsOf(register));
   }
   // Users come before the definitions that they look into.
-  for (const instruction of fn.reversePostOrder.flatMap((block) => [...block.instructions]).reverse()) {
+  for (const instruction of fn.reachableInstructions.reverse()) {
     if (!fn.has(instruction, Trait.generic) && instruction.opcode !== "COPY") continue;
     (selections[nameOf(instruction)] ?? selectOperation)(selector.before(instruction), instruction);
     instruction.remove();
   }
   for (const register of generic) register.type = register.bank = undefined;
   eraseDeadCode(fn, scc);
+  fn.renumberRegisters();
   fn.selected = true;
 }

@@ -1,3 +1,4 @@
+import { substituteOperands } from "../../../codegen/assembly-template.ts";
 import { halves, pair } from "../../../codegen/graph/legalise/parts.ts";
 import type { Node } from "../../../codegen/graph/node.ts";
 import type { BlockBuilder } from "../../../codegen/graph/translate/block-builder.ts";
@@ -116,28 +117,16 @@ class AssemblyOperands {
 }
 
 function substitute(call: CallInstruction, text: string, { texts, inputs }: AssemblyOperands): string {
-  return text.replace(
-    /\$(?:\$|(\d+)|\{(\d*)(?::(\w+))?\}|[^]?)/g,
-    (
-      written,
-      plain: string | undefined,
-      braced: string | undefined,
-      modifier: string | undefined,
-      at: number,
-    ) => {
-      if (written === "$$") return written;
-      if (written === "${:uid}") return String(call.sourceOffset);
-      const operand = texts[Number(plain ?? (braced || undefined))];
-      const constant = operand?.startsWith("$i")
-        ? inputs[Number(operand.slice(2))].signedConstant
-        : undefined;
-      if (modifier === "n" && constant !== undefined) return String(-constant);
-      const runsIntoDigit = /\d/.test(text.charAt(at + written.length));
-      if (operand === undefined || runsIntoDigit || (modifier && modifier !== "c" && modifier !== "r"))
-        throw new UnsupportedError(`'${written}' in inline assembly`, call);
-      return operand;
-    },
-  );
+  return substituteOperands(text, "$$", ({ written, number, modifier, next }) => {
+    if (written === "${:uid}") return String(call.sourceOffset);
+    const operand = number === undefined ? undefined : texts.at(number);
+    const constant = operand?.startsWith("$i") ? inputs[Number(operand.slice(2))].signedConstant : undefined;
+    if (modifier === "n" && constant !== undefined) return String(-constant);
+    // A digit would become part of the placeholder.
+    if (operand === undefined || /\d/.test(next) || (modifier && modifier !== "c" && modifier !== "r"))
+      throw new UnsupportedError(`'${written}' in inline assembly`, call);
+    return operand;
+  });
 }
 
 export function translateAssembly(

@@ -2,16 +2,9 @@
 import { halves, packLanes, pair, vectorPart } from "../../../codegen/graph/legalise/parts.ts";
 import type { Access, Effect, Node } from "../../../codegen/graph/node.ts";
 import type { BlockBuilder } from "../../../codegen/graph/translate/block-builder.ts";
-import {
-  i8,
-  i64,
-  intType,
-  nextPowerOfTwo,
-  noValue,
-  type ValueType,
-} from "../../../codegen/graph/value-type.ts";
-import { alignmentAt } from "../../../codegen/mir/operands.ts";
+import { i8, i64, intType, noValue, type ValueType } from "../../../codegen/graph/value-type.ts";
 import { splitValue } from "../../../codegen/value-pieces.ts";
+import { alignmentAt, nextPowerOfTwo } from "../../../ir/sizes.ts";
 import { Space } from "../subtarget.ts";
 import type { Parameter } from "./parameters.ts";
 

@@ -1,5 +1,4 @@
 // Writes a function's body: its registers, frame, blocks and instructions.
-import { DominatorTree } from "../../../analysis/dominator-tree.ts";
 import { LoopForest, type Loop } from "../../../analysis/loop-forest.ts";
 import type { MachineBlock, MachineFunction } from "../../../codegen/mir/function.ts";
 import type { MachineInstruction } from "../../../codegen/mir/instruction.ts";
@@ -35,10 +34,7 @@ export class BodyWriter {
       else if (operand.kind === "block") this.targets.add(operand.block);
     }
     if (this.targets.size > 0)
-      this.loops = new LoopForest(
-        new DominatorTree([fn.entry], (block) => block.successors),
-        (block) => block.predecessors,
-      );
+      this.loops = new LoopForest(fn.findDominators(), (block) => block.predecessors);
   }
 
   /** `demoted` are the declarations of the shared variables that only this function uses. */

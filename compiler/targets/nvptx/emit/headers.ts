@@ -2,6 +2,7 @@
 import { FatalError, type Compilation } from "../../../codegen/backend.ts";
 import type { Argument, IrFunction } from "../../../ir/function.ts";
 import type { GlobalValue } from "../../../ir/globals.ts";
+import { nextPowerOfTwo } from "../../../ir/sizes.ts";
 import { UnsupportedError } from "../../../passes/pass.ts";
 import { imageKindOf } from "../annotations.ts";
 import {
@@ -29,7 +30,7 @@ function declareKernelParameter(parameter: Parameter, argument: Argument, { isOp
   if (parameter.isArray) return declareParameter(parameter, name);
   const bits = argument.parent.parent.dataLayout.sizeInBits(type);
   if (type.kind !== "pointer")
-    return `.param .${type.kind === "float" ? "f" : "u"}${Math.max(8, 2 ** Math.ceil(Math.log2(bits)))} ${name}`;
+    return `.param .${type.kind === "float" ? "f" : "u"}${Math.max(8, nextPowerOfTwo(bits))} ${name}`;
   const space = type.addressSpace <= Space.local ? spaceNames[type.addressSpace] : undefined;
   return `.param .u${bits} .ptr${space ? ` .${space}` : ""} .align ${attributes.get("align") ?? 1} ${name}`;
 }

@@ -1,10 +1,11 @@
 // Writes a module as PTX. PTX has no forward references, so everything is declared before it is used.
 import { depthFirstSearch, reachableFrom } from "../../../analysis/graph.ts";
 import { FatalError, type Compilation } from "../../../codegen/backend.ts";
+import { isForCompiler, mentionersOf } from "../../../codegen/globals.ts";
 import type { IrFunction } from "../../../ir/function.ts";
 import type { GlobalAlias, GlobalValue, GlobalVariable } from "../../../ir/globals.ts";
 import type { Module } from "../../../ir/module.ts";
-import { isCompoundConstant, isGlobal, isInstruction, type Value } from "../../../ir/value.ts";
+import { isCompoundConstant, type Value } from "../../../ir/value.ts";
 import { UnsupportedError } from "../../../passes/pass.ts";
 import { isKernel } from "../calls/parameters.ts";
 import { Space, subtargetOf, versionText } from "../subtarget.ts";
@@ -13,22 +14,6 @@ import { functionHeader } from "./headers.ts";
 import { Listing } from "./listing.ts";
 import { SourceLines, warnOfDroppedVariables } from "./source-lines.ts";
 import { declareVariable } from "./variables.ts";
-
-const isForCompiler = ({ name, section }: GlobalValue): boolean =>
-  /^(llvm|nvvm)\./.test(name) || section === "llvm.metadata";
-
-/** The functions and variables that mention a global, directly or within a constant. */
-function mentionersOf(global: GlobalValue): Set<GlobalValue> {
-  const reached = reachableFrom<Value>(global, (value) =>
-    value === global || isCompoundConstant(value) ? value.users : [],
-  );
-  reached.delete(global);
-  return new Set(
-    [...reached].flatMap((user) =>
-      isInstruction(user) ? [user.function] : isGlobal(user) && !isForCompiler(user) ? [user] : [],
-    ),
-  );
-}
 
 function inDependencyOrder(module: Module): GlobalVariable[] {
   const needs = (variable: GlobalVariable): GlobalVariable[] => {

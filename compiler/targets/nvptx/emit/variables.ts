@@ -1,11 +1,12 @@
 // Global variables and their initialisers.
 import { asAddress, constantOffsetOf } from "../../../analysis/pointers.ts";
 import { FatalError } from "../../../codegen/backend.ts";
+import { forEachScalar, offsetSuffix } from "../../../codegen/globals.ts";
 import { valueTypeOf } from "../../../codegen/graph/value-type.ts";
-import { elementAt, isNullValue, isUndefOrPoison, type Constant } from "../../../ir/constants.ts";
+import { isNullValue, isUndefOrPoison, type Constant } from "../../../ir/constants.ts";
 import type { DataLayout } from "../../../ir/data-layout.ts";
 import type { GlobalVariable } from "../../../ir/globals.ts";
-import { addressSpaceOf, elementCount, elementType } from "../../../ir/types.ts";
+import { addressSpaceOf } from "../../../ir/types.ts";
 import { isGlobal } from "../../../ir/value.ts";
 import { UnsupportedError } from "../../../passes/pass.ts";
 import { imageKindOf, isManaged } from "../annotations.ts";
@@ -19,7 +20,7 @@ function addressText(constant: Constant, variable: GlobalVariable, isGeneric = f
     return String((constant.kind === "int" ? constant.signedValue : 0n) + offset);
   if (isGlobal(constant)) {
     const base = isGeneric && constant.kind === "variable" ? `generic(${constant.name})` : constant.name;
-    return offset === 0n ? base : `${base}${offset > 0n ? "+" : ""}${offset}`;
+    return base + offsetSuffix(offset);
   }
   const address = asAddress(constant);
   const step = address && constantOffsetOf(address, layout);
@@ -57,30 +58,15 @@ class Image {
     }
   }
 
-  put(constant: Constant, offset: number): void {
-    const { type } = constant;
+  put(scalar: Constant, bit: number): void {
     const { layout } = this;
-    if (isNullValue(constant) || isUndefOrPoison(constant)) return;
-    if (constant.kind === "int" || constant.kind === "float")
-      return this.putBits(constant.kind === "int" ? constant.value : constant.bits, offset);
-    if (constant.kind !== "aggregate" && constant.kind !== "bytes") {
-      const text = addressText(constant, this.variable);
-      if (/^-?\d+$/.test(text)) this.putBits(BigInt.asUintN(layout.sizeInBits(type), BigInt(text)), offset);
-      else this.addresses.set(offset, { text, size: layout.storeSize(type) });
-      return;
-    }
-    for (let index = 0; index < elementCount(type); index++) {
-      const [member, memberType] = [elementAt(constant, index)!, elementType(type, index)!];
-      const bit =
-        type.kind === "vector"
-          ? index * layout.sizeInBits(memberType)
-          : 8 *
-            (type.kind === "struct"
-              ? layout.structLayout(type).offsets[index]
-              : index * layout.allocSize(memberType));
-      if (member.kind === "int") this.putBits(member.value << BigInt(bit % 8), offset + Math.floor(bit / 8));
-      else this.put(member, offset + bit / 8);
-    }
+    const offset = Math.floor(bit / 8);
+    if (scalar.kind === "int") return this.putBits(scalar.value << BigInt(bit % 8), offset);
+    if (scalar.kind === "float") return this.putBits(scalar.bits, offset);
+    const text = addressText(scalar, this.variable);
+    if (/^-?\d+$/.test(text))
+      this.putBits(BigInt.asUintN(layout.sizeInBits(scalar.type), BigInt(text)), offset);
+    else this.addresses.set(offset, { text, size: layout.storeSize(scalar.type) });
   }
 
   /** Whole words if each address is one, and otherwise bytes that mask out each part of an address. */
@@ -131,6 +117,12 @@ function samplerState(bits: number): string {
   return ` = { ${modes}filter_mode = ${((bits >> 4) & 3) === 1 ? "linear" : "nearest"}${bits & 8 ? "" : ", force_unnormalized_coords = 1"} }`;
 }
 
+function scalarText(value: Constant, variable: GlobalVariable): string {
+  if (value.kind === "float")
+    return literalText(valueTypeOf(value.type, variable.parent.dataLayout), value.bits);
+  return value.kind === "int" && value.type.bits === 1 ? "1" : addressText(value, variable);
+}
+
 function typedName(variable: GlobalVariable, value: Constant | undefined, subtarget: Subtarget): string {
   const {
     name,
@@ -143,18 +135,12 @@ function typedName(variable: GlobalVariable, value: Constant | undefined, subtar
     ((type.kind === "integer" || type.kind === "float") && [1, 2, 4, 8].includes(size));
   if (isScalar) {
     const letter = type.kind !== "float" ? "u" : size === 2 ? "b" : "f";
-    const text =
-      value &&
-      (value.kind === "float"
-        ? literalText(valueTypeOf(type, layout), value.bits)
-        : value.kind === "int" && value.type.bits === 1
-          ? "1"
-          : addressText(value, variable));
+    const text = value && scalarText(value, variable);
     return `.${letter}${8 * size} ${name}${text ? ` = ${text}` : ""}`;
   }
   if (!value) return `.b8 ${name}${size > 0 ? `[${size}]` : variable.isDeclaration ? "[]" : ""}`;
   const image = new Image(variable);
-  image.put(value, 0);
+  forEachScalar(value, layout, (scalar, bit) => image.put(scalar, bit));
   return image.declare(size, subtarget);
 }
 

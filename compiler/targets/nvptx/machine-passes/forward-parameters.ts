@@ -1,8 +1,9 @@
 // Taking the address of a device function's `byval` parameter makes ptxas copy it into local memory. If the
 // address is only loaded from, the loads can read the parameter itself.
-import { RegisterUses } from "../../../codegen/machine-passes/ssa-cleanup.ts";
+
 import type { MachineFunction } from "../../../codegen/mir/function.ts";
 import type { MachineInstruction } from "../../../codegen/mir/instruction.ts";
+import { RegisterUses } from "../../../codegen/mir/register-uses.ts";
 import { parameterName } from "../calls/parameters.ts";
 
 const isCast = ({ opcode }: MachineInstruction): boolean =>
@@ -21,16 +22,16 @@ export function forwardParameters(fn: MachineFunction): void {
     const parameter = move.operands.at(1);
     if (!move.opcode.startsWith("0|mov") || parameter?.kind !== "symbol" || !names.has(parameter.name))
       continue;
-    const reached = [move];
-    for (const instruction of reached)
-      if (instruction === move || isCast(instruction)) reached.push(...uses.of(instruction.register(0)));
-    const loads = reached.slice(1).filter((instruction) => !isCast(instruction));
+    const addresses = [move];
+    const loads: MachineInstruction[] = [];
+    for (const address of addresses)
+      for (const user of uses.usersOf(address)) (isCast(user) ? addresses : loads).push(user);
     if (
       !loads.every(({ opcode }) => plainLoad.test(opcode)) ||
-      !reached.every((instruction) => loads.includes(instruction) || uses.isPure(instruction))
+      !addresses.every((address) => uses.isPure(address))
     )
       continue;
-    for (const instruction of reached) if (!loads.includes(instruction)) instruction.remove();
+    for (const address of addresses) address.remove();
     for (const load of loads) {
       load.opcode = load.opcode.replace(plainLoad, "$1.param");
       load.operands[load.defCount] = parameter;

@@ -46,6 +46,7 @@ export interface Template extends OpcodeDescription {
   readonly pieces: readonly (string | Placeholder)[];
   /** The placeholders that are not results. */
   readonly inputs: readonly Placeholder[];
+  readonly hasSeveralLines: boolean;
 }
 
 const templates = new Map<string, Template>();
@@ -74,6 +75,7 @@ export function templateOf(opcode: string): Template {
     implicitUses: [],
     pieces,
     inputs: pieces.filter((piece) => typeof piece !== "string").filter(({ form }) => form !== "d"),
+    hasSeveralLines: text.includes("\n"),
   };
   if (templates.size >= maxTemplates) templates.clear();
   templates.set(opcode, template);

@@ -1,5 +1,5 @@
 // A kernel's `byval` parameter is in the `.param` space, which cannot be written and has no generic address.
-import { isTransfer } from "../../../codegen/passes/memory-intrinsics.ts";
+import { isTransfer } from "../../../codegen/intrinsic-kinds.ts";
 import { AttributeSet } from "../../../ir/attributes.ts";
 import { Builder } from "../../../ir/builder.ts";
 import { constantInt } from "../../../ir/constants.ts";

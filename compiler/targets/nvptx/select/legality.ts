@@ -55,7 +55,7 @@ const instructions = operations({
   v2f32: { "fadd fsub fmul fma": always },
 });
 
-export class NvptxLegality implements Legality {
+export class Nvptx implements Legality {
   readonly integerWidths: readonly number[] = [1, 16, 32, 64];
   readonly subtarget: Subtarget;
   readonly options: LlcValues;
@@ -109,5 +109,3 @@ export class NvptxLegality implements Legality {
     return from === i64 && to === i32;
   }
 }
-
-export type Nvptx = NvptxLegality;

@@ -155,7 +155,7 @@ export function selectNode(node: Node, context: RuleContext<Nvptx>): Selected | 
   if (choice instanceof Node) return choice;
   const opcode = opcodeOf(typeof choice === "string" ? choice : choice[0], traitsOf(node));
   const operands = typeof choice === "string" ? node.operands : choice[1];
-  const { inputs } = templateOf(opcode);
+  const { inputs, hasSeveralLines } = templateOf(opcode);
   const uses: (Node | Operand)[] = [];
   for (const { form, index } of inputs) {
     if (form === "a") uses.push(...address(operands[index]));
@@ -167,5 +167,5 @@ export function selectNode(node: Node, context: RuleContext<Nvptx>): Selected | 
     for (const [index, operand] of operands.entries())
       if (!mentioned.has(index)) uses.push(bind("", operand));
   }
-  return { opcode, uses };
+  return { opcode, uses, writesEarly: hasSeveralLines };
 }

@@ -19,7 +19,7 @@ import { translateArguments } from "../calls/calls.ts";
 import { machine } from "../machine/machine.ts";
 import { classOfWidth, symbol } from "../machine/opcodes.ts";
 import { combines } from "./combines.ts";
-import { NvptxLegality, type Nvptx } from "./legality.ts";
+import { Nvptx } from "./legality.ts";
 import { lowering, unrolling } from "./lowering.ts";
 import { packCombines, packLowering } from "./packs.ts";
 import { selectNode } from "./select.ts";
@@ -32,7 +32,7 @@ const rules: GraphRules<Nvptx> = {
   final: ruleSet(packCombines, packLowering, ...lowering, ...sharedCombines, combines),
 };
 
-class NvptxTarget extends NvptxLegality implements Selector, Translator {
+class NvptxTarget extends Nvptx implements Selector, Translator {
   readonly optimises: boolean;
 
   constructor(fn: IrFunction, compilation: Compilation) {

@@ -13,14 +13,12 @@ import {
 } from "../../../../codegen/mir/operands.ts";
 import { overlap } from "../../../../codegen/mir/registers.ts";
 import { unsupported } from "../../../../codegen/mir/unsupported.ts";
-import { infoOf } from "../../machine/function-info.ts";
+import { execFor, infoOf } from "../../machine/function-info.ts";
 import { inlineConstant } from "../../machine/inline-constants.ts";
 import {
-  exec,
   partOf,
   partsOf,
   physical,
-  register,
   sgpr,
   subRegisterNames,
   subRegisterRange,
@@ -151,8 +149,8 @@ function expandReturn(builder: MachineBuilder, pseudo: MachineInstruction): void
 }
 
 function waveMask(builder: MachineBuilder): { mask: GpuRegister; suffix: string } {
-  const isNarrow = infoOf(builder.fn).subtarget.wavefrontSize === 32;
-  return { mask: isNarrow ? register("exec_lo") : exec, suffix: isNarrow ? "B32" : "B64" };
+  const mask = execFor(builder.fn);
+  return { mask, suffix: `B${mask.bits}` };
 }
 
 function expandWholeQuads(builder: MachineBuilder, pseudo: MachineInstruction): void {

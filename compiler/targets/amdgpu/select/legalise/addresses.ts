@@ -103,28 +103,27 @@ const readRule =
     legaliser.defineWhole(instruction.register(0), isZero ? legaliser.w.word(0) : readInput(builder, input));
   };
 
-export function addressRules(localAddresses: ReadonlyMap<GlobalValue, number>): Rules {
-  return {
-    ...Object.fromEntries(
-      Object.entries(inputsByIntrinsic).map(([name, input]) => [`llvm.amdgcn.${name}`, readRule(input)]),
-    ),
-    G_ADDRSPACE_CAST: laneWise(castAddress),
-    "llvm.amdgcn.is.shared": laneWise((w, [{ words }]) =>
-      boolean(w.compare("eq", words[1], aperture(w, AddressSpace.local))),
-    ),
-    "llvm.amdgcn.is.private": laneWise((w, [{ words }]) =>
-      boolean(w.compare("eq", words[1], aperture(w, AddressSpace.private))),
-    ),
-    "llvm.amdgcn.wavefrontsize": laneWise((w) =>
-      w.constant(32, infoOf(w.builder.fn).subtarget.wavefrontSize),
-    ),
-    "llvm.amdgcn.groupstaticsize": laneWise((w) => w.constant(32, infoOf(w.builder.fn).values.ldsSize)),
-    G_GLOBAL_VALUE: laneWise((w, _, bits, instruction) => {
-      const { global, offset } = instruction.operand(1, "global");
-      const local = localAddresses.get(global);
-      return local === undefined
-        ? bitsOf(w.split(globalAddress(w, global, offset)))
-        : w.constant(bits, BigInt(local) + offset);
-    }),
-  };
+export const addressRules: Rules = {
+  ...Object.fromEntries(
+    Object.entries(inputsByIntrinsic).map(([name, input]) => [`llvm.amdgcn.${name}`, readRule(input)]),
+  ),
+  G_ADDRSPACE_CAST: laneWise(castAddress),
+  "llvm.amdgcn.is.shared": laneWise((w, [{ words }]) =>
+    boolean(w.compare("eq", words[1], aperture(w, AddressSpace.local))),
+  ),
+  "llvm.amdgcn.is.private": laneWise((w, [{ words }]) =>
+    boolean(w.compare("eq", words[1], aperture(w, AddressSpace.private))),
+  ),
+  "llvm.amdgcn.wavefrontsize": laneWise((w) => w.constant(32, infoOf(w.builder.fn).subtarget.wavefrontSize)),
+  "llvm.amdgcn.groupstaticsize": laneWise((w) => w.constant(32, infoOf(w.builder.fn).values.ldsSize)),
+};
+
+export function globalRule(localAddresses: ReadonlyMap<GlobalValue, number>): Rule {
+  return laneWise((w, _, bits, instruction) => {
+    const { global, offset } = instruction.operand(1, "global");
+    const local = localAddresses.get(global);
+    return local === undefined
+      ? bitsOf(w.split(globalAddress(w, global, offset)))
+      : w.constant(bits, BigInt(local) + offset);
+  });
 }

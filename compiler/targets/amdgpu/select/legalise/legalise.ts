@@ -12,7 +12,7 @@ import type { MachineFunction } from "../../../../codegen/mir/function.ts";
 import { s32 } from "../../../../codegen/mir/low-level-type.ts";
 import { layOutLocalMemory } from "../local-memory.ts";
 import { selectedIntrinsics } from "../operations.ts";
-import { addressRules } from "./addresses.ts";
+import { addressRules, globalRule } from "./addresses.ts";
 import { lowerControlIntrinsics } from "./control-flow.ts";
 import { conversionRules } from "./conversions.ts";
 import { floatRules } from "./floats.ts";
@@ -34,11 +34,12 @@ const rules: Rules = {
   ...floatRules,
   ...conversionRules,
   ...memoryRules,
+  ...addressRules,
   ...each(`G_BR G_BRCOND G_SI_CALL G_TRAP ${selectedIntrinsics.join(" ")}`, () => keep),
   ...each("llvm.amdgcn.readfirstlane llvm.amdgcn.readlane", () => wordWise),
 };
 
 export function legalise(fn: MachineFunction): void {
   lowerControlIntrinsics(fn);
-  new Legaliser(fn).run({ ...rules, ...addressRules(layOutLocalMemory(fn)) });
+  new Legaliser(fn).run(rules, { G_GLOBAL_VALUE: globalRule(layOutLocalMemory(fn)) });
 }

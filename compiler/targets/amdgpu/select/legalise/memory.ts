@@ -18,9 +18,10 @@ import {
   type Words,
 } from "../../../../codegen/global-isel/legalise/words.ts";
 import { s32, scalar, vector, type LowLevelType } from "../../../../codegen/mir/low-level-type.ts";
-import { alignmentAt, alignmentOf, type MemoryOperand } from "../../../../codegen/mir/operands.ts";
+import { alignmentOf, type MemoryOperand } from "../../../../codegen/mir/operands.ts";
 import { typeOf } from "../../../../codegen/mir/registers.ts";
 import { unsupported } from "../../../../codegen/mir/unsupported.ts";
+import { alignmentAt } from "../../../../ir/sizes.ts";
 import { AddressSpace } from "../../subtarget.ts";
 
 const reachableSpaces: readonly (number | undefined)[] = [

@@ -143,7 +143,7 @@ export function translateNvptxIntrinsic(
   const [first] = args;
   if (name === "internal.addrspace.wrap") return [first];
   if (name === "prmt") return [permute(graph, first, args[1], args[2])];
-  if (name === "sqrt.f") return [graph.node("sqrt", first.type, [first], { text: "nvvm" })];
+  if (name === "sqrt.f") return [graph.node("sqrt", first.type, [first])];
   if (name.startsWith("move."))
     return emit(call, builder, `mov.${registerTypeName(first.type.bits)} \t$d0, $0;`, args);
   const image = imageTemplate(name);

@@ -3,27 +3,18 @@
 //   the name without `llvm.nvvm.`; the immediate arguments that choose this row, as `index=value`;
 //   the processors (`80+`, a list, or `unsynchronised`); the first version of PTX;
 //   masks of the arguments that may be immediates alone, and together; the text, with $r0 and $a0 or $a0_1.
-import { readFileSync } from "node:fs";
-import { packagePath } from "../../../../../support/package-path.ts";
 import type { Node } from "../../../../codegen/graph/node.ts";
 import type { CallInstruction } from "../../../../ir/instructions/calls.ts";
+import { TableFile } from "../../../../ir/table-file.ts";
 import { UnsupportedError } from "../../../../passes/pass.ts";
 import { Space, versionText, type Subtarget } from "../../subtarget.ts";
 
-let linesByName: Map<string, string[]> | undefined;
+const table = new TableFile("targets/nvptx/tables/templates");
+const knownRows = new Map<string, string[][]>();
 
 function rowsOf(name: string): string[][] {
-  if (!linesByName) {
-    linesByName = new Map();
-    for (const line of readFileSync(
-      packagePath("compiler/targets/nvptx/tables/templates.tsv"),
-      "latin1",
-    ).split("\n")) {
-      const key = line.slice(0, line.indexOf("\t"));
-      if (!linesByName.get(key)?.push(line)) linesByName.set(key, [line]);
-    }
-  }
-  return linesByName.get(name)?.map((line) => line.split("\t")) ?? [];
+  if (!knownRows.has(name)) knownRows.set(name, table.rowsOf(name));
+  return knownRows.get(name)!;
 }
 
 function requireSubtarget(
@@ -55,10 +46,10 @@ export function templateFor(
   const holds = (condition: string): boolean =>
     args[Number.parseInt(condition)].is(BigInt(condition.split("=")[1]));
   const row = rowsOf(call.callee.name.slice("llvm.nvvm.".length)).find(
-    ([, conditions]) => conditions === "" || conditions.split(" ").every(holds),
+    ([conditions]) => conditions === "" || conditions.split(" ").every(holds),
   );
   if (!row) return undefined;
-  const [, , processors, ptx, masks, escaped] = row;
+  const [, processors, ptx, masks, escaped] = row;
   requireSubtarget(call, processors, Number(ptx), subtarget);
 
   const [alone, together] = masks.split(" ").map(Number);
