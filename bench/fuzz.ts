@@ -10,13 +10,15 @@ const chosen = subjects.filter(({ name }) => wanted.length === 0 || wanted.inclu
 if (chosen.length < wanted.length)
   throw new Error(`choose from: ${subjects.map(({ name }) => name).join(" ")}`);
 
-console.log("| Subject | Inputs | Compared with LLVM | Findings |\n|---|--:|--:|--:|");
-for await (const { name, total, compared, failures } of fuzz(
+console.log(
+  "| Subject | Inputs | Compared with LLVM | Listed differences | Findings |\n|---|--:|--:|--:|--:|",
+);
+for await (const { name, total, compared, listed, failures } of fuzz(
   chosen,
   Number(options.count),
   Number(options.seed),
 )) {
-  console.log(`| ${name} | ${total} | ${compared} | ${failures.length} |`);
+  console.log(`| ${name} | ${total} | ${compared} | ${listed} | ${failures.length} |`);
   for (const failure of failures) console.error(`${name}: ${failure}`);
   if (failures.length > 0) process.exitCode = 1;
 }

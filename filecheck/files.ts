@@ -1,6 +1,6 @@
 // Turns the check file and the input into the text that is matched.
-import { constants } from "node:buffer";
 import { byteOrderMark, withoutByteOrderMark, type ByteString } from "../support/bytes.ts";
+import { largestFile } from "../support/read-whole.ts";
 import { Source } from "../support/source.ts";
 import { carriageReturn } from "./ascii.ts";
 import { canonicalize } from "./canonical-text.ts";
@@ -16,27 +16,16 @@ export interface NamedFile {
   readonly isDisposable?: boolean;
 }
 
-/** Whether the text starts with UTF-16's byte-order mark and an ASCII character. */
-export function hasUtf16Mark(text: ByteString): boolean {
-  return (text.startsWith("\xff\xfe") && text[3] === "\0") || text.startsWith("\xfe\xff\0");
-}
-
-export function describeUtf16(name: ByteString): ByteString {
-  return `'${name}' is UTF-16, and FileCheck matches bytes; save it as UTF-8`;
-}
-
 function readCanonical({ name, read, isDisposable }: NamedFile, { strictWhitespace }: Settings): Buffer {
   const data = read();
-  if (data.length > constants.MAX_STRING_LENGTH)
-    throw setupError(`FileCheck error: '${name}' is larger than ${constants.MAX_STRING_LENGTH} bytes.`);
+  if (data.length > largestFile)
+    throw setupError(`FileCheck error: '${name}' is larger than ${largestFile} bytes.`);
   if (strictWhitespace && !data.includes(carriageReturn)) return data;
   return canonicalize(data, isDisposable ? data : Buffer.allocUnsafe(data.length), strictWhitespace);
 }
 
 export function readChecks(file: NamedFile, settings: Settings): Source {
-  const text = readCanonical(file, settings).toString("latin1");
-  if (hasUtf16Mark(text)) throw setupError(`FileCheck error: ${describeUtf16(file.name)}`);
-  return new Source(file.name, text);
+  return new Source(file.name, readCanonical(file, settings).toString("latin1"));
 }
 
 function looksForMark(checks: Source, { implicitCheckNot, definitions }: Settings): boolean {

@@ -4,7 +4,7 @@ import type { NamedFile } from "./files.ts";
 import { renderReport, searchDiagnostics, type ReportStyle } from "./report/llvm-report.ts";
 import { compare, prepare, type FileCheckRun } from "./run.ts";
 import type { Settings } from "./settings.ts";
-import type { Problem } from "./setup-error.ts";
+import { bareMessage, type Problem } from "./setup-error.ts";
 
 export { fileCheckTool } from "./tool.ts";
 
@@ -94,7 +94,7 @@ function fromDiagnostic({ severity, message, source, offset }: Diagnostic): File
 
 function fromProblem({ message, location }: Problem): FileCheckDiagnostic {
   if (location) return fromDiagnostic({ severity: "error", message, ...location });
-  return { severity: "error", message: decodeText(message).replace(/^(FileCheck )?error: /, "") };
+  return { severity: "error", message: decodeText(bareMessage(message)) };
 }
 
 function resultOf(run: FileCheckRun, style: ReportStyle): FileCheckResult {

@@ -6,8 +6,8 @@ import {
   parseUnsigned,
   repeated,
   single,
+  toggle,
   type Option,
-  type OptionDetails,
   type OptionValues,
 } from "../support/options.ts";
 import { dumpFilters } from "./report/input-dump.ts";
@@ -28,10 +28,6 @@ function ranked<const Choice extends string>(
   };
 }
 
-function request(help: string, details: OptionDetails = {}): Option<boolean> {
-  return { ...flag(help, details), takesValue: "never" };
-}
-
 const whole = (text: string): string[] => [encodeText(text)];
 const commaSeparated = (text: string): string[] => encodeText(text).split(",");
 
@@ -41,8 +37,8 @@ const ignoredFlag = flag(noEffect, { hidden: true });
 const ignoredValue = single(noEffect, String, "", { hidden: true });
 
 export const fileCheckOptions = {
-  help: request("Print this help", { aliases: ["h"] }),
-  version: request("Print the version"),
+  help: toggle("Print this help", { aliases: ["h"] }),
+  version: toggle("Print the version"),
   "input-file": single("Read the input from this file instead of stdin", String, "-", { valueName: "file" }),
   "check-prefix": repeated("Use this prefix instead of CHECK; may be repeated", whole, {
     valueName: "prefix",
@@ -93,7 +89,7 @@ export const fileCheckOptions = {
     { valueName: "auto|rich|llvm", isExtension: true },
   ),
   strict: flag("Fail if a line looks like a check and is not one", { isExtension: true }),
-  "help-hidden": request("The same as --help", { hidden: true, aliases: ["help-list", "help-list-hidden"] }),
+  "help-hidden": toggle("The same as --help", { hidden: true, aliases: ["help-list", "help-list-hidden"] }),
   stats: ignoredFlag,
   "stats-json": ignoredFlag,
   "sort-timers": ignoredFlag,
@@ -110,9 +106,7 @@ export const fileCheckOptions = {
   "rng-seed": ignoredValue,
 };
 
-export type FileCheckValues = OptionValues<typeof fileCheckOptions>;
-
-export function settingsFrom(values: FileCheckValues): Settings {
+export function settingsFrom(values: OptionValues<typeof fileCheckOptions>): Settings {
   return {
     checkPrefixes: [...values["check-prefix"], ...values["check-prefixes"]],
     commentPrefixes: values["comment-prefixes"],

@@ -10,7 +10,7 @@ import { rejectIncompleteDefinitions } from "./syntax/definitions.ts";
 import { choosePrefixes } from "./syntax/prefixes.ts";
 
 /** A run that waits for its input. */
-export interface Prepared {
+interface Prepared {
   readonly checks: CheckFile;
   readonly settings: Settings;
   readonly problems: readonly Problem[];

@@ -24,6 +24,15 @@ export function setupError(message: ByteString): SetupError {
   return new SetupError([{ message }]);
 }
 
+/** The message without the heading that LLVM gives to some. */
+export function bareMessage(message: ByteString): ByteString {
+  return message.replace(/^(FileCheck )?error: /, "");
+}
+
+export function describeUtf16(name: ByteString): ByteString {
+  return `'${name}' is UTF-16, and FileCheck matches bytes; save it as UTF-8`;
+}
+
 export function setupErrorAt(source: Source, offset: number, message: ByteString, exitCode?: 1): SetupError {
   return new SetupError([{ message, location: { source, offset } }], exitCode);
 }

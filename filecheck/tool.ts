@@ -16,6 +16,10 @@ function usesColor({ values, given }: Arguments, { env }: ToolContext, output: O
   return !env.NO_COLOR && (env.TERM ?? "dumb") !== "dumb" && output.columns !== undefined;
 }
 
+function isRich({ values: { display } }: Arguments, { stderr }: ToolContext): boolean {
+  return display === "rich" || (display === "auto" && stderr.columns !== undefined);
+}
+
 /** The text that the arguments ask for in place of a run, if any. */
 function requestedText(parsed: Arguments, context: ToolContext): string | undefined {
   const { values } = parsed;
@@ -48,19 +52,18 @@ function report(run: FileCheckRun, parsed: Arguments, context: ToolContext): voi
   writeParts(context.stderr, renderReport(run, { dump, filter, context: lines, colored }));
 }
 
-/** Adds the lint and, if `isRich`, explains a failure. Gives the exit code. */
+/** Adds the lint and, in the rich display, explains a failure. Gives the exit code. */
 async function reportWithExtras(
   run: FileCheckRun,
   checkFile: OpenedFile,
   parsed: Arguments,
   context: ToolContext,
-  isRich: boolean,
 ): Promise<number> {
   const { values, given } = parsed;
   const { Display, lint } = await import("./display/rich-display.ts");
   const display = new Display(context, given.includes("color") ? values.color : undefined);
   const asksForTrace = values.v || values.vv || given.some((name) => name.startsWith("dump-input"));
-  const isExplained = isRich && run.exitCode !== 0;
+  const isExplained = isRich(parsed, context) && run.exitCode !== 0;
   if (!isExplained || (asksForTrace && run.comparison)) report(run, parsed, context);
   if (isExplained) display.showFailure(run, namesStandardInput(values["input-file"]));
 
@@ -92,9 +95,8 @@ export const fileCheckTool: Tool = async (context) => {
 
   const checkFile = await openFile(context, checkPath, "check");
   const run = await check(checkFile, parsed, context);
-  const { display, strict } = parsed.values;
-  const isRich = display === "rich" || (display === "auto" && context.stderr.columns !== undefined);
-  if (isRich || strict) return reportWithExtras(run, checkFile, parsed, context, isRich);
+  if (isRich(parsed, context) || parsed.values.strict)
+    return reportWithExtras(run, checkFile, parsed, context);
   report(run, parsed, context);
   return run.exitCode;
 };

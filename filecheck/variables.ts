@@ -1,5 +1,5 @@
 import type { ByteString } from "../support/bytes.ts";
-import type { NumberFormat } from "./numeric/format.ts";
+import { parseNumber, type NumberFormat } from "./numeric/format.ts";
 
 export interface StringVariable {
   readonly kind: "string";
@@ -19,6 +19,11 @@ export interface NumericVariable {
 }
 
 export type Variable = StringVariable | NumericVariable;
+
+/** The value that the variable takes from a text that its pattern has matched. */
+export function capturedValue(variable: Variable, text: ByteString): ByteString | bigint {
+  return variable.kind === "string" ? text : parseNumber(text, variable.format);
+}
 
 /** The variables of one run. Patterns hold them directly, so matching looks up no names. */
 export class Variables {

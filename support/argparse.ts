@@ -85,7 +85,7 @@ function* scan(
   const unknown: string[] = [];
   for (let argument = pending.pop(); argument !== undefined; argument = pending.pop()) {
     if (argument === "--") {
-      while (pending.length > 0) positionals.push(pending.pop() as string);
+      for (const positional of pending.toReversed()) positionals.push(positional);
       break;
     }
     const match = isValue(names, argument) ? undefined : findOption(names, argument);

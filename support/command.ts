@@ -1,37 +1,15 @@
-import { fstatSync, readFileSync, readSync, writeSync } from "node:fs";
+import { fstatSync, writeSync } from "node:fs";
 import { memoryInput } from "./memory-streams.ts";
+import { readDescriptor, whenReady } from "./read-whole.ts";
 import { isSystemError } from "./system-error.ts";
 import { InconclusiveError, ToolAbort, type Input, type Output, type Tool } from "./tool.ts";
 
 const brokenPipeExitCode = 141;
-const chunkSize = 64 * 1024;
 
-/** Waits for a descriptor that some other process has made non-blocking. */
-function whenReady(transfer: () => number): number {
-  for (;;) {
-    try {
-      return transfer();
-    } catch (error) {
-      if (!isSystemError(error) || error.code !== "EAGAIN") throw error;
-      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1);
-    }
-  }
-}
-
-function readAll(): Buffer {
-  if (fstatSync(0).isFile()) return readFileSync(0);
-  const chunks: Buffer[] = [];
-  const buffer = Buffer.allocUnsafe(chunkSize);
-  for (let length; (length = whenReady(() => readSync(0, buffer))) > 0;)
-    chunks.push(Buffer.from(buffer.subarray(0, length)));
-  return Buffer.concat(chunks);
-}
-
-// The descriptors are used directly: Node's stream objects cost several milliseconds to set up.
 function standardInput(): Input {
   return {
-    readAll: async () => readAll(),
-    [Symbol.asyncIterator]: () => memoryInput(readAll())[Symbol.asyncIterator](),
+    readAll: async () => readDescriptor(0),
+    [Symbol.asyncIterator]: () => memoryInput(readDescriptor(0))[Symbol.asyncIterator](),
   };
 }
 

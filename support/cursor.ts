@@ -15,6 +15,15 @@ export class Cursor {
     return this.text.slice(this.offset);
   }
 
+  /** The empty string past the end. */
+  peek(ahead = 0): string {
+    return this.text.charAt(this.offset + ahead);
+  }
+
+  take(): string {
+    return this.text.charAt(this.offset++);
+  }
+
   sees(expected: string): boolean {
     return this.text.startsWith(expected, this.offset);
   }
@@ -38,5 +47,12 @@ export class Cursor {
     const found = expression.exec(this.text);
     if (found) this.offset += found[0].length;
     return found;
+  }
+
+  /** The same, but gives only the text, which is empty if there is no match. */
+  takeMatch(expression: RegExp): string {
+    const start = this.offset;
+    if (this.seesMatch(expression)) this.offset = expression.lastIndex;
+    return this.text.slice(start, this.offset);
   }
 }

@@ -1,3 +1,4 @@
+import { firstIndexWhere } from "./binary-search.ts";
 import type { ByteString } from "./bytes.ts";
 
 /** Lines and columns count from 1, and columns count bytes. */
@@ -13,7 +14,7 @@ export class Source {
   readonly name: ByteString;
   readonly text: ByteString;
   private cachedLineStarts: number[] | undefined = undefined;
-  private hasCarriageReturn: boolean | undefined = undefined;
+  private cachedHasCarriageReturn: boolean | undefined = undefined;
 
   constructor(name: ByteString, text: ByteString) {
     this.name = name;
@@ -30,29 +31,25 @@ export class Source {
     return this.cachedLineStarts;
   }
 
+  private get hasCarriageReturn(): boolean {
+    return (this.cachedHasCarriageReturn ??= this.text.includes("\r"));
+  }
+
   /** The number of the line that holds the offset. */
   lineAt(offset: number): number {
-    const starts = this.lineStarts;
-    let low = 0;
-    let high = starts.length - 1;
-    while (low < high) {
-      const middle = (low + high + 1) >> 1;
-      if (starts[middle] <= offset) low = middle;
-      else high = middle - 1;
-    }
-    return low + 1;
+    return firstIndexWhere(this.lineStarts, (start) => start > offset);
   }
 
   /** As in LLVM, a lone carriage return starts the columns again, but not a new line. */
   position(offset: number): Position {
     const line = this.lineAt(offset);
     const before = this.text.slice(this.lineStarts[line - 1], offset);
-    return { line, column: before.length - before.lastIndexOf("\r") };
+    return { line, column: before.length - (this.hasCarriageReturn ? before.lastIndexOf("\r") : -1) };
   }
 
   /** The offset of the next line feed or carriage return, or else the end of the text. */
   lineEnd(offset: number): number {
-    if (!(this.hasCarriageReturn ??= this.text.includes("\r"))) {
+    if (!this.hasCarriageReturn) {
       const lineFeed = this.text.indexOf("\n", offset);
       return lineFeed < 0 ? this.text.length : lineFeed;
     }

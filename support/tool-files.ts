@@ -1,5 +1,6 @@
-import { readFileSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { isAbsolute } from "node:path";
+import { readPath } from "./read-whole.ts";
 import type { ToolContext } from "./tool.ts";
 
 /** Joins without normalising: the system, not the spelling, decides where `link/..` leads. */
@@ -26,7 +27,7 @@ export function namesStandardInput(path: string): boolean {
 
 /** Reads a file that a tool was given. Names for standard input mean the tool's, not its host's. */
 export async function readToolFile(context: ToolContext, path: string): Promise<Buffer> {
-  return namesStandardInput(path) ? context.stdin.readAll() : readFileSync(pathFrom(context.cwd, path));
+  return namesStandardInput(path) ? context.stdin.readAll() : readPath(pathFrom(context.cwd, path));
 }
 
 /** Writes a file that a tool was given. Names for the standard streams mean the tool's, not its host's. */

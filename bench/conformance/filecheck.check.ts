@@ -2,14 +2,14 @@
 import type { Check, Tally } from "../conformance.ts";
 import { mutants } from "../filecheck/mutations.ts";
 import { realJobs } from "../filecheck/real-jobs.ts";
-import { difference, runReference, type Job } from "../filecheck/runs.ts";
+import { firstDifference, runOurs, runReference, type Job } from "../filecheck/runs.ts";
 
 async function tally(name: string, jobs: Iterable<Job>): Promise<Tally> {
   const failures: string[] = [];
   let total = 0;
   for (const job of jobs) {
-    const failure = await difference(job, runReference(job));
-    if (failure !== undefined) failures.push(failure);
+    const failure = firstDifference(await runOurs(job), runReference(job));
+    if (failure !== undefined) failures.push(`${job.name}: ${failure}`);
     total++;
   }
   return { name, total, failures };

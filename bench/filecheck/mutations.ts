@@ -39,7 +39,7 @@ const mutators = {
   edited: edit,
 } satisfies Record<string, (lines: ByteString[], index: number, random: Random) => number>;
 
-export type Mutation = keyof typeof mutators;
+type Mutation = keyof typeof mutators;
 
 export const mutations = Object.keys(mutators) as Mutation[];
 

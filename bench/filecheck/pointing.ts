@@ -6,7 +6,7 @@ import type { RealJob } from "./real-jobs.ts";
 import { runOurs } from "./runs.ts";
 
 /** The directive and the line of the input that a report blames first. */
-export interface Pointer {
+interface Pointer {
   readonly checkLine?: number;
   readonly inputLines: readonly number[];
 }
@@ -54,12 +54,8 @@ export async function pointsAtDamage(pointer: Pointer, mutant: Mutant<RealJob>):
   const { mutation, original, line, newLine } = mutant;
   // Two neighbours that trade places have both moved.
   const isSwap = mutation === "moved" && Math.abs(line - newLine) === 1;
-  const [before, after] = isSwap
-    ? [
-        [line, newLine],
-        [line, newLine],
-      ]
-    : [[line], [newLine]];
+  const before = isSwap ? [line, newLine] : [line];
+  const after = isSwap ? before : [newLine];
   const byLine = await directivesByLine(original);
   const namesDirective = before
     .flatMap((each) => withTwins(original.input, each))

@@ -1,6 +1,7 @@
 // Collects what the corpus's tests give to FileCheck, by running them with a recorder in its place.
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { delimiter, join, relative } from "node:path";
+import { compareText } from "../../support/order.ts";
 import { corpusPath, llvmBin, scratchFolder } from "../setup.ts";
 import { corpusTests, lit, verdicts } from "../suite-run.ts";
 import { runReference, type Job } from "./runs.ts";
@@ -43,5 +44,5 @@ export async function realJobs(stride: number): Promise<RealJob[]> {
   return readdirSync(calls)
     .flatMap((call) => readCall(join(calls, call), testSet))
     .filter((job) => runReference(job).exitCode === 0)
-    .sort((a, b) => (key(a) < key(b) ? -1 : 1));
+    .sort((a, b) => compareText(key(a), key(b)));
 }

@@ -19,7 +19,7 @@ export interface Outcome {
   readonly stderr: ByteString;
 }
 
-const env = { PATH: llvmBin };
+const env = { PATH: llvmBin, LLVM_DISABLE_SYMBOLIZATION: "1" };
 
 /** FileCheck writes its messages a few bytes at a time, and through a pipe each write would wake this process. */
 const stderrFile = join(scratchFolder(), "stderr");
@@ -41,14 +41,11 @@ export async function runOurs({ args, input }: Job): Promise<Outcome> {
   return { exitCode: run.exitCode, stderr: toByteString(run.stderr) };
 }
 
-/** The first way in which our outcome differs from the expected one, if any. */
-export async function difference(job: Job, expected: Outcome): Promise<string | undefined> {
-  const actual = await runOurs(job);
-  if (actual.exitCode !== expected.exitCode)
-    return `${job.name}: exit code ${actual.exitCode}, not ${expected.exitCode}`;
+export function firstDifference(actual: Outcome, expected: Outcome): string | undefined {
+  if (actual.exitCode !== expected.exitCode) return `exit code ${actual.exitCode}, not ${expected.exitCode}`;
   if (actual.stderr === expected.stderr) return undefined;
   const [ours, theirs] = [actual, expected].map(({ stderr }) => stderr.split(/(?<=\n)/));
   let line = 0;
   while (ours[line] === theirs[line]) line++;
-  return `${job.name}: line ${line + 1} is ${JSON.stringify(ours[line])}, not ${JSON.stringify(theirs[line])}`;
+  return `line ${line + 1} is ${JSON.stringify(ours[line])}, not ${JSON.stringify(theirs[line])}`;
 }

@@ -63,6 +63,21 @@ function manyPrefixes(): Workload {
   return { ...listing(20_000, 1, check), flags: [`--check-prefixes=${prefixes.join()}`] };
 }
 
+/** A disassembly in aligned columns, saved with CRLF. */
+function paddedColumns(): Workload {
+  const row = (line: number): string =>
+    `${String(line).padStart(10)}:\tff 25 ${line % 100}       \tjmpq   \t*${line}(%rip)\r`;
+  return { checks: lines(1000, (index) => `CHECK: ${index * 300}: ff`), input: lines(300_000, row) };
+}
+
+function addresses(): Workload {
+  const check = (index: number): string => `CHECK-NEXT: 0x[[#%.8x,add(BASE, mul(${index + 1}, 16))]]`;
+  return {
+    checks: `CHECK: 0x[[#%.8x,BASE:]]\n${lines(30_000, check)}`,
+    input: lines(30_001, (index) => `0x${(index * 16).toString(16).padStart(8, "0")}`),
+  };
+}
+
 export const workloads: Readonly<Record<string, () => Workload>> = {
   "40 lines": () => capturingChecks(40),
   "160,000 lines with captures": () => capturingChecks(160_000),
@@ -100,5 +115,31 @@ export const workloads: Readonly<Record<string, () => Workload>> = {
     ),
   }),
   "40 prefixes": manyPrefixes,
+  "padded columns with CRLF": paddedColumns,
+  "30,000 computed addresses": addresses,
+  "30,000 labels": () => ({
+    checks: lines(30_000, (index) => `CHECK-LABEL: f${index}:\nCHECK: ret\nCHECK-EMPTY:`),
+    input: lines(30_000, (index) => `f${index}:\n\tnop\n\tret\n`),
+  }),
+  "chains of SAME": () =>
+    listing(30_000, 1, (line) => `CHECK: v${line % 200},\nCHECK-SAME: s${line % 90},\nCHECK-SAME: ${line} ;`),
+  "a COUNT of 300,000": () => ({
+    checks: "CHECK-COUNT-300000: encoding",
+    input: lines(300_000, instruction),
+  }),
+  "30,000 different regexes": () =>
+    listing(30_000, 1, (line) => `CHECK: {{s[0-9]+, ${line} ; (en|de)coding}}`),
+  "25 NOT lines over 10 MB": () => ({
+    checks: lines(25, (index) => `CHECK-NOT: scratch_load_dword v${index}, off, s32`),
+    input: lines(300_000, instruction),
+  }),
+  "-vv with the whole dump": () => ({
+    ...listing(10_000, 1, (line) => `CHECK: v[[V:[0-9]+]], s{{.*}}, ${line} ;\nCHECK-NOT: x${line}`),
+    flags: ["-vv", "--dump-input=always"],
+  }),
+  "200 failures, each with a guess": () => ({
+    ...listing(200, 100, (line) => `CHECK-LABEL: , ${line} ;\nCHECK: v_mov_b32 v1, s1, 5 ; encoding`),
+    fails: true,
+  }),
   "a failing run with its dump": failingRun,
 };

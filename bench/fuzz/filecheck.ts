@@ -1,78 +1,68 @@
 // Our FileCheck must give LLVM's exit code and the same bytes on stderr.
-import { writeFileSync } from "node:fs";
-import { join } from "node:path";
 import fc from "fast-check";
 import { encodeText, type ByteString } from "../../support/bytes.ts";
 import * as arbitraries from "../../test/filecheck/arbitraries.ts";
 import { numericDefinitions, numericInput, numericPattern } from "../filecheck/generated-numbers.ts";
 import { generatedInput, generatedPattern, jumbledPattern } from "../filecheck/generated-patterns.ts";
 import { Random } from "../filecheck/random.ts";
-import { difference, runOurs, runReference } from "../filecheck/runs.ts";
-import { scratchFolder } from "../setup.ts";
-import { runTrials, verdictOf, type Batch, type Subject, type Trial } from "./batch.ts";
-
-interface Call {
-  readonly checks: ByteString;
-  readonly input: ByteString;
-  readonly flags: readonly string[];
-  /** It holds many patterns, and one that is refused would hide the rest. */
-  readonly mustParse?: boolean;
-}
+import { firstDifference, runOurs, runReference } from "../filecheck/runs.ts";
+import { runTrials, sumOf, verdictOf, type Batch, type Subject, type Trial, type Verdict } from "./batch.ts";
+import { isolateDifference, jobFor, type Call } from "./filecheck-calls.ts";
 
 type Section = Pick<Call, "checks" | "input">;
 
-const checkFile = join(scratchFolder(), "check.txt");
 /** With `-v`, stderr shows where each match and capture lies. */
 const tracing = ["-v", "--dump-input=never"];
 const matchingFlags = [[], [], [], ["--ignore-case"], ["--match-full-lines"], ["--strict-whitespace"]];
 /** Of the inputs that need a run of LLVM's FileCheck each, one in this many gets it. */
-const comparedOneIn = 50;
+const comparedOneIn = 25;
 
-function trialOf({ checks, input, flags, mustParse }: Call, description: string, isCompared: boolean): Trial {
-  return {
-    description,
-    async attempt() {
-      writeFileSync(checkFile, checks, "latin1");
-      const job = { name: "stderr", args: [checkFile, ...flags], input };
-      const expected = isCompared ? runReference(job) : undefined;
-      if (mustParse && expected?.exitCode === 2) return { difference: `not well formed: ${expected.stderr}` };
-      // LLVM overflows its stack on some back-references, and then there is nothing to compare with.
-      if (expected && expected.exitCode !== null) return verdictOf(await difference(job, expected));
-      await runOurs(job);
-      return "uncompared";
-    },
-  };
+function comparing(call: Call): Trial {
+  return { description: JSON.stringify(call), attempt: () => isolateDifference(call) };
+}
+
+function onlyRunning(call: Call): Trial {
+  return { description: JSON.stringify(call), attempt: () => runOurs(jobFor(call)).then(() => "uncompared") };
 }
 
 function oneByOne(name: string, weight: number, calls: (seed: number, count: number) => Call[]): Subject {
   const trial = (call: Call, index: number): Trial =>
-    trialOf(call, JSON.stringify(call), index % comparedOneIn === 0);
+    (index % comparedOneIn === 0 ? comparing : onlyRunning)(call);
   return { name, weight, batchSize: 1000, run: (seed, count) => runTrials(calls(seed, count).map(trial)) };
 }
 
-function singlePatterns(pattern: (random: Random) => string): (seed: number, count: number) => Call[] {
-  return (seed, count) => {
-    const random = new Random(seed);
-    return Array.from({ length: count }, () => ({
-      checks: `CHECK: ${pattern(random)}\n`,
-      input: generatedInput(random),
-      flags: [...tracing, ...random.pick(matchingFlags)],
-    }));
-  };
+function jumbledCalls(seed: number, count: number): Call[] {
+  const random = new Random(seed);
+  return Array.from({ length: count }, () => ({
+    checks: `CHECK: ${jumbledPattern(random)}\n`,
+    input: generatedInput(random),
+    flags: [...tracing, ...random.pick(matchingFlags)],
+  }));
 }
 
-/** A difference is narrowed down by halves, to the sections that have it. */
+/** Anything but agreement on all of them is narrowed down by halves, to the sections that cause it. */
 async function compareSections(sections: readonly Section[], flags: readonly string[]): Promise<Batch> {
   const size = sections.length;
+  if (size === 1) return runTrials([comparing({ ...sections[0], flags })]);
+
   const joined = (part: keyof Section): ByteString => sections.map((section) => section[part]).join("");
-  const call = { checks: joined("checks"), input: joined("input"), flags, mustParse: true };
+  const attempt = async (): Promise<Verdict> => {
+    const job = jobFor({ checks: joined("checks"), input: joined("input"), flags });
+    const expected = runReference(job);
+    // A pattern that is refused would hide the rest.
+    const isUsable = expected.exitCode === 0 || expected.exitCode === 1;
+    return isUsable ? verdictOf(firstDifference(await runOurs(job), expected)) : "uncompared";
+  };
   const description = `${size} from ${JSON.stringify({ ...sections[0], flags })}`;
-  const whole = await runTrials([{ ...trialOf(call, description, true), size }]);
-  if (whole.failures.length === 0 || size === 1) return whole;
-  const failures: string[] = [];
-  for (const half of [sections.slice(0, size >> 1), sections.slice(size >> 1)])
-    failures.push(...(await compareSections(half, flags)).failures);
-  return failures.length > 0 ? { ...whole, failures } : whole;
+  const whole = await runTrials([{ description, size, attempt }]);
+  if (whole.compared === size && whole.failures.length === 0) return whole;
+
+  const halves = sumOf([
+    await compareSections(sections.slice(0, size >> 1), flags),
+    await compareSections(sections.slice(size >> 1), flags),
+  ]);
+  const isExplained = whole.failures.length === 0 || halves.listed + halves.failures.length > 0;
+  return isExplained ? halves : whole;
 }
 
 /** Well-formed patterns share a file, each under a label of its own, so that all are compared. */
@@ -80,7 +70,7 @@ function underLabels(
   name: string,
   weight: number,
   makers: Record<"pattern" | "input", (random: Random) => string>,
-  definitions: readonly string[] = [],
+  { definitions = [], batchSize = 500 }: { definitions?: readonly string[]; batchSize?: number } = {},
 ): Subject {
   const run: Subject["run"] = async (seed, count) => {
     const random = new Random(seed);
@@ -91,7 +81,7 @@ function underLabels(
     }));
     return compareSections(sections, flags);
   };
-  return { name, weight, batchSize: 500, run };
+  return { name, weight, batchSize, run };
 }
 
 export const regexes = underLabels("regexes", 150, {
@@ -103,16 +93,17 @@ export const numericExpressions = underLabels(
   "numbers",
   250,
   { pattern: numericPattern, input: numericInput },
-  numericDefinitions,
+  { definitions: numericDefinitions },
 );
 
-export const backreferences = oneByOne(
+export const backreferences = underLabels(
   "back-references",
   25,
-  singlePatterns((random) => generatedPattern(random, true)),
+  { pattern: (random) => generatedPattern(random, true), input: generatedInput },
+  { batchSize: 50 },
 );
 
-export const jumbledRegexes = oneByOne("jumbled-regexes", 75, singlePatterns(jumbledPattern));
+export const jumbledRegexes = oneByOne("jumbled-regexes", 75, jumbledCalls);
 
 export const checkFiles = oneByOne("check-files", 75, (seed, numRuns) =>
   fc

@@ -1,5 +1,5 @@
 import type { Tally } from "../conformance.ts";
-import type { Subject } from "./batch.ts";
+import { sumOf, type Batch, type Subject } from "./batch.ts";
 import { ir, mir } from "./compiler.ts";
 import { backreferences, checkFiles, jumbledRegexes, numericExpressions, regexes } from "./filecheck.ts";
 import { booleanExpressions, shellLines } from "./lit.ts";
@@ -21,17 +21,13 @@ export async function* fuzz(
   chosen: readonly Subject[],
   count: number,
   seed: number,
-): AsyncGenerator<Tally & { readonly compared: number }> {
+): AsyncGenerator<Tally & Batch> {
   const totalWeight = chosen.reduce((sum, { weight }) => sum + weight, 0);
   for (const { name, weight, batchSize, run } of chosen) {
     const total = Math.ceil((count * weight) / totalWeight);
-    const failures: string[] = [];
-    let compared = 0;
-    for (let done = 0; done < total; done += batchSize) {
-      const batch = await run(Math.imul(seed, 0x9e3779b1) + done, Math.min(batchSize, total - done));
-      compared += batch.compared;
-      failures.push(...batch.failures);
-    }
-    yield { name, total, compared, failures };
+    const batches: Batch[] = [];
+    for (let done = 0; done < total; done += batchSize)
+      batches.push(await run(Math.imul(seed, 0x9e3779b1) + done, Math.min(batchSize, total - done)));
+    yield { name, total, ...sumOf(batches) };
   }
 }

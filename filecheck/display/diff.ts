@@ -1,13 +1,14 @@
 import type { CheckExplanation, DiffRow, Mismatch, VariableValue } from "../explain/mismatch.ts";
 import { clip, layOutNotice } from "./notices.ts";
-import { cutUp, segment, widthOf, wrap, type Layout, type StyledLine } from "./styled-text.ts";
+import { cutUp, ellipsis, segment, widthOf, wrap, type Layout, type StyledLine } from "./styled-text.ts";
 
 const widest = 200;
+const narrowestWithHeader = 40;
 const mostRowsOfLine = 4;
 const longestValue = 120;
 /** How much is shown of the unmarked text in a line that is too long. */
 const longestStretch = 160;
-const signs = { context: " ", expected: "-", actual: "+" };
+const signs = { expected: "-", actual: "+" };
 
 function shortened(text: string, limit: number): string {
   return text.length <= limit ? text : `${text.slice(0, limit / 2)}…${text.slice(-limit / 2)}`;
@@ -15,6 +16,10 @@ function shortened(text: string, limit: number): string {
 
 function isMark(style: string | undefined): boolean {
   return style?.endsWith("-mark") ?? false;
+}
+
+function hasMark(line: StyledLine): boolean {
+  return line.some(({ text, style }) => text && isMark(style));
 }
 
 function carets(line: StyledLine): StyledLine {
@@ -28,53 +33,59 @@ function textRows({ fragments }: DiffRow, kind: "expected" | "actual", width: nu
   );
   const rows = cutUp(line, width);
   if (rows.length <= mostRowsOfLine) return rows;
-  const firstMarked = rows.findIndex((row) => row.some(({ text, style }) => text && isMark(style)));
+  const firstMarked = rows.findIndex(hasMark);
   const first = Math.min(Math.max(firstMarked - 1, 0), rows.length - mostRowsOfLine);
-  const ellipsis: StyledLine = [{ text: "…", style: "faint" }];
   const last = first + mostRowsOfLine;
   return [
-    ...(first > 0 ? [ellipsis] : []),
+    ...(first > 0 ? [[ellipsis]] : []),
     ...rows.slice(first, last),
-    ...(last < rows.length ? [ellipsis] : []),
+    ...(last < rows.length ? [[ellipsis]] : []),
   ];
 }
 
-function layOutRows(rows: readonly DiffRow[], { width, isStyled }: Layout): StyledLine[] {
-  const highest = Math.max(...rows.map(({ checkLine = 0, inputLine = 0 }) => Math.max(checkLine, inputLine)));
-  const hasHeader = width >= 40;
-  const digits = Math.max(String(highest).length, hasHeader ? 5 : 1);
-  const gutter = (check: string | number = "", input: string | number = ""): string =>
-    `${hasHeader ? "  " : ""}${String(check).padStart(digits)} ${String(input).padStart(digits)} `;
-  const room = Math.min(width, widest) - gutter().length - 2;
-  const margin = { text: `${gutter()}  ` };
+/** The columns of line numbers. */
+class Gutter {
+  readonly hasHeader: boolean;
+  private readonly digits: number;
 
-  const lines = rows.flatMap((row): StyledLine[] => {
-    const { kind } = row;
-    if (kind === "elision") return [[margin, { text: "⋮", style: "faint" }]];
-    const numbers = segment(gutter(row.checkLine, row.inputLine), "faint");
-    if (kind === "context")
-      return [
-        [
-          numbers,
-          { text: "  " },
-          ...clip(
-            row.fragments.map(({ text }) => segment(text)),
-            room,
-          ),
-        ],
-      ];
-    return textRows(row, kind, room).flatMap((text, index) => {
-      const opening = index === 0 ? [numbers, segment(`${signs[kind]} `, kind)] : [margin];
-      const hasCarets = !isStyled && text.some((part) => part.text && isMark(part.style));
-      return [[...opening, ...text], ...(hasCarets ? [[margin, ...carets(text)]] : [])];
-    });
+  constructor(rows: readonly DiffRow[], width: number) {
+    const highest = Math.max(...rows.flatMap(({ checkLine = 0, inputLine = 0 }) => [checkLine, inputLine]));
+    this.hasHeader = width >= narrowestWithHeader;
+    this.digits = Math.max(String(highest).length, this.hasHeader ? "check".length : 1);
+  }
+
+  text(check: string | number = "", input: string | number = ""): string {
+    const cells = [check, input].map((cell) => `${String(cell).padStart(this.digits)} `);
+    return (this.hasHeader ? "  " : "") + cells.join("");
+  }
+}
+
+function layOutRow(row: DiffRow, gutter: Gutter, { width, isStyled }: Layout): StyledLine[] {
+  const { kind, fragments } = row;
+  const margin = { text: `${gutter.text()}  ` };
+  if (kind === "elision") return [[margin, { text: "⋮", style: "faint" }]];
+
+  const room = Math.min(width, widest) - margin.text.length;
+  const numbers = segment(gutter.text(row.checkLine, row.inputLine), "faint");
+  if (kind === "context") {
+    const line = fragments.map(({ text }) => segment(text));
+    return [[numbers, { text: "  " }, ...clip(line, room)]];
+  }
+  return textRows(row, kind, room).flatMap((text, index) => {
+    const opening = index === 0 ? [numbers, segment(`${signs[kind]} `, kind)] : [margin];
+    return [[...opening, ...text], ...(!isStyled && hasMark(text) ? [[margin, ...carets(text)]] : [])];
   });
+}
+
+function layOutRows(rows: readonly DiffRow[], layout: Layout): StyledLine[] {
+  const gutter = new Gutter(rows, layout.width);
+  const lines = rows.flatMap((row) => layOutRow(row, gutter, layout));
   const header = [
-    segment(gutter("check", "input"), "faint"),
+    segment(gutter.text("check", "input"), "faint"),
     segment("- expected", "expected"),
     segment("  + actual", "actual"),
   ];
-  return hasHeader && rows.some(({ inputLine }) => inputLine) ? [header, ...lines] : lines;
+  return gutter.hasHeader && rows.some(({ inputLine }) => inputLine) ? [header, ...lines] : lines;
 }
 
 function layOutVariable({ name, value, bound }: VariableValue, width: number): StyledLine[] {

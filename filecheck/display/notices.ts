@@ -2,7 +2,7 @@ import { isAbsolute, relative } from "node:path";
 import { decodeText, encodeText } from "../../support/bytes.ts";
 import type { Place } from "../explain/mismatch.ts";
 import type { Finding } from "../lint/finding.ts";
-import { cutUp, segment, widthOf, wrap, type Layout, type Segment, type StyledLine } from "./styled-text.ts";
+import { cutUp, ellipsis, segment, widthOf, wrap, type Layout, type StyledLine } from "./styled-text.ts";
 
 /** Something to say of a line. */
 export interface Notice {
@@ -14,6 +14,7 @@ export interface Notice {
 }
 
 const longestExcerpt = 300;
+const leastAfterCaret = 12;
 
 export function describePlace({ file, line, column }: Place, cwd: string): string {
   const near = isAbsolute(file) ? relative(cwd, file) : file;
@@ -24,7 +25,6 @@ export function describePlace({ file, line, column }: Place, cwd: string): strin
 export function clip(line: StyledLine, width: number): StyledLine {
   const room = Math.min(width, longestExcerpt);
   const short = line.map((part) => ({ ...part, text: part.text.slice(0, 2 * room) }));
-  const ellipsis: Segment = { text: "…", style: "faint" };
   return cutUp(short, room).length === 1 ? short : [...cutUp(short, room - 1)[0], ellipsis];
 }
 
@@ -32,9 +32,10 @@ function layOutExcerpt(excerpt: string, column: number | undefined, width: numbe
   const spaced = excerpt.replaceAll("\t", " ");
   const before = decodeText(encodeText(spaced).slice(0, (column ?? 1) - 1));
   const room = Math.min(width, longestExcerpt);
-  // The caret must be in view.
-  const hidden = before.length > room - 12 ? before.length - Math.floor(room / 3) : before.search(/\S|$/);
-  const opening = hidden > before.search(/\S|$/) ? "  …" : "  ";
+  const indentation = before.search(/\S|$/);
+  const isCaretInView = before.length + leastAfterCaret <= room;
+  const hidden = isCaretInView ? indentation : before.length - Math.floor(room / 3);
+  const opening = hidden > indentation ? "  …" : "  ";
   const line = clip([segment(opening + spaced.slice(hidden))], width);
   const caret = " ".repeat(widthOf(segment(opening + before.slice(hidden)).text));
   return column === undefined ? [line] : [line, [{ text: caret }, { text: "^", style: "note" }]];

@@ -9,6 +9,7 @@ import { lintCheckFile, vocabularyFor } from "../lint/lint-checks.ts";
 import { LintedFile } from "../lint/linted-file.ts";
 import type { FileCheckRun } from "../run.ts";
 import type { Settings } from "../settings.ts";
+import { defaultPrefixes } from "../syntax/prefixes.ts";
 import { layOutCommand } from "./command.ts";
 import { layOutMismatches } from "./diff.ts";
 import { layOutNotice, noticeOf } from "./notices.ts";
@@ -17,10 +18,8 @@ import { layoutFor, terminalText } from "./terminal.ts";
 
 export function lint(checkFile: NamedFile, { checkPrefixes, commentPrefixes }: Settings): Finding[] {
   const file = new LintedFile(decodeText(checkFile.name), toByteString(checkFile.read()));
-  return lintCheckFile(
-    file,
-    vocabularyFor(checkPrefixes.length > 0 ? checkPrefixes : ["CHECK"], commentPrefixes),
-  );
+  const prefixes = checkPrefixes.length > 0 ? checkPrefixes : defaultPrefixes.check;
+  return lintCheckFile(file, vocabularyFor(prefixes, commentPrefixes));
 }
 
 /** Writes to a run's standard error. */

@@ -29,6 +29,8 @@ export interface Layout {
   readonly cwd: string;
 }
 
+export const ellipsis: Segment = { text: "…", style: "faint" };
+
 export function widthOf(text: string): number {
   return /^[ -~]*$/.test(text) ? text.length : stringWidth(text);
 }
@@ -84,13 +86,6 @@ export function wrap(line: StyledLine, width: number, indent = 0): StyledLine[] 
 }
 
 export function plainText(lines: readonly StyledLine[]): string {
-  return lines
-    .map(
-      (line) =>
-        `${line
-          .map(({ text }) => text)
-          .join("")
-          .trimEnd()}\n`,
-    )
-    .join("");
+  const textOf = (line: StyledLine): string => line.map(({ text }) => text).join("");
+  return lines.map((line) => `${textOf(line).trimEnd()}\n`).join("");
 }

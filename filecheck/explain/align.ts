@@ -2,25 +2,26 @@
 // This lays the checks on the input again, following many paths at once, and keeps the one that has to
 // suppose the least about how the input has changed.
 import type { Directive } from "../syntax/directive.ts";
+import { without, type Bindings } from "./bindings.ts";
 import { isAnchored, type Expectation } from "./expectations.ts";
 import { findForbidden, Moves } from "./moves.ts";
 import { costs, type Move, type Path, type Step } from "./path.ts";
-import { without, type Bindings, type Probe } from "./probe.ts";
+import type { Probe } from "./probe.ts";
 
 /** How many expectations on either side of a failure have their matches doubted. */
 const reach = 60;
-const mostPaths = 24;
+const mostPaths = { wide: 24, narrow: 2 };
 /** A path that costs this much more than the best is given up. */
 const margin = 2.3;
 const mostDepartures = 40;
 /** Past `wide`, few paths are followed. Past `narrow`, none. */
-const workLimits = { wide: 3e8, narrow: 5e8, perExpectation: 5000 };
+const workLimits = { wide: 3e8, narrow: 5e8, perExpectation: 5000, perByte: 10 };
 
 /** For copying a variable or a match to another path. */
 const workPerEntry = 30;
 const noBindings: Bindings = new Map();
 
-export interface Alignment {
+interface Alignment {
   readonly steps: readonly Step[];
   readonly isComplete: boolean;
 }
@@ -129,7 +130,9 @@ export function align(
     // The way to the first failure is long in a large file, and has an allowance of its own.
     if (index === failures[0] - reach) probe.work = 0;
     const allowance =
-      index < failures[0] - reach ? workLimits.perExpectation * index + probe.input.text.length * 10 : 0;
+      index < failures[0] - reach
+        ? workLimits.perExpectation * index + workLimits.perByte * probe.input.text.length
+        : 0;
     const isSpent = paths[0].departed.length >= mostDepartures || probe.work > workLimits.narrow + allowance;
     if (isSpent) return { steps: stepsOf(paths[0]), isComplete: false };
 
@@ -140,7 +143,7 @@ export function align(
       const moves = new Moves(probe, path, expectation).list(doubts, labels[index]);
       return moves.map((move) => extend(probe, path, expectation, move));
     });
-    paths = best(extended, isWide ? mostPaths : 2);
+    paths = best(extended, isWide ? mostPaths.wide : mostPaths.narrow);
   }
   return { steps: stepsOf(paths[0]), isComplete: true };
 }

@@ -2,11 +2,12 @@
 import type { ByteString } from "../../support/bytes.ts";
 import { directiveName, type Directive } from "../syntax/directive.ts";
 import { isMove } from "./align.ts";
+import { valueOf, without } from "./bindings.ts";
 import { directivesOf, isAnchored, variablesReadBy } from "./expectations.ts";
 import type { MismatchCause } from "./mismatch.ts";
 import type { Departure, Step } from "./path.ts";
-import { valueOf, without, type Probe } from "./probe.ts";
-import { fixedTexts } from "./resemblance.ts";
+import type { Probe } from "./probe.ts";
+import { requiredTexts } from "./resemblance.ts";
 
 export interface Difference {
   readonly step: Step;
@@ -22,6 +23,21 @@ export interface Difference {
 type Diagnosis = Pick<Difference, "cause" | "message" | "line"> & { readonly directive?: Directive };
 
 const mostMatchesElsewhere = 500;
+
+/** A no-break space counts as a blank. */
+function withoutBlanks(text: ByteString): ByteString {
+  return text.replace(/\s|\xc2\xa0/g, "");
+}
+
+function holdsInOrder(text: ByteString, parts: readonly ByteString[]): boolean {
+  let position = 0;
+  for (const part of parts) {
+    const found = text.indexOf(part, position);
+    if (found < 0) return false;
+    position = found + part.length;
+  }
+  return true;
+}
 
 export class Diagnoser {
   /** The step that each line of the input went to. */
@@ -64,9 +80,9 @@ export class Diagnoser {
     switch (departure.kind) {
       case "inserted": {
         const count = departure.lastLine - line + 1;
-        const lines =
-          count === 1 ? `a line was inserted at input line` : `${count} lines were inserted at input line`;
-        return { cause: "inserted", line, message: `${lines} ${line}, before the one that ${name} expects` };
+        const lines = count === 1 ? "a line was" : `${count} lines were`;
+        const message = `${lines} inserted at input line ${line}, before the one that ${name} expects`;
+        return { cause: "inserted", line, message };
       }
       case "shadowed":
         return this.shadowed(step, line, name);
@@ -155,7 +171,7 @@ export class Diagnoser {
     const directive = directivesOf(expectation)[matched] ?? expectation.head;
     const subject = `input line ${line} differs from ${directiveName(directive.written)}`;
     const found = { line, directive };
-    if (probe.matchLine(expectation, line, bindings, true))
+    if (probe.caseless.matchLine(expectation, line, bindings))
       return { ...found, cause: "case", message: `${subject} only in case` };
     if (this.differsInBlanks(step, line))
       return { ...found, cause: "white-space", message: `${subject} only in white space` };
@@ -175,17 +191,12 @@ export class Diagnoser {
   }
 
   private differsInBlanks({ expectation, bindings }: Step, line: number): boolean {
-    const squeeze = (text: ByteString): ByteString => text.replace(/\s|\xc2\xa0/g, "");
-    const holdsInOrder = (text: ByteString, parts: readonly ByteString[]): boolean => {
-      let at = 0;
-      return parts.every((part) => (at = text.indexOf(part, at)) >= 0 && (at += part.length) > 0);
-    };
     const actual = this.probe.lineText(line);
-    const texts = fixedTexts(expectation, bindings);
-    if (expectation.head.written.kind === "empty") return squeeze(actual) === "";
+    const texts = requiredTexts(expectation, bindings);
+    if (expectation.head.written.kind === "empty") return withoutBlanks(actual) === "";
     if (this.probe.settings.matchFullLines && texts.length === 1)
-      return squeeze(actual) === squeeze(texts[0]);
-    return !holdsInOrder(actual, texts) && holdsInOrder(squeeze(actual), texts.map(squeeze));
+      return withoutBlanks(actual) === withoutBlanks(texts[0]);
+    return !holdsInOrder(actual, texts) && holdsInOrder(withoutBlanks(actual), texts.map(withoutBlanks));
   }
 
   /** Describes a substitution in whose place the line has something else, if that is all that differs. */
@@ -204,7 +215,7 @@ export class Diagnoser {
 
   /** The lines that match and that no other expectation needs, from the nearest to `home`. */
   private matchesElsewhere({ expectation, bindings }: Step, home: number): number[] {
-    if (fixedTexts(expectation, bindings).length === 0) return [];
+    if (requiredTexts(expectation, bindings).length === 0) return [];
     const lines = [...this.probe.hits(expectation, 0, bindings, mostMatchesElsewhere)]
       .filter((hit) => hit.isWhole)
       .map((hit) => this.probe.input.lineAt(hit.start))

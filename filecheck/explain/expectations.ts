@@ -1,10 +1,9 @@
-import { variablesIn } from "../numeric/expression.ts";
 import type { CheckFile } from "../syntax/check-file.ts";
 import type { Directive } from "../syntax/directive.ts";
-import type { Substitution } from "../syntax/pattern.ts";
+import { variablesOf } from "../syntax/pattern.ts";
 import type { Variable } from "../variables.ts";
 
-export interface Member {
+interface Member {
   readonly directive: Directive;
   /** What must not occur before it. For a DAG, the group's first has them all. */
   readonly nots: readonly Directive[];
@@ -19,10 +18,6 @@ export interface Expectation {
 }
 
 const mostRepetitions = 10_000;
-
-export function variablesOf(substitution: Substitution): Variable[] {
-  return substitution.kind === "string" ? [substitution.variable] : variablesIn(substitution.expression);
-}
 
 export function variablesReadBy(directives: readonly Directive[]): Variable[] {
   return [...new Set(directives.flatMap(({ pattern }) => pattern.substitutions.flatMap(variablesOf)))];

@@ -1,24 +1,29 @@
-import { decodeText } from "../../support/bytes.ts";
+import { decodeText, isUtf16 } from "../../support/bytes.ts";
+import type { Span } from "../../support/diagnostic.ts";
 import type { Source } from "../../support/source.ts";
-import { describeUtf16, hasUtf16Mark } from "../files.ts";
 import { isFailure, type MatchEvent } from "../match/event.ts";
 import { diagnosticsFor } from "../report/messages.ts";
 import type { Comparison, FileCheckRun } from "../run.ts";
-import type { Problem } from "../setup-error.ts";
+import { bareMessage, describeUtf16, type Problem } from "../setup-error.ts";
 import { CheckFile } from "../syntax/check-file.ts";
 import { choosePrefixes } from "../syntax/prefixes.ts";
 import { align } from "./align.ts";
+import type { Bindings } from "./bindings.ts";
 import { Diagnoser } from "./differences.ts";
 import { expectationsOf, type Expectation } from "./expectations.ts";
 import { expectedRow, fragmentsOf, mismatchesOf, placeOf } from "./hunks.ts";
 import type { CheckExplanation, DiffRow, Mismatch } from "./mismatch.ts";
-import { Probe, type Bindings } from "./probe.ts";
+import { Probe } from "./probe.ts";
 
 const mostMismatches = 3;
 const mostFailuresDoubted = 5;
 
+function lineAround(source: Source, offset: number): Span {
+  return { start: source.lineStarts[source.lineAt(offset) - 1], end: source.lineEnd(offset) };
+}
+
 function fromProblem({ message, location }: Problem): Mismatch {
-  const text = decodeText(message.split("\n")[0]).replace(/^(FileCheck )?error: /, "");
+  const text = decodeText(bareMessage(message).split("\n")[0]);
   const bare = { notes: [], rows: [], variables: [] };
   if (!location && text.endsWith("' is empty."))
     return { ...bare, cause: "empty-input", message: "the input was empty" };
@@ -26,7 +31,7 @@ function fromProblem({ message, location }: Problem): Mismatch {
 
   const { source, offset } = location;
   const place = placeOf(source, offset);
-  const line = { start: source.lineStarts[place.line - 1], end: source.lineEnd(offset) };
+  const line = lineAround(source, offset);
   const word = /^\w+|^./.exec(source.text.slice(offset, line.end))?.[0] ?? "";
   const fragments = fragmentsOf(source.text, line, [{ start: offset, end: offset + word.length }]);
   const rows = [{ kind: "expected", checkLine: place.line, fragments } as const];
@@ -38,12 +43,9 @@ function fromEvent(event: MatchEvent, input: Source): Mismatch {
   const [{ message, source, offset }] = diagnosticsFor(event, input, false);
   const { rows, ...mismatch } = fromProblem({ message, location: { source, offset } });
   if (event.outcome.kind === "invalid") return { ...mismatch, rows };
-  const inputLine = input.lineAt(event.guess ?? event.span.start);
-  const line = {
-    start: input.lineStarts[inputLine - 1],
-    end: input.lineEnd(event.guess ?? event.span.start),
-  };
-  const nearby: DiffRow = { kind: "context", inputLine, fragments: fragmentsOf(input.text, line) };
+  const place = event.guess ?? event.span.start;
+  const fragments = fragmentsOf(input.text, lineAround(input, place));
+  const nearby: DiffRow = { kind: "context", inputLine: input.lineAt(place), fragments };
   return { ...mismatch, cause: "changed", rows: [expectedRow(event.directive), nearby] };
 }
 
@@ -64,7 +66,7 @@ function indexOfFailure(
 function explainComparison(comparison: Comparison): CheckExplanation {
   const { settings } = comparison;
   const input = comparison.input();
-  if (hasUtf16Mark(input.text))
+  if (isUtf16(input.text))
     return { mismatches: [fromProblem({ message: describeUtf16(input.name) })], isPartial: false };
   const failures = comparison.events.filter(isFailure);
   // The run's own check file is used up, and its variables hold their last values.

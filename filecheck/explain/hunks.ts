@@ -2,7 +2,7 @@
 import { decodeText, type ByteString } from "../../support/bytes.ts";
 import type { Span } from "../../support/diagnostic.ts";
 import type { Source } from "../../support/source.ts";
-import type { Directive } from "../syntax/directive.ts";
+import { implicitPrefix, type Directive } from "../syntax/directive.ts";
 import type { Difference } from "./differences.ts";
 import { directivesOf, isAnchored, variablesReadBy } from "./expectations.ts";
 import type { DiffRow, Fragment, Mismatch, Place, VariableValue } from "./mismatch.ts";
@@ -13,7 +13,8 @@ import { markWords } from "./word-marks.ts";
 const contextLines = 2;
 /** Shown of a range in which a line could have been anywhere. */
 const searchedLines = 5;
-const mostInsertedLines = 6;
+/** Shown of a run of inserted lines, or of one line's directives. */
+const mostLinesAlike = 6;
 const mostDifferencesInHunk = 6;
 
 export function placeOf(source: Source, offset: number): Place {
@@ -35,7 +36,7 @@ export function fragmentsOf(text: ByteString, { start, end }: Span, marks: reado
 }
 
 function checkLineOf({ written: { source, offset, prefix } }: Directive): number | undefined {
-  return prefix === "IMPLICIT-CHECK" ? undefined : source.lineAt(offset);
+  return prefix === implicitPrefix ? undefined : source.lineAt(offset);
 }
 
 export function expectedRow(directive: Directive, marks?: readonly Span[]): DiffRow {
@@ -59,9 +60,8 @@ class Hunk {
   }
 
   add({ step, departure, line, cause }: Difference): void {
-    const { expectation } = step;
     if (departure.kind === "inserted") {
-      const lastShown = Math.min(departure.lastLine, departure.line + mostInsertedLines - 1);
+      const lastShown = Math.min(departure.lastLine, departure.line + mostLinesAlike - 1);
       for (let inserted = departure.line; inserted <= lastShown; inserted++) this.blame(inserted);
       this.show(departure.lastLine + 1, departure.lastLine + 1);
     } else if (departure.kind === "forbidden") {
@@ -69,17 +69,16 @@ class Hunk {
       this.blame(departure.line, departure.span);
     } else if (departure.kind === "shadowed") {
       const meant = this.probe.input.lineAt(step.span?.start ?? 0);
-      this.expect(departure.line, [expectedRow(expectation.head)]);
+      this.expect(departure.line, [expectedRow(step.expectation.head)]);
       this.blame(departure.line);
       this.show(meant, meant + 1);
     } else if (departure.kind === "missing" || cause === "earlier") {
+      const directives = directivesOf(step.expectation).slice(0, mostLinesAlike);
       this.expect(
         departure.line,
-        directivesOf(expectation)
-          .slice(0, mostInsertedLines)
-          .map((each) => expectedRow(each)),
+        directives.map((directive) => expectedRow(directive)),
       );
-      const after = isAnchored(expectation) || line !== undefined ? contextLines : searchedLines;
+      const after = isAnchored(step.expectation) || line !== undefined ? contextLines : searchedLines;
       this.show(departure.line - contextLines, departure.line + after - 1);
       if (line !== undefined && cause !== "removed") this.blame(line);
     } else {
@@ -103,7 +102,7 @@ class Hunk {
     const marks = markWords(directives, this.probe.lineText(line), bindings);
     const rows = directives.map((directive) => expectedRow(directive, marks.expected));
     const marked = rows.filter(({ fragments }) => fragments.some(({ isMarked }) => isMarked));
-    this.expect(line, marked.length > 0 ? marked : rows.slice(0, mostInsertedLines));
+    this.expect(line, marked.length > 0 ? marked : rows.slice(0, mostLinesAlike));
     this.blame(line);
     this.actual.set(line, marks.actual);
   }
@@ -172,18 +171,16 @@ export function* mismatchesOf(
     const hunk = new Hunk(probe, claims);
     for (const difference of together) hunk.add(difference);
     const [{ cause, message, directive, step, line }, ...others] = together;
-    const { source, offset } = (checkLineOf(directive) === undefined ? step.expectation.head : directive)
-      .written;
+    const { written } = checkLineOf(directive) === undefined ? step.expectation.head : directive;
+    const notes = others
+      .filter((other) => other.cause !== "changed")
+      .map((other) => decodeText(other.message));
     yield {
       cause,
       message: decodeText(message),
-      place: placeOf(source, offset),
+      place: placeOf(written.source, written.offset),
       inputLine: line,
-      notes: [
-        ...new Set(
-          others.filter((other) => other.cause !== "changed").map((other) => decodeText(other.message)),
-        ),
-      ],
+      notes: [...new Set(notes)],
       rows: hunk.rows(),
       variables: variablesInUse(probe, together),
     };

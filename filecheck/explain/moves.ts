@@ -1,5 +1,6 @@
 import type { Span } from "../../support/diagnostic.ts";
 import type { Directive } from "../syntax/directive.ts";
+import { without, type Bindings } from "./bindings.ts";
 import {
   directivesOf,
   isAnchored,
@@ -8,8 +9,8 @@ import {
   type Expectation,
 } from "./expectations.ts";
 import { costs, type Move, type Path } from "./path.ts";
-import { without, type Bindings, type LineHit, type Probe } from "./probe.ts";
-import { fixedTexts, Resemblance } from "./resemblance.ts";
+import { overlaps, type LineHit, type Probe } from "./probe.ts";
+import { requiredTexts, Resemblance } from "./resemblance.ts";
 
 const mostMatches = 3;
 const mostTries = 30;
@@ -17,9 +18,19 @@ const mostEditedLines = 3;
 const mostLinesCompared = 8;
 const mostLinesRated = 3000;
 const leastResemblance = 0.55;
+const work = { perLineSifted: 200, perByteSifted: 30, perByteRated: 300 };
 
-function overlaps(a: Span, b: Span): boolean {
-  return a.start < b.end && b.start < a.end;
+interface RatedLine {
+  readonly line: number;
+  readonly rating: number;
+}
+
+function bestRated(lines: readonly RatedLine[], most: number): RatedLine[] {
+  return lines.toSorted((a, b) => b.rating - a.rating).slice(0, most);
+}
+
+function distanceCost(lines: number): number {
+  return costs.distance * Math.log2(1 + Math.max(0, lines));
 }
 
 /** The first NOT that matches in the range, as a move would record it. */
@@ -83,7 +94,7 @@ export class Moves {
     const { probe, nextLine } = this;
     const move = { span: hit, bindings: hit.bindings };
     const line = probe.input.lineAt(hit.start);
-    const distance = costs.distance * Math.log2(1 + Math.max(0, line - nextLine));
+    const distance = distanceCost(line - nextLine);
     if (this.isAnchored && line > nextLine) {
       const departure = { kind: "inserted", line: nextLine, lastLine: line - 1 } as const;
       return {
@@ -112,40 +123,35 @@ export class Moves {
     return undefined;
   }
 
-  /** The lines that could be the expected one after an edit, up to its match or else the next label. */
-  private linesLikeExpected(
-    match: Span | undefined,
-    label: Directive | undefined,
-  ): { line: number; rating: number }[] {
-    const { probe, path, nextLine } = this;
-    const resemblance = new Resemblance(fixedTexts(this.expectation, path.bindings));
-    const rate = (line: number): number => {
-      probe.work += 300 * probe.lineText(line).length;
-      return resemblance.closely(probe.lineText(line));
+  /** The lines that could be the expected one after an edit. */
+  private linesLikeExpected(match: Span | undefined, label: Directive | undefined): RatedLine[] {
+    const { probe, nextLine } = this;
+    const resemblance = new Resemblance(requiredTexts(this.expectation, this.path.bindings));
+    const rate = (line: number): RatedLine => {
+      const text = probe.lineText(line);
+      probe.work += work.perByteRated * text.length;
+      return { line, rating: resemblance.closely(text) - distanceCost(line - nextLine) / 4 };
     };
-    if (this.isAnchored)
-      return nextLine <= probe.lineCount ? [{ line: nextLine, rating: rate(nextLine) }] : [];
+    if (this.isAnchored) return nextLine <= probe.lineCount ? [rate(nextLine)] : [];
 
+    const sifted = this.freeLines(match, label).map((line) => {
+      const text = probe.lineText(line);
+      probe.work += work.perLineSifted + work.perByteSifted * text.length;
+      return { line, rating: resemblance.roughly(text) };
+    });
+    const rated = bestRated(sifted, mostLinesCompared).map(({ line }) => rate(line));
+    return bestRated(rated, mostEditedLines).filter(({ rating }) => rating >= leastResemblance);
+  }
+
+  /** The lines that no DAG has taken, up to the match or else the next label. */
+  private freeLines(match: Span | undefined, label: Directive | undefined): number[] {
+    const { probe, path, nextLine } = this;
     const rest = { start: path.position, end: probe.input.text.length };
     const end = (match ?? (label && probe.find(label, rest, path.bindings)))?.start ?? rest.end;
     const lastLine = Math.min(probe.input.lineAt(end), probe.lineCount, nextLine + mostLinesRated);
     const taken = new Set(path.group?.taken.map(({ start }) => probe.input.lineAt(start)));
-    const sifted = [];
-    for (let line = nextLine; line <= lastLine; line++) {
-      const text = probe.lineText(line);
-      probe.work += 200 + 30 * text.length;
-      if (!taken.has(line)) sifted.push({ line, rating: resemblance.roughly(text) });
-    }
-    return sifted
-      .sort((a, b) => b.rating - a.rating)
-      .slice(0, mostLinesCompared)
-      .map(({ line }) => ({
-        line,
-        rating: rate(line) - (costs.distance * Math.log2(1 + line - nextLine)) / 4,
-      }))
-      .filter(({ rating }) => rating >= leastResemblance)
-      .sort((a, b) => b.rating - a.rating)
-      .slice(0, mostEditedLines);
+    const lines = Array.from({ length: lastLine - nextLine + 1 }, (_, index) => nextLine + index);
+    return lines.filter((line) => !taken.has(line));
   }
 
   private differing(line: number, rating: number): Move[] {

@@ -1,8 +1,8 @@
 import type { Span } from "../../support/diagnostic.ts";
 import type { Directive } from "../syntax/directive.ts";
 import type { Variable } from "../variables.ts";
+import type { Bindings } from "./bindings.ts";
 import type { Expectation } from "./expectations.ts";
-import type { Bindings } from "./probe.ts";
 
 /** A supposition about how the input differs from one that would pass. Lines are the input's. */
 export type Departure =
@@ -31,7 +31,7 @@ export interface Step {
 }
 
 /** An open group of DAG directives. Its matches may come anywhere after the path's position. */
-export interface Group {
+interface Group {
   readonly taken: readonly Span[];
   readonly nots: readonly Directive[];
 }

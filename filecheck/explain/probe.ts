@@ -1,24 +1,15 @@
 import type { ByteString } from "../../support/bytes.ts";
 import type { Span } from "../../support/diagnostic.ts";
 import type { Source } from "../../support/source.ts";
-import { parseNumber } from "../numeric/format.ts";
 import { Matcher, parseRegex, type Piece } from "../regex/index.ts";
 import type { Settings } from "../settings.ts";
 import type { Directive } from "../syntax/directive.ts";
-import { substitute, type Pattern, type Substitution } from "../syntax/pattern.ts";
-import type { Variable } from "../variables.ts";
-import { variablesOf, type Expectation } from "./expectations.ts";
+import type { Pattern, Substitution } from "../syntax/pattern.ts";
+import { capturedValue } from "../variables.ts";
+import { valuesOf, type Bindings } from "./bindings.ts";
+import type { Expectation } from "./expectations.ts";
 
-export interface Binding {
-  readonly value: ByteString | bigint;
-  /** Absent for a variable from the command line. */
-  readonly origin?: { readonly directive: Directive; readonly span: Span };
-}
-
-/** A variable that is absent may stand for any word. */
-export type Bindings = ReadonlyMap<Variable, Binding>;
-
-export interface Hit extends Span {
+interface Hit extends Span {
   readonly bindings: Bindings;
   /** What the input has where a substitution had no value. */
   readonly standIns: ReadonlyMap<Substitution, ByteString>;
@@ -40,16 +31,10 @@ interface LoosePattern {
 
 const anyWord: Piece = { kind: "capture", regex: parseRegex("[^ ]*") };
 
-export function valueOf(substitution: Substitution, bindings: Bindings): ByteString | undefined {
-  for (const variable of variablesOf(substitution)) variable.value = bindings.get(variable)?.value;
-  return substitute(substitution, []);
-}
+const workPerSearch = 1000;
 
-export function without(bindings: Bindings, variables: readonly Variable[]): Bindings {
-  if (!variables.some((variable) => bindings.has(variable))) return bindings;
-  const rest = new Map(bindings);
-  for (const variable of variables) rest.delete(variable);
-  return rest;
+export function overlaps(a: Span, b: Span): boolean {
+  return a.start < b.end && b.start < a.end;
 }
 
 /** The pattern with a capture for each substitution that has no value. */
@@ -85,29 +70,33 @@ export class Probe {
     return this.input.lineStarts.length - Number(this.input.text.endsWith("\n"));
   }
 
+  /** The same input, searched without regard to case. */
+  get caseless(): Probe {
+    return new Probe(this.input, { ...this.settings, ignoreCase: true });
+  }
+
   lineSpan(line: number): Span {
     const { lineStarts, text } = this.input;
     return { start: lineStarts[line - 1] ?? text.length, end: (lineStarts[line] ?? text.length + 1) - 1 };
   }
 
   lineText(line: number): ByteString {
-    const { start, end } = this.lineSpan(line);
-    return this.input.text.slice(start, end);
+    return this.textOf(this.lineSpan(line));
   }
 
-  find(directive: Directive, range: Span, bindings: Bindings, ignoreCase = false): Hit | undefined {
+  find(directive: Directive, range: Span, bindings: Bindings): Hit | undefined {
     const { pattern, written } = directive;
     const standIns = new Map<Substitution, ByteString>();
     if (written.kind === "eof") return { start: range.end, end: range.end, bindings, standIns };
     if (pattern.pieces.length === 0 || range.start > range.end) return undefined;
 
     const { text } = this.input;
-    const values = pattern.substitutions.map((substitution) => valueOf(substitution, bindings));
+    const values = valuesOf(pattern, bindings);
     const { pieces, ownSlots, standInSlots } = loosen(pattern, values);
-    const matcher = new Matcher(pieces, ignoreCase || this.settings.ignoreCase);
+    const matcher = new Matcher(pieces, this.settings.ignoreCase);
     const known = values.filter((value) => value !== undefined);
     const match = matcher.find(text, range.start, range.end, known);
-    this.work += 1000 + (match?.end ?? range.end) - range.start;
+    this.work += workPerSearch + (match?.end ?? range.end) - range.start;
     if (!match) return undefined;
 
     const spanAt = (slot: number): Span => ({
@@ -115,33 +104,19 @@ export class Probe {
       end: match.captures[2 * slot + 1],
     });
     for (const [index, slot] of standInSlots)
-      standIns.set(pattern.substitutions[index], text.slice(spanAt(slot).start, spanAt(slot).end));
-    const bound = pattern.captures.length > 0 ? new Map(bindings) : undefined;
-    for (const [index, { variable, substitution }] of pattern.captures.entries()) {
-      const span = spanAt(ownSlots[index]);
-      const captured = substitution === undefined ? text.slice(span.start, span.end) : values[substitution];
-      if (captured === undefined) bound?.delete(variable);
-      else {
-        const value = variable.kind === "string" ? captured : parseNumber(captured, variable.format);
-        bound?.set(variable, { value, origin: { directive, span } });
-      }
-    }
+      standIns.set(pattern.substitutions[index], this.textOf(spanAt(slot)));
+    const bound = this.withCaptures(bindings, directive, ownSlots.map(spanAt), values);
     const start = written.kind === "empty" ? match.start + 1 : match.start;
-    return { start, end: match.end, bindings: bound ?? bindings, standIns };
+    return { start, end: match.end, bindings: bound, standIns };
   }
 
   /** The first match of the expectation's head, with as many of its SAME directives as follow. */
-  findLine(
-    { members }: Expectation,
-    range: Span,
-    bindings: Bindings,
-    ignoreCase = false,
-  ): LineHit | undefined {
+  findLine({ members }: Expectation, range: Span, bindings: Bindings): LineHit | undefined {
     const parts: Hit[] = [];
     for (const { directive } of members) {
       const last = parts.at(-1);
       const rest = last ? { start: last.end, end: this.input.lineEnd(last.end) } : range;
-      const hit = this.find(directive, rest, last?.bindings ?? bindings, ignoreCase);
+      const hit = this.find(directive, rest, last?.bindings ?? bindings);
       if (!hit) break;
       parts.push(hit);
     }
@@ -152,16 +127,11 @@ export class Probe {
   }
 
   /** The expectation's match on one line, if all of it matches there. */
-  matchLine(
-    expectation: Expectation,
-    line: number,
-    bindings: Bindings,
-    ignoreCase = false,
-  ): LineHit | undefined {
+  matchLine(expectation: Expectation, line: number, bindings: Bindings): LineHit | undefined {
     const { start, end } = this.lineSpan(line);
     const isEmpty = expectation.head.written.kind === "empty";
     if (isEmpty && (start === 0 || start < end)) return undefined;
-    const hit = this.findLine(expectation, { start: isEmpty ? start - 1 : start, end }, bindings, ignoreCase);
+    const hit = this.findLine(expectation, { start: isEmpty ? start - 1 : start, end }, bindings);
     return hit?.isWhole ? hit : undefined;
   }
 
@@ -174,5 +144,27 @@ export class Probe {
       yield hit;
       start = Math.max(hit.parts[0].end, start + 1);
     }
+  }
+
+  private textOf({ start, end }: Span): ByteString {
+    return this.input.text.slice(start, end);
+  }
+
+  /** `spans` are those of the directive's captures, and `values` those of its substitutions. */
+  private withCaptures(
+    bindings: Bindings,
+    directive: Directive,
+    spans: readonly Span[],
+    values: readonly (ByteString | undefined)[],
+  ): Bindings {
+    if (spans.length === 0) return bindings;
+    const bound = new Map(bindings);
+    for (const [index, { variable, substitution }] of directive.pattern.captures.entries()) {
+      const span = spans[index];
+      const text = substitution === undefined ? this.textOf(span) : values[substitution];
+      if (text === undefined) bound.delete(variable);
+      else bound.set(variable, { value: capturedValue(variable, text), origin: { directive, span } });
+    }
+    return bound;
   }
 }

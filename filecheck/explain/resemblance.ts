@@ -1,26 +1,19 @@
 import type { ByteString } from "../../support/bytes.ts";
 import { distanceWithin } from "../../support/edit-distance.ts";
+import { fixedTexts } from "../syntax/pattern.ts";
+import { valuesOf, type Bindings } from "./bindings.ts";
 import { directivesOf, type Expectation } from "./expectations.ts";
-import { valueOf, type Bindings } from "./probe.ts";
 
-/** The stretches of text that a match must hold, between the regular expressions. */
-export function fixedTexts(expectation: Expectation, bindings: Bindings): ByteString[] {
-  const texts: ByteString[] = [];
-  for (const { pattern } of directivesOf(expectation)) {
-    const substitutions = pattern.substitutions.values();
-    texts.push("");
-    for (const piece of pattern.pieces) {
-      const substitution = piece.kind === "supplied" ? substitutions.next().value : undefined;
-      const text = piece.kind === "literal" ? piece.text : substitution && valueOf(substitution, bindings);
-      if (text === undefined) texts.push("");
-      else texts[texts.length - 1] += text;
-    }
-  }
-  return texts.filter((text) => text.trim() !== "");
+/** The stretches of text, other than blanks, that a match must hold. */
+export function requiredTexts(expectation: Expectation, bindings: Bindings): ByteString[] {
+  return directivesOf(expectation)
+    .flatMap(({ pattern }) => fixedTexts(pattern.pieces, valuesOf(pattern, bindings)))
+    .filter((text) => text.trim() !== "");
 }
 
 /** Only so much of a text is compared. */
 const longestText = 400;
+const weights = { edits: 0.94, opening: 0.04, brevity: 0.02 };
 
 function squeezed(text: ByteString): ByteString {
   return text.slice(0, longestText).toLowerCase().replace(/[ \t]/g, "");
@@ -55,10 +48,8 @@ export class Resemblance {
     if (length === 0) return 0;
     const edits = this.texts.reduce((sum, text) => sum + distanceWithin(text, plain), 0);
     // Among equals, a line that starts as the pattern does is the likeliest, and then a short one.
-    const fit =
-      0.94 +
-      (plain.startsWith(this.texts[0].slice(0, 2)) ? 0.04 : 0) +
-      0.02 * Math.min(1, length / plain.length);
+    const opening = plain.startsWith(this.texts[0].slice(0, 2)) ? weights.opening : 0;
+    const fit = weights.edits + opening + weights.brevity * Math.min(1, length / plain.length);
     return (1 - edits / length) * fit;
   }
 }

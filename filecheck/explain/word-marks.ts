@@ -4,7 +4,8 @@ import type { Span } from "../../support/diagnostic.ts";
 import { Matcher, parseRegex, RegexSyntaxError } from "../regex/index.ts";
 import { findBlocks } from "../syntax/blocks.ts";
 import type { Directive } from "../syntax/directive.ts";
-import { valueOf, type Bindings } from "./probe.ts";
+import { valueOf, type Bindings } from "./bindings.ts";
+import { overlaps } from "./probe.ts";
 
 /** A word or a block of a pattern. Its span is in the check file. */
 interface Element extends Span {
@@ -15,7 +16,7 @@ interface Element extends Span {
   readonly startsDirective?: boolean;
 }
 
-export interface WordMarks {
+interface WordMarks {
   /** In the check file. */
   readonly expected: readonly Span[];
   /** In the line. */
@@ -25,7 +26,10 @@ export interface WordMarks {
 const token = /[\w\x80-\xff]+|[^]/g;
 const wordByte = /[\w\x80-\xff]/;
 const largestTable = 60_000;
-const byteCost = 0.2;
+/** What it costs to leave a byte of the line unpaired, or an element and each byte of it. */
+const costs = { strayByte: 0.2, element: 0.5, elementByte: 0.4 };
+/** What a regular expression is taken to match. */
+const usualLength = 2;
 
 function wordsIn(text: ByteString, offset: number): Element[] {
   return [...text.matchAll(token)].map(({ 0: word, index }) => ({
@@ -97,10 +101,10 @@ function advance(row: Cell[], element: Element, line: ByteString): Cell[] {
     const before = row[column - 1];
     const skipped = element.startsDirective
       ? before
-      : after(before, byteCost, { span: { start: column - 1, end: column } });
+      : after(before, costs.strayByte, { span: { start: column - 1, end: column } });
     if (skipped.cost < row[column].cost) row[column] = skipped;
   }
-  const skipCost = 0.5 + byteCost * 2 * (element.text?.length ?? 2);
+  const skipCost = costs.element + costs.elementByte * (element.text?.length ?? usualLength);
   const next = row.map((cell) => after(cell, skipCost, { element }));
   const ends = endsOf(element, line);
   for (const [start, cell] of row.entries()) {
@@ -144,8 +148,7 @@ export function markWords(directives: readonly Directive[], line: ByteString, bi
   const pairings = pair(elements, line);
   const strays = pairings.flatMap(({ element, span }) => (span && !element ? span : []));
   const actual = [...strays, ...edgesOf(pairings, line)].map((span) => wholeWord(line, span));
-  const isInMarkedWord = ({ start, end }: Span): boolean =>
-    actual.some((mark) => mark.start < end && start < mark.end);
+  const isInMarkedWord = (span: Span): boolean => actual.some((mark) => overlaps(mark, span));
   const expected = pairings.flatMap(({ element, span }) =>
     element && (!span || (element.text !== undefined && isInMarkedWord(span))) ? element : [],
   );

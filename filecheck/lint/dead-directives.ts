@@ -1,7 +1,7 @@
 // Finds the lines that were meant as directives, and that FileCheck passes over.
 import type { ByteString } from "../../support/bytes.ts";
 import { Evidence } from "./evidence.ts";
-import type { Heads } from "./heads.ts";
+import type { Head, Heads } from "./heads.ts";
 import type { LintedFile, Slip } from "./linted-file.ts";
 import { findPunctuationSlip } from "./punctuation.ts";
 import { respell, type Respelling } from "./spelling.ts";
@@ -15,6 +15,8 @@ export interface OtherRuns {
   mayEnable(prefix: ByteString): boolean;
 }
 
+/** Of a name with a prefix. A file that needs more has its other dead names reported as unused prefixes. */
+const mostComparisons = 50_000;
 const prefixLike = /^[A-Z][^a-z \t]*$|CHECK|-(?:NEXT|LABEL|DAG|NOT|SAME)$/;
 
 /** A letter at the edge of a part tells prefixes apart, or turns one off. One inside a long part is a slip. */
@@ -50,17 +52,16 @@ export class DeadDirectives {
   }
 
   find(): Slip[] {
-    const { file, vocabulary, evidence } = this;
-    const slips = this.heads.others.flatMap((head) => {
-      const suspect = suspectOf(head, file, vocabulary);
-      if (!suspect) return [];
-      return (
-        (vocabulary.isDirective(suspect.name)
-          ? findPunctuationSlip(suspect, evidence)
-          : this.judgeName(suspect)) ?? []
-      );
-    });
+    const slips = this.heads.others.flatMap((head) => this.judge(head) ?? []);
     return [...slips, ...[...this.unused].flatMap(([prefix, uses]) => this.unusedPrefix(prefix, uses) ?? [])];
+  }
+
+  private judge(head: Head): Slip | undefined {
+    const suspect = suspectOf(head, this.file, this.vocabulary);
+    if (!suspect) return undefined;
+    return this.vocabulary.isDirective(suspect.name)
+      ? findPunctuationSlip(suspect, this.evidence)
+      : this.judgeName(suspect);
   }
 
   private judgeName(suspect: Suspect): Slip | undefined {
@@ -76,9 +77,14 @@ export class DeadDirectives {
         ? misspelling(suspect, respelling)
         : undefined;
     }
-    if (!this.file.isSilenced(start) && !this.unused.get(prefix)?.push(suspect))
-      this.unused.set(prefix, [suspect]);
+    if (!this.file.isSilenced(start)) this.noteUnused(prefix, suspect);
     return undefined;
+  }
+
+  private noteUnused(prefix: ByteString, use: Suspect): void {
+    const uses = this.unused.get(prefix);
+    if (uses) uses.push(use);
+    else this.unused.set(prefix, [use]);
   }
 
   /** The alternative is a prefix in its own right, which happens to be near another. */
@@ -92,8 +98,9 @@ export class DeadDirectives {
     const joined = name.replace(wrongHyphen, "-");
     if (this.vocabulary.isDirective(joined))
       return { rule: "misspelt-directive", meant: [joined], isSure: true };
-    if (!this.respellings.has(joined))
-      this.respellings.set(joined, respell(joined, this.vocabulary.prefixes));
+    const { prefixes } = this.vocabulary;
+    if (!this.respellings.has(joined) && this.respellings.size * prefixes.length < mostComparisons)
+      this.respellings.set(joined, respell(joined, prefixes));
     return this.respellings.get(joined);
   }
 

@@ -74,10 +74,8 @@ export class Evidence {
   /** Whether the prefix is written with several different suffixes, or none, as a prefix in its own right is. */
   hasFamily(prefix: ByteString): boolean {
     const words = (this.words ??= new Set(this.heads.others.map(({ word }) => word)));
-    return (
-      [prefix, ...suffixes.map((suffix) => `${prefix}-${suffix}`)].filter((name) => words.has(name)).length >
-      1
-    );
+    const family = [prefix, ...suffixes.map((suffix) => `${prefix}-${suffix}`)];
+    return family.filter((name) => words.has(name)).length > 1;
   }
 
   /** Whether the line before is a remark in the same kind of comment. */

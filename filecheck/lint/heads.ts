@@ -1,8 +1,8 @@
 // A directive stands first in its comment, so the first words of comments are all that needs a second look.
 // This runs over every test of every run, and most files leave it with no word at all.
-import type { ByteString } from "../../support/bytes.ts";
+import { byteOrderMark, type ByteString } from "../../support/bytes.ts";
 import { escapeRegex } from "../../support/escape-regex.ts";
-import { isLowerCase } from "../ascii.ts";
+import { isLowerCase, space } from "../ascii.ts";
 import type { Vocabulary } from "./vocabulary.ts";
 
 /** The first word of a comment. */
@@ -22,7 +22,7 @@ export interface Heads {
 
 const colon = 58;
 const mostHeadsOfLine = 4;
-const commonLeaders = ["[;#]", "//"];
+const commonLeaders = [";", "#", "//"];
 const scanners = new Map<string, RegExp>();
 const commonScanner = scannerFor([]);
 
@@ -38,15 +38,17 @@ function scannerFor(leaders: readonly ByteString[]): RegExp {
   const key = leaders.length + leaders.join(" ");
   let scanner = scanners.get(key);
   if (!scanner) {
-    const own = leaders.map((leader) => (leader ? escapeRegex(leader) : "^(?:\xef\xbb\xbf)?"));
-    scanner = new RegExp(`(?:${[...commonLeaders, ...own].join("|")})[ \\t]*([A-Za-z][\\w-]*)`, "gm");
+    const all = [...commonLeaders, ...leaders].map(
+      (leader) => escapeRegex(leader) || `^(?:${byteOrderMark})?`,
+    );
+    scanner = new RegExp(`(?:${all.join("|")})[ \\t]*([A-Za-z][\\w-]*)`, "gm");
     scanners.set(key, scanner);
   }
   return scanner;
 }
 
 function isUnusual(leader: ByteString | undefined): leader is ByteString {
-  return leader !== undefined && leader !== ";" && leader !== "#" && leader !== "//";
+  return leader !== undefined && !commonLeaders.includes(leader);
 }
 
 /** Knows the usual comments, and those that the file's own RUN lines and directives stand in. */
@@ -59,6 +61,18 @@ function scannerOf(text: ByteString, { prefixes }: Vocabulary): RegExp {
     : commonScanner;
 }
 
+/** Where the line's line feed is, or else the end of the text. */
+function lineEndAfter(text: ByteString, offset: number): number {
+  const lineFeed = text.indexOf("\n", offset);
+  return lineFeed < 0 ? text.length : lineFeed;
+}
+
+/** Each head costs a look at its whole line, so only a line's first few count. */
+function fillsLine(text: ByteString, heads: readonly Head[], end: number): boolean {
+  const earlier = heads.at(-mostHeadsOfLine);
+  return earlier !== undefined && text.lastIndexOf("\n", end) < earlier.start;
+}
+
 export function findHeads(text: ByteString, vocabulary: Vocabulary): Heads {
   const scanner = scannerOf(text, vocabulary);
   const others: Head[] = [];
@@ -69,24 +83,17 @@ export function findHeads(text: ByteString, vocabulary: Vocabulary): Heads {
     const word = found[1];
     const end = scanner.lastIndex;
     const hasColon = text.charCodeAt(end) === colon;
-    const isRun = hasColon && word === "RUN";
-    if (!isRun && !(hasColon && (directives.has(word) || vocabulary.isDirective(word)))) {
-      const isOrdinary =
-        !hasColon && isLowerCase(text.charCodeAt(end - 1)) && !vocabulary.prefixes.includes(word);
-      if (isOrdinary) continue;
+    if (hasColon && word === "RUN") {
+      scanner.lastIndex = lineEndAfter(text, end);
+    } else if (hasColon && (directives.has(word) || vocabulary.isDirective(word))) {
+      const lineEnd = (scanner.lastIndex = lineEndAfter(text, end));
+      directives.add(word);
+      if (lineEnd === end + 1 || text.charCodeAt(lineEnd - 1) <= space)
+        blank.push({ word, start: end - word.length });
+    } else if (hasColon || !isLowerCase(text.charCodeAt(end - 1)) || vocabulary.prefixes.includes(word)) {
       others.push({ word, start: end - word.length });
-      // Each head costs a look at its whole line.
-      const earlier = others.at(-mostHeadsOfLine);
-      if (!earlier || text.lastIndexOf("\n", end) > earlier.start) continue;
-      scanner.lastIndex = text.indexOf("\n", end) + 1 || text.length;
-      continue;
+      if (fillsLine(text, others, end)) scanner.lastIndex = lineEndAfter(text, end);
     }
-    const lineEnd = text.indexOf("\n", end) + 1 || text.length + 1;
-    scanner.lastIndex = lineEnd - 1;
-    if (isRun) continue;
-    directives.add(word);
-    if (lineEnd - end === 2 || text.charCodeAt(lineEnd - 2) <= 32)
-      blank.push({ word, start: end - word.length });
   }
   return { others, blank, directives };
 }

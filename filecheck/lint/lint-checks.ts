@@ -1,4 +1,5 @@
 import type { ByteString } from "../../support/bytes.ts";
+import { defaultPrefixes } from "../syntax/prefixes.ts";
 import { DeadDirectives, type OtherRuns } from "./dead-directives.ts";
 import type { Finding } from "./finding.ts";
 import { findHeads, type Heads } from "./heads.ts";
@@ -23,7 +24,7 @@ export function vocabularyFor(
   prefixes: readonly ByteString[],
   commentPrefixes: readonly ByteString[],
 ): Vocabulary {
-  return new Vocabulary(prefixes, [...commentPrefixes, "COM", "RUN"]);
+  return new Vocabulary(prefixes, [...commentPrefixes, ...defaultPrefixes.comment]);
 }
 
 /** The words of commands that could be prefixes: those in a list of prefixes, and those with a capital. */

@@ -1,6 +1,6 @@
 // Finds the patterns that do not mean what they seem to.
 import type { ByteString } from "../../support/bytes.ts";
-import { findBlocks } from "../syntax/blocks.ts";
+import { escapesAndBrackets, findBlocks } from "../syntax/blocks.ts";
 import type { Head } from "./heads.ts";
 import type { LintedFile, Slip } from "./linted-file.ts";
 import type { Vocabulary } from "./vocabulary.ts";
@@ -8,7 +8,8 @@ import type { Vocabulary } from "./vocabulary.ts";
 /** What each of Perl's classes is inside a POSIX bracket. */
 const perlClasses: Readonly<Record<string, string>> = { d: "0-9", w: "[:alnum:]_", s: "[:space:]" };
 
-const regexToken = /\\.|\[\^?\]?(?:\[:\w+:\]|[^\]])*\]/g;
+/** Finding the blocks of a malformed line takes time by the square of its length. */
+const longestLine = 10_000;
 const suspectText = /\\[bdwsDWS]|\}\}\}/g;
 
 /** The token as POSIX would have it. Undefined if there is no such token. */
@@ -23,7 +24,7 @@ function inPosix(token: ByteString): ByteString | undefined {
 }
 
 function perlClassesIn(regex: ByteString, offset: number): Slip[] {
-  return [...regex.matchAll(regexToken)].flatMap(({ 0: token, index }): Slip[] => {
+  return [...regex.matchAll(escapesAndBrackets)].flatMap(({ 0: token, index }): Slip[] => {
     const replacement = inPosix(token);
     if (replacement === token) return [];
     const letter = /\\([bdws])/i.exec(token)?.[1];
@@ -39,7 +40,7 @@ function perlClassesIn(regex: ByteString, offset: number): Slip[] {
 /** `block` is a `{{…}}` with one more brace after it. */
 function earlyEndOf(block: ByteString, start: number): Slip[] {
   const regex = block.slice(2, -2);
-  const bare = regex.replace(regexToken, "x");
+  const bare = regex.replace(escapesAndBrackets, "x");
   if (!/\{\d+(?:,\d*)?$|\\$/.test(bare)) return [];
   const replacement = `{{(${regex}})}}`;
   const message = `the first '}}' of '}}}' ends the regular expression; write '${replacement}'`;
@@ -64,7 +65,7 @@ export function findRegexSlips(file: LintedFile, vocabulary: Vocabulary): Slip[]
   suspectText.lastIndex = 0;
   for (let found; (found = suspectText.exec(text));) {
     const { start, end } = file.lineAround(found.index);
-    const word = vocabulary.firstLiveWord(text.slice(start, end));
+    const word = end - start > longestLine ? undefined : vocabulary.firstLiveWord(text.slice(start, end));
     if (word?.kind === "directive")
       slips.push(...slipsInPattern(text.slice(start + word.end, end), start + word.end));
     suspectText.lastIndex = end;
@@ -77,12 +78,8 @@ export function findEmptyPatterns(file: LintedFile, heads: readonly Head[], voca
   return heads.flatMap(({ word, start }): Slip[] => {
     const end = start + word.length;
     const pattern = file.text.slice(end + 1, file.lineAround(start).end);
-    if (
-      !word.endsWith("-NEXT") ||
-      pattern.trim() !== "" ||
-      vocabulary.directiveIn(file.lineText(start)) !== word
-    )
-      return [];
+    const isEmptyNext = word.endsWith("-NEXT") && pattern.trim() === "";
+    if (!isEmptyNext || vocabulary.directiveIn(file.lineText(start)) !== word) return [];
     const replacement = word.replace(/NEXT$/, "EMPTY");
     const message = `'${word}:' needs a pattern; to match an empty line, write '${replacement}:'`;
     return [{ rule: "empty-pattern", start, end, message, replacement }];

@@ -69,32 +69,31 @@ function baseFor(name: ByteString, { suffix }: Spelling): ByteString | undefined
   return name.endsWith(`-${suffix}`) ? name.slice(0, -suffix.length - 1) : undefined;
 }
 
+function hasUnderscores(name: ByteString, to: Spelling): boolean {
+  return name !== to.name && name.replaceAll("_", "-") === to.name.replaceAll("_", "-");
+}
+
+function isAnySlip(name: ByteString, to: Spelling): boolean {
+  return isOneSlipApart(name, to.name) && to.prefix.length > 2 && digitsOf(name) === digitsOf(to.name);
+}
+
 /** From the surest kind of slip to the least sure. */
-const slips: readonly [LintRule, isSure: boolean, (name: ByteString, spelling: Spelling) => boolean][] = [
-  [
-    "underscore",
-    true,
-    (name, to) => name !== to.name && name.replaceAll("_", "-") === to.name.replaceAll("_", "-"),
-  ],
-  ["wrong-case", true, (name, to) => name !== to.name && folded(name) === folded(to.name)],
-  ["misspelt-directive", true, (name, to) => joined(name) === joined(to.name)],
-  ["misspelt-directive", true, (name, to) => to.suffix !== "" && sortedParts(name) === sortedParts(to.name)],
-  ["misspelt-directive", true, isSuffixSlip],
-  ["misspelt-directive", true, (name, to) => isPrefixSlip(baseFor(name, to) ?? "", to.prefix)],
-  [
-    "misspelt-directive",
-    false,
-    (name, to) =>
-      isOneSlipApart(name, to.name) && to.prefix.length > 2 && digitsOf(name) === digitsOf(to.name),
-  ],
+const slips: readonly [LintRule, (name: ByteString, to: Spelling) => boolean][] = [
+  ["underscore", hasUnderscores],
+  ["wrong-case", (name, to) => name !== to.name && folded(name) === folded(to.name)],
+  ["misspelt-directive", (name, to) => joined(name) === joined(to.name)],
+  ["misspelt-directive", (name, to) => to.suffix !== "" && sortedParts(name) === sortedParts(to.name)],
+  ["misspelt-directive", isSuffixSlip],
+  ["misspelt-directive", (name, to) => isPrefixSlip(baseFor(name, to) ?? "", to.prefix)],
+  ["misspelt-directive", isAnySlip],
 ];
 
 /** `name` is no directive. */
 export function respell(name: ByteString, prefixes: readonly ByteString[]): Respelling | undefined {
   const spellings = spellingsFor(name, prefixes).filter((to) => Math.abs(to.name.length - name.length) <= 2);
-  for (const [rule, isSure, isSlipFor] of slips) {
+  for (const [rule, isSlipFor] of slips) {
     const meant = spellings.filter((spelling) => isSlipFor(name, spelling)).map(written);
-    if (meant.length > 0) return { rule, meant: [...new Set(meant)], isSure };
+    if (meant.length > 0) return { rule, meant: [...new Set(meant)], isSure: isSlipFor !== isAnySlip };
   }
   return undefined;
 }

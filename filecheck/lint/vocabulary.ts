@@ -12,7 +12,7 @@ export function withoutSuffix(name: ByteString): ByteString {
 }
 
 /** A directive or a comment that FileCheck sees. Offsets are within its line. */
-export interface LiveWord {
+interface LiveWord {
   readonly name: ByteString;
   readonly start: number;
   /** Where the pattern starts. */
@@ -23,15 +23,17 @@ export interface LiveWord {
 /** The names that mean something to FileCheck in one file. */
 export class Vocabulary {
   readonly prefixes: readonly ByteString[];
+  private readonly prefixSet: ReadonlySet<ByteString>;
   private readonly commentPrefixes: readonly ByteString[];
 
   constructor(prefixes: readonly ByteString[], commentPrefixes: readonly ByteString[]) {
     this.prefixes = prefixes;
+    this.prefixSet = new Set(prefixes);
     this.commentPrefixes = commentPrefixes;
   }
 
   isDirective(name: ByteString): boolean {
-    return this.prefixes.includes(name) || this.prefixes.includes(withoutSuffix(name));
+    return this.prefixSet.has(name) || this.prefixSet.has(withoutSuffix(name));
   }
 
   /** FileCheck acts on the first in a line, and reads the rest of the line as its text. */

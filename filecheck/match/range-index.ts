@@ -1,26 +1,19 @@
-import { toBytes, type ByteString } from "../../support/bytes.ts";
+import type { ByteString } from "../../support/bytes.ts";
 import type { Span } from "../../support/diagnostic.ts";
 import { lineFeed } from "../ascii.ts";
-import type { Pattern } from "../syntax/pattern.ts";
+import { isFixed, mayHoldLineFeed } from "../regex/index.ts";
+import { fixedTexts, type Pattern } from "../syntax/pattern.ts";
 import { GramTable, widestGram } from "./gram-table.ts";
 import type { InputText } from "./input-text.ts";
 
 /** Indexing a range costs about as much as searching it this many times. */
 export const searchesPerIndex = 32;
 
-/** The texts that every match has, starting on its first line. */
-function fixedTexts({ pieces }: Pattern, values: readonly ByteString[]): ByteString[] {
-  const remainingValues = values.values();
-  const texts = [""];
-  for (const piece of pieces) {
-    if (piece.kind === "literal" || piece.kind === "supplied") {
-      const text = piece.kind === "literal" ? piece.text : (remainingValues.next().value ?? "");
-      texts[texts.length - 1] += text;
-      if (text.includes("\n")) break;
-    } else if (piece.kind !== "backreference" && piece.regex.spansLines) break;
-    else texts.push("");
-  }
-  return texts.filter((text) => text !== "");
+/** The texts that every match has on its first line. */
+function firstLineTexts({ pieces }: Pattern, values: readonly ByteString[]): ByteString[] {
+  if (values.some((value) => value.includes("\n"))) return [];
+  const breaking = pieces.findIndex(mayHoldLineFeed);
+  return fixedTexts(breaking < 0 ? pieces : pieces.slice(0, breaking), values);
 }
 
 /** Keeps many searches of one range from each reading all of it. Once they have read enough, they skip ahead. */
@@ -40,17 +33,18 @@ export class RangeIndex {
     this.bytesSearched += length;
   }
 
-  /** The start of the range, or of a later line, before which the pattern cannot match. */
+  /** A place before which the pattern cannot match, and from which a search finds what one of the whole range does. */
   earliestMatch(pattern: Pattern, values: readonly ByteString[]): number {
     const { start, end } = this.range;
     if (this.bytesSearched <= searchesPerIndex * (end - start)) return start;
     const bytes = this.input.bytes.subarray(start, end);
     let earliest = 0;
-    for (const text of fixedTexts(pattern, values)) {
+    for (const text of firstLineTexts(pattern, values)) {
       const width = Math.min(text.length, widestGram);
       const table = (this.tables[width] ??= new GramTable(bytes, width));
-      earliest = Math.max(earliest, table.earliestStart(toBytes(text)));
+      earliest = Math.max(earliest, table.earliestStart(text));
     }
+    if (isFixed(pattern.pieces)) return start + earliest;
     return start + bytes.subarray(0, earliest).lastIndexOf(lineFeed) + 1;
   }
 }

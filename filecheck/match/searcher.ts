@@ -1,12 +1,12 @@
 import type { ByteString } from "../../support/bytes.ts";
 import type { Diagnostic, Span } from "../../support/diagnostic.ts";
+import { compareText } from "../../support/order.ts";
 import { describeFailure, type EvaluationFailure } from "../numeric/expression.ts";
-import { parseNumber } from "../numeric/format.ts";
 import { Matcher, type Match } from "../regex/index.ts";
 import type { Settings } from "../settings.ts";
 import type { Directive } from "../syntax/directive.ts";
 import { substitute, type Pattern } from "../syntax/pattern.ts";
-import type { Variables } from "../variables.ts";
+import { capturedValue, type Variables } from "../variables.ts";
 import type { CapturedText, MatchEvent, Outcome, SubstitutedValue } from "./event.ts";
 import type { InputText } from "./input-text.ts";
 import { guessIntendedMatch } from "./intended-match.ts";
@@ -68,10 +68,8 @@ export class Searcher {
 
   /** The first match in the range, whose captures become the values of their variables. */
   find(directive: Directive, start: number, end: number, index?: RangeIndex): Match | undefined {
-    const {
-      written: { kind },
-      pattern,
-    } = directive;
+    const { pattern } = directive;
+    const { kind } = directive.written;
     this.values = currentValues(pattern);
     if (kind === "eof") return { start: end, end, captures: [] };
     if (!this.values || pattern.pieces.length === 0) return undefined;
@@ -146,8 +144,7 @@ export class Searcher {
     for (let index = 0; index < pattern.captures.length; index++) {
       const { variable } = pattern.captures[index];
       const text = this.input.slice(match.captures[2 * index], this.captureEnd(pattern, match, index));
-      if (variable.kind === "string") this.variables.assign(variable, text);
-      else this.variables.assign(variable, parseNumber(text, variable.format));
+      this.variables.assign(variable, capturedValue(variable, text));
     }
   }
 
@@ -169,6 +166,6 @@ export class Searcher {
         end: this.captureEnd(pattern, match, index),
       });
     }
-    return [...byName.values()].sort((a, b) => a.start - b.start || (a.name < b.name ? -1 : 1));
+    return [...byName.values()].sort((a, b) => a.start - b.start || compareText(a.name, b.name));
   }
 }

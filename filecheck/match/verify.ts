@@ -2,6 +2,7 @@ import type { Span } from "../../support/diagnostic.ts";
 import type { Settings } from "../settings.ts";
 import type { CheckFile } from "../syntax/check-file.ts";
 import type { Directive, DirectiveKind } from "../syntax/directive.ts";
+import { feedsItself } from "../syntax/pattern.ts";
 import { DagGroup } from "./dag-group.ts";
 import type { MatchEvent } from "./event.ts";
 import type { InputText } from "./input-text.ts";
@@ -78,8 +79,8 @@ class Section {
       const from: number = last.end;
       last = searcher.require(directive, from, this.end, repetition);
       // Each further search would find the same empty match.
-      const isSettled = directive.pattern.captures.length === 0 && searcher.settings.trace === "failures";
-      if (last?.end === from && isSettled) break;
+      if (last?.end === from && searcher.settings.trace === "failures" && !feedsItself(directive.pattern))
+        break;
     }
     if (!first || !last) return false;
 

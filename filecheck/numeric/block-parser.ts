@@ -6,7 +6,7 @@ import type { Expression } from "./expression.ts";
 import { isHexadecimal, isSameFormat, type Conversion, type NumberFormat } from "./format.ts";
 
 /** The inside of `[[#%format, NAME: == expression]]`, where every part may be left out. */
-export interface NumericBlock {
+interface NumericBlock {
   readonly format: NumberFormat;
   readonly variable?: NumericVariable;
   readonly expression?: Expression;

@@ -5,10 +5,18 @@ import type { NumberFormat } from "./format.ts";
 /** Undefined stands for a result that does not exist. */
 export type Operator = (left: bigint, right: bigint) => bigint | undefined;
 
+/** More than a million digits. Without a limit, a short expression could compute for minutes. */
+const mostProductBits = 4_000_000;
+
+function multiply(left: bigint, right: bigint): bigint | undefined {
+  const product = left * right;
+  return BigInt.asIntN(mostProductBits, product) === product ? product : undefined;
+}
+
 export const functions: ReadonlyMap<string, Operator> = new Map<string, Operator>([
   ["add", (left, right) => left + right],
   ["sub", (left, right) => left - right],
-  ["mul", (left, right) => left * right],
+  ["mul", multiply],
   ["div", (left, right) => (right === 0n ? undefined : left / right)],
   ["max", (left, right) => (left < right ? right : left)],
   ["min", (left, right) => (left < right ? left : right)],

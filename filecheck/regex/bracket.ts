@@ -1,8 +1,8 @@
+import type { Cursor } from "../../support/cursor.ts";
 import { lineFeed } from "../ascii.ts";
 import { classRanges, namedByte } from "./byte-names.ts";
 import { lowerCaseByte, type ByteSet } from "./byte-set.ts";
 import { Cache } from "./cache.ts";
-import type { Scanner } from "./scanner.ts";
 import { RegexSyntaxError } from "./tree.ts";
 
 const unbalanced = "brackets ([ ]) not balanced";
@@ -17,44 +17,44 @@ function signed(character: string): number {
   return (character.charCodeAt(0) << 24) >> 24;
 }
 
-function requireMore(scanner: Scanner): void {
-  if (scanner.atEnd) throw new RegexSyntaxError(unbalanced);
+function requireMore(cursor: Cursor): void {
+  if (cursor.atEnd) throw new RegexSyntaxError(unbalanced);
 }
 
-function readNamedByte(scanner: Scanner, closer: string): string {
-  const end = scanner.source.indexOf(closer, scanner.position);
+function readNamedByte(cursor: Cursor, closer: string): string {
+  const end = cursor.text.indexOf(closer, cursor.offset);
   if (end < 0) throw new RegexSyntaxError(unbalanced);
-  const byte = namedByte(scanner.source.slice(scanner.position, end));
+  const byte = namedByte(cursor.text.slice(cursor.offset, end));
   if (byte === undefined) throw new RegexSyntaxError(badElement);
-  scanner.position = end + closer.length;
+  cursor.offset = end + closer.length;
   return byte;
 }
 
-function readClass(scanner: Scanner): string {
-  requireMore(scanner);
-  const ranges = classRanges.get(scanner.takeMatch(/[a-z]+/iy));
+function readClass(cursor: Cursor): string {
+  requireMore(cursor);
+  const ranges = classRanges.get(cursor.takeMatch(/[a-z]+/iy));
   if (ranges === undefined) throw new RegexSyntaxError(badClass);
-  requireMore(scanner);
-  if (!scanner.accept(":]")) throw new RegexSyntaxError(badClass);
+  requireMore(cursor);
+  if (!cursor.accept(":]")) throw new RegexSyntaxError(badClass);
   return ranges;
 }
 
-function readEndpoint(scanner: Scanner): string {
-  requireMore(scanner);
-  return scanner.accept("[.") ? readNamedByte(scanner, ".]") : scanner.next();
+function readEndpoint(cursor: Cursor): string {
+  requireMore(cursor);
+  return cursor.accept("[.") ? readNamedByte(cursor, ".]") : cursor.take();
 }
 
 /** Returns the first and the last character of each range in the term. */
-function readTerm(scanner: Scanner): string {
-  if (scanner.sees("-")) throw new RegexSyntaxError(badRange);
-  if (scanner.accept("[:")) return readClass(scanner);
-  if (scanner.accept("[=")) {
-    if (scanner.sees("-") || scanner.sees("]")) throw new RegexSyntaxError(badElement);
-    return readNamedByte(scanner, "=]").repeat(2);
+function readTerm(cursor: Cursor): string {
+  if (cursor.sees("-")) throw new RegexSyntaxError(badRange);
+  if (cursor.accept("[:")) return readClass(cursor);
+  if (cursor.accept("[=")) {
+    if (cursor.sees("-") || cursor.sees("]")) throw new RegexSyntaxError(badElement);
+    return readNamedByte(cursor, "=]").repeat(2);
   }
-  const first = readEndpoint(scanner);
-  const isRange = scanner.peek(1) !== "" && scanner.peek(1) !== "]" && scanner.accept("-");
-  const last = isRange ? readEndpoint(scanner) : first;
+  const first = readEndpoint(cursor);
+  const isRange = cursor.peek(1) !== "" && cursor.peek(1) !== "]" && cursor.accept("-");
+  const last = isRange ? readEndpoint(cursor) : first;
   if (signed(first) > signed(last)) throw new RegexSyntaxError(badRange);
   return first + last;
 }
@@ -71,11 +71,11 @@ function setOfRanges(ranges: string, negated: boolean, ignoreCase: boolean): Byt
 }
 
 /** Reads what follows a `[`. When case is ignored, the set is one for lower-case text. */
-export function readBracket(scanner: Scanner, ignoreCase: boolean): ByteSet {
-  const negated = scanner.accept("^");
-  let ranges = scanner.sees("]") || scanner.sees("-") ? scanner.next().repeat(2) : "";
-  while (!scanner.accept("]")) {
-    ranges += scanner.sees("-]") ? scanner.next().repeat(2) : readTerm(scanner);
+export function readBracket(cursor: Cursor, ignoreCase: boolean): ByteSet {
+  const negated = cursor.accept("^");
+  let ranges = cursor.sees("]") || cursor.sees("-") ? cursor.take().repeat(2) : "";
+  while (!cursor.accept("]")) {
+    ranges += cursor.sees("-]") ? cursor.take().repeat(2) : readTerm(cursor);
   }
   return sharedSets.get(`${Number(negated)}${Number(ignoreCase)}${ranges}`, () =>
     setOfRanges(ranges, negated, ignoreCase),

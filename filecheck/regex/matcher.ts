@@ -4,7 +4,7 @@ import { Candidates } from "./candidates.ts";
 import { ChainSearch } from "./chain-search.ts";
 import { Chain } from "./chain.ts";
 import { indexOfWithin } from "./literal-search.ts";
-import type { Piece } from "./pieces.ts";
+import { isFixed, mayHoldLineFeed, type Piece } from "./pieces.ts";
 import type { Match, Subject } from "./subject.ts";
 import { patternTree, searchTree } from "./tree-search.ts";
 
@@ -22,13 +22,11 @@ function folded(original: ByteString): ByteString {
   return lastFolded.text;
 }
 
-function hasLineFeed(text: ByteString): boolean {
-  return text.includes("\n");
-}
-
-function mayHoldLineFeed(piece: Piece): boolean {
-  if (piece.kind === "literal") return hasLineFeed(piece.text);
-  return (piece.kind === "regex" || piece.kind === "capture") && piece.regex.spansLines;
+function fixedText(pieces: readonly Piece[], supplied: readonly ByteString[]): ByteString {
+  let text = "";
+  let suppliedCount = 0;
+  for (const piece of pieces) text += piece.kind === "literal" ? piece.text : supplied[suppliedCount++];
+  return text;
 }
 
 /** A pattern, matched as POSIX says: leftmost, then longest, and with `.` and `[^x]` kept to one line. */
@@ -44,7 +42,10 @@ export class Matcher {
 
   /** Whether a match may hold a line feed. */
   spansLines(supplied: readonly ByteString[]): boolean {
-    return (this.hasPieceAcrossLines ??= this.pieces.some(mayHoldLineFeed)) || supplied.some(hasLineFeed);
+    return (
+      (this.hasPieceAcrossLines ??= this.pieces.some(mayHoldLineFeed)) ||
+      supplied.some((text) => text.includes("\n"))
+    );
   }
 
   /** The first match between `start` and `end`, which count as the start and the end of a line. */
@@ -56,8 +57,9 @@ export class Matcher {
   ): Match | undefined {
     const { pieces, ignoreCase } = this;
     const text = ignoreCase ? folded(original) : original;
-    if (pieces.length === 1 && pieces[0].kind === "literal") {
-      const literal = ignoreCase ? lowerCase(pieces[0].text) : pieces[0].text;
+    if (isFixed(pieces)) {
+      const fixed = fixedText(pieces, supplied);
+      const literal = ignoreCase ? lowerCase(fixed) : fixed;
       const found = indexOfWithin(text, literal, start, end);
       return found < 0 ? undefined : { start: found, end: found + literal.length, captures: none };
     }

@@ -1,12 +1,12 @@
 import type { ByteString } from "../../support/bytes.ts";
+import { Cursor } from "../../support/cursor.ts";
 import { readBracket } from "./bracket.ts";
 import { anyButNewline, lowerCase, setOfBytes } from "./byte-set.ts";
-import { Scanner } from "./scanner.ts";
 import { RegexSyntaxError, sequence, unrolledSize, type Group, type Tree } from "./tree.ts";
 
 const largestCount = 255;
 const deepestNesting = 200;
-const largestSize = 1_000_000;
+export const largestSize = 1_000_000;
 const digit = /\d/;
 const digits = /\d+/y;
 const plainText = /[^^$.[()|*+?{\\]+(?![*+?{])/y;
@@ -19,7 +19,7 @@ export class Parser {
   private readonly ignoreCase: boolean;
   /** A group is undefined until it is closed. */
   private readonly groups: (Group | undefined)[] = [];
-  private scanner = new Scanner("");
+  private cursor = new Cursor("");
   private depth = 0;
 
   constructor(ignoreCase: boolean) {
@@ -27,7 +27,7 @@ export class Parser {
   }
 
   parse(source: ByteString): Tree {
-    this.scanner = new Scanner(source);
+    this.cursor = new Cursor(source);
     const tree = this.alternation("");
     if (unrolledSize(tree, largestSize) > largestSize)
       throw new RegexSyntaxError(`more than ${largestSize} parts once its repetitions are written out`);
@@ -50,14 +50,14 @@ export class Parser {
 
   private alternation(closer: string): Tree {
     const items = [this.branch(closer)];
-    while (this.scanner.accept("|")) items.push(this.branch(closer));
+    while (this.cursor.accept("|")) items.push(this.branch(closer));
     return items.length === 1 ? items[0] : { kind: "alternation", items };
   }
 
   private branch(closer: string): Tree {
-    const { scanner } = this;
+    const { cursor } = this;
     const items: Tree[] = [];
-    while (!scanner.atEnd && scanner.peek() !== "|" && scanner.peek() !== closer) {
+    while (!cursor.atEnd && cursor.peek() !== "|" && cursor.peek() !== closer) {
       const item = this.plainText() ?? this.repeatedAtom();
       const previous = items.at(-1);
       if (item.kind === "literal" && previous?.kind === "literal") {
@@ -72,22 +72,22 @@ export class Parser {
 
   /** Takes at once the ordinary characters that no repetition applies to. */
   private plainText(): Tree | undefined {
-    const text = this.scanner.takeMatch(plainText);
+    const text = this.cursor.takeMatch(plainText);
     return text === "" ? undefined : this.literal(text);
   }
 
   private seesRepetition(): boolean {
-    const next = this.scanner.peek();
-    return next === "*" || next === "+" || next === "?" || (next === "{" && digit.test(this.scanner.peek(1)));
+    const next = this.cursor.peek();
+    return next === "*" || next === "+" || next === "?" || (next === "{" && digit.test(this.cursor.peek(1)));
   }
 
   private repeatedAtom(): Tree {
     if (this.seesRepetition()) throw new RegexSyntaxError(badOperand);
-    if (this.scanner.accept("^")) return { kind: "anchor", anchor: "lineStart" };
+    if (this.cursor.accept("^")) return { kind: "anchor", anchor: "lineStart" };
     const atom = this.atom();
     if (!this.seesRepetition()) return atom;
 
-    const operator = this.scanner.next();
+    const operator = this.cursor.take();
     const [min, max] =
       operator === "{" ? this.bounds() : [operator === "+" ? 1 : 0, operator === "?" ? 1 : Infinity];
     if (atom.kind !== "literal") return { kind: "repeat", body: atom, min, max };
@@ -95,26 +95,24 @@ export class Parser {
   }
 
   private bounds(): [number, number] {
-    const { scanner } = this;
+    const { cursor } = this;
     const min = this.count();
     let max = min;
-    if (scanner.accept(",")) max = digit.test(scanner.peek()) ? this.count() : Infinity;
+    if (cursor.accept(",")) max = digit.test(cursor.peek()) ? this.count() : Infinity;
     if (min > max) throw new RegexSyntaxError(badCount);
-    if (scanner.accept("}")) return [min, max];
-    throw new RegexSyntaxError(
-      scanner.source.includes("}", scanner.position) ? badCount : "braces not balanced",
-    );
+    if (cursor.accept("}")) return [min, max];
+    throw new RegexSyntaxError(cursor.text.includes("}", cursor.offset) ? badCount : "braces not balanced");
   }
 
   private count(): number {
-    const count = Number(this.scanner.takeMatch(digits));
+    const count = Number(this.cursor.takeMatch(digits));
     if (count > largestCount) throw new RegexSyntaxError(badCount);
     return count;
   }
 
   private atom(): Tree {
-    const { scanner } = this;
-    const character = scanner.next();
+    const { cursor } = this;
+    const character = cursor.take();
     switch (character) {
       case "(":
         return this.parenthesised();
@@ -125,9 +123,9 @@ export class Parser {
       case ".":
         return { kind: "set", set: anyButNewline };
       case "[":
-        if (scanner.accept("[:<:]]")) return { kind: "anchor", anchor: "wordStart" };
-        if (scanner.accept("[:>:]]")) return { kind: "anchor", anchor: "wordEnd" };
-        return { kind: "set", set: readBracket(scanner, this.ignoreCase) };
+        if (cursor.accept("[:<:]]")) return { kind: "anchor", anchor: "wordStart" };
+        if (cursor.accept("[:>:]]")) return { kind: "anchor", anchor: "wordEnd" };
+        return { kind: "set", set: readBracket(cursor, this.ignoreCase) };
       case "\\":
         return this.escape();
       default:
@@ -136,20 +134,18 @@ export class Parser {
   }
 
   private parenthesised(): Tree {
-    const { scanner } = this;
+    const { cursor } = this;
     if (++this.depth > deepestNesting)
       throw new RegexSyntaxError(`parentheses nested more than ${deepestNesting} deep`);
-    const group = this.group(() =>
-      scanner.atEnd || scanner.sees(")") ? sequence([]) : this.alternation(")"),
-    );
-    if (!scanner.accept(")")) throw new RegexSyntaxError(unbalancedParentheses);
+    const group = this.group(() => (cursor.atEnd || cursor.sees(")") ? sequence([]) : this.alternation(")")));
+    if (!cursor.accept(")")) throw new RegexSyntaxError(unbalancedParentheses);
     this.depth--;
     return group;
   }
 
   private escape(): Tree {
-    if (this.scanner.atEnd) throw new RegexSyntaxError("trailing backslash (\\)");
-    const character = this.scanner.next();
+    if (this.cursor.atEnd) throw new RegexSyntaxError("trailing backslash (\\)");
+    const character = this.cursor.take();
     if (character < "1" || character > "9") return this.literal(character);
     const group = this.groups[Number(character) - 1];
     if (!group) throw new RegexSyntaxError("invalid backreference number");

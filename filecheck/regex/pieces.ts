@@ -1,19 +1,24 @@
 import type { ByteString } from "../../support/bytes.ts";
 import { Cache } from "./cache.ts";
-import { Parser } from "./parser.ts";
+import { largestSize, Parser } from "./parser.ts";
 import { spansLines, stepsOf, type Step } from "./steps.ts";
+import { unrolledSize } from "./tree.ts";
 
 /** A valid POSIX extended regular expression. */
 export class Regex {
   readonly source: ByteString;
   /** Whether a match may hold a line feed. */
   readonly spansLines: boolean;
+  /** How many parts it gains when its repetitions are written out. */
+  readonly growth: number;
   private readonly exactSteps: readonly Step[];
   private caselessSteps: readonly Step[] | undefined;
 
   constructor(source: ByteString) {
     this.source = source;
-    this.exactSteps = stepsOf(new Parser(false).parse(source));
+    const tree = new Parser(false).parse(source);
+    this.growth = unrolledSize(tree, largestSize) - source.length;
+    this.exactSteps = stepsOf(tree);
     this.spansLines = this.exactSteps.some(spansLines);
   }
 
@@ -40,3 +45,14 @@ export type Piece =
   | { readonly kind: "backreference"; readonly capture: number }
   /** The next of the texts given to `find`, matched literally. */
   | { readonly kind: "supplied" };
+
+/** What a supplied text or a back-reference holds depends on other things. */
+export function mayHoldLineFeed(piece: Piece): boolean {
+  if (piece.kind === "literal") return piece.text.includes("\n");
+  return (piece.kind === "regex" || piece.kind === "capture") && piece.regex.spansLines;
+}
+
+/** Whether the pieces match one text only, as they have no regular expression. */
+export function isFixed(pieces: readonly Piece[]): boolean {
+  return pieces.every(({ kind }) => kind === "literal" || kind === "supplied");
+}

@@ -51,6 +51,7 @@ export function unroll(repeat: Repeat): Tree[] {
 
 /** How many parts an automaton for the tree has. Past `limit`, it stops counting. */
 export function unrolledSize(tree: Tree, limit: number): number {
+  if (tree.kind === "literal") return tree.text.length;
   if (tree.kind === "backreference") return unrolledSize(tree.group, limit);
   if (tree.kind === "group") return 1 + unrolledSize(tree.body, limit);
   if (tree.kind === "repeat")

@@ -7,7 +7,7 @@ import type { CheckFile } from "../syntax/check-file.ts";
 import type { Directive } from "../syntax/directive.ts";
 import { describeCapture, describeValue } from "./messages.ts";
 
-export interface Marker {
+interface Marker {
   /** The character under the first byte. The others get a tilde. */
   readonly lead: string;
   readonly style: Style;

@@ -7,7 +7,7 @@ import type { Annotation } from "./annotations.ts";
 export const dumpFilters = ["all", "annotation-full", "annotation", "error"] as const;
 export type DumpFilter = (typeof dumpFilters)[number];
 
-export interface DumpStyle {
+interface DumpStyle {
   readonly filter: DumpFilter;
   /** How many lines are shown before and after those that the filter picks. */
   readonly context: number;
@@ -107,10 +107,10 @@ class DumpWriter {
 
   private annotationsOn(line: number): Annotation[] {
     const { annotations, waiting } = this;
-    while (waiting.length > 0 && annotations[waiting[waiting.length - 1]].start.line <= line) {
-      this.active.push(...waiting.splice(-1));
-    }
-    this.active = this.active.filter((index) => annotations[index].end.line >= line).sort((a, b) => a - b);
+    const begun = waiting.splice(waiting.findLastIndex((index) => annotations[index].start.line > line) + 1);
+    this.active = [...this.active, ...begun]
+      .filter((index) => annotations[index].end.line >= line)
+      .sort((a, b) => a - b);
     return this.active.map((index) => annotations[index]);
   }
 

@@ -3,7 +3,10 @@ import type { Span } from "../../support/diagnostic.ts";
 
 const block = /\{\{.*?\}\}|\[\[(?!\[)(?:\\.|\[(?:\[:\w+:\]|[^[\]]|\[(?!:))*\]|[^[\]\\])*\]\]/g;
 
-export interface Block extends Span {
+/** The parts of a regular expression in which its operators are ordinary characters. */
+export const escapesAndBrackets = /\\.|\[\^?\]?(?:\[:\w+:\]|[^\]])*\]/gs;
+
+interface Block extends Span {
   /** The regular expression in the block, if it has one. */
   readonly regex?: Span;
 }

@@ -1,11 +1,11 @@
-import type { ByteString } from "../../support/bytes.ts";
+import { isUtf16, type ByteString } from "../../support/bytes.ts";
 import { Source } from "../../support/source.ts";
 import { keepsPatternBlanks, type Settings } from "../settings.ts";
-import { SetupError, setupErrorAt, type Problem } from "../setup-error.ts";
+import { describeUtf16, SetupError, setupError, setupErrorAt, type Problem } from "../setup-error.ts";
 import type { Variables } from "../variables.ts";
 import { defineVariables } from "./definitions.ts";
 import { DirectiveScanner } from "./directive-scanner.ts";
-import { directiveName, type Directive, type WrittenDirective } from "./directive.ts";
+import { directiveName, implicitPrefix, type Directive, type WrittenDirective } from "./directive.ts";
 import { PatternParser } from "./pattern-parser.ts";
 import { rejectUnusedPrefixes, type Prefixes } from "./prefixes.ts";
 
@@ -23,7 +23,7 @@ function parseImplicitNot(
   const source = new Source("command line", `${opening}${text}'`);
   const written: WrittenDirective = {
     kind: "not",
-    prefix: "IMPLICIT-CHECK",
+    prefix: implicitPrefix,
     count: 1,
     isLiteral: false,
     source,
@@ -151,6 +151,8 @@ export class CheckFile {
     const written = this.scanner.next();
     if (!written) {
       this.isExhausted = true;
+      if (this.usedPrefixes.size === 0 && isUtf16(this.source.text))
+        throw setupError(`FileCheck error: ${describeUtf16(this.source.name)}`);
       rejectUnusedPrefixes(this.prefixes, this.usedPrefixes, this.settings);
       const needsEnd = this.endsUnordered || this.implicitNots.length > 0;
       return needsEnd ? endOfFile(this.source, this.scanner.position) : undefined;

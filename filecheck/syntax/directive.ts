@@ -4,6 +4,9 @@ import type { Pattern } from "./pattern.ts";
 
 export const suffixedKinds = ["next", "same", "not", "dag", "label", "empty"] as const;
 
+/** What messages call the prefix of an `--implicit-check-not`. */
+export const implicitPrefix = "IMPLICIT-CHECK";
+
 /** `eof` is never written: it matches the end of the input, for the directives that come last. */
 export type DirectiveKind = "check" | (typeof suffixedKinds)[number] | "eof";
 

@@ -1,5 +1,6 @@
 import type { ByteString } from "../../support/bytes.ts";
 import type { Source } from "../../support/source.ts";
+import { isBlank } from "../ascii.ts";
 import { parseLineBlock, parseNumericBlock } from "../numeric/block-parser.ts";
 import type { Expression } from "../numeric/expression.ts";
 import { unsignedFormat, wildcardFor, type NumberFormat } from "../numeric/format.ts";
@@ -15,6 +16,9 @@ const openBrace = 123;
 const openBracket = 91;
 const closeBracket = 93;
 const backslash = 92;
+
+/** A few bytes of nested counts can fill the memory, so a file may not have many such. */
+const growthLimits = { noticed: 1000, total: 1_000_000 };
 
 const suppliedPiece: PatternPiece = { kind: "supplied" };
 
@@ -42,6 +46,7 @@ export class PatternParser {
   private captures: Capture[] = none;
   /** Where the latest search found a block, which may be many lines ahead. */
   private nextBlock = -1;
+  private regexGrowth = 0;
 
   constructor(source: Source, settings: Settings, variables: Variables, isCheckFile: boolean) {
     this.source = source;
@@ -152,10 +157,10 @@ export class PatternParser {
 
   private rejectUnlessLineOffset(block: Cursor): void {
     const { position, rest } = block;
-    const blank = rest.split(":")[0].search(/[ \t]/);
-    if (blank >= 0) throw this.error(position + blank, "unexpected whitespace");
+    const nameEnd = rest.search(/[ \t:]/);
+    if (isBlank(rest.charCodeAt(nameEnd))) throw this.error(position + nameEnd, "unexpected whitespace");
     const name = new Cursor(this.source, position, block.end).expectName();
-    if (rest.includes(":")) throw this.error(position, "invalid name in string variable definition");
+    if (nameEnd >= 0) throw this.error(position, "invalid name in string variable definition");
     if (name[0] !== "@") throw this.error(position, "invalid name in string variable use");
   }
 
@@ -217,7 +222,10 @@ export class PatternParser {
 
   private regex(text: ByteString, offset: number): Regex {
     try {
-      return parseRegex(text);
+      const regex = parseRegex(text);
+      if (regex.growth > growthLimits.noticed) this.regexGrowth += regex.growth;
+      if (this.regexGrowth <= growthLimits.total) return regex;
+      throw this.error(offset, `repetitions add more than ${growthLimits.total} parts to the file's regexes`);
     } catch (error) {
       throw error instanceof RegexSyntaxError ? this.error(offset, `invalid regex: ${error.message}`) : error;
     }

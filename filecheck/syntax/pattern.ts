@@ -1,9 +1,10 @@
 import type { ByteString } from "../../support/bytes.ts";
 import { escapeRegex } from "../../support/escape-regex.ts";
-import { evaluate, type EvaluationFailure, type Expression } from "../numeric/expression.ts";
+import { evaluate, variablesIn, type EvaluationFailure, type Expression } from "../numeric/expression.ts";
 import { formatNumber, type NumberFormat } from "../numeric/format.ts";
 import type { Piece } from "../regex/index.ts";
 import type { StringVariable, Variable } from "../variables.ts";
+import { escapesAndBrackets } from "./blocks.ts";
 
 /** A block whose text is known only when the pattern is searched for. */
 export type Substitution = {
@@ -48,8 +49,35 @@ export function substitute(
   return text;
 }
 
+export function variablesOf(substitution: Substitution): Variable[] {
+  return substitution.kind === "string" ? [substitution.variable] : variablesIn(substitution.expression);
+}
+
+/** Whether a match changes what the pattern's next search looks for. */
+export function feedsItself({ substitutions, captures }: Pattern): boolean {
+  return substitutions
+    .flatMap(variablesOf)
+    .some((used) => captures.some(({ variable }) => variable === used));
+}
+
+/** The stretches of text between the regular expressions. A substitution with no value counts as one of those. */
+export function fixedTexts(
+  pieces: readonly Piece[],
+  values: readonly (ByteString | undefined)[],
+): ByteString[] {
+  const remainingValues = values.values();
+  const texts = [""];
+  for (const piece of pieces) {
+    const supplied = piece.kind === "supplied" ? remainingValues.next().value : undefined;
+    const text = piece.kind === "literal" ? piece.text : supplied;
+    if (text === undefined) texts.push("");
+    else texts[texts.length - 1] += text;
+  }
+  return texts.filter((text) => text !== "");
+}
+
 function countGroups(regex: ByteString): number {
-  return regex.replace(/\\.|\[\^?\]?(?:\[:\w+:\]|[^\]])*\]|[^(]/gs, "").length;
+  return regex.replace(escapesAndBrackets, "").split("(").length - 1;
 }
 
 /** The pattern as one regular expression. Substitutions are left out unless their values are given. */

@@ -7,7 +7,7 @@ export interface Prefixes {
   readonly comment: readonly ByteString[];
 }
 
-const defaults: Prefixes = { check: ["CHECK"], comment: ["COM", "RUN"] };
+export const defaultPrefixes: Prefixes = { check: ["CHECK"], comment: ["COM", "RUN"] };
 
 function brokenRule(prefix: ByteString, taken: ReadonlySet<ByteString>): ByteString | undefined {
   if (prefix === "") return "not be the empty string";
@@ -23,7 +23,7 @@ export function choosePrefixes({ checkPrefixes, commentPrefixes }: Settings): Pr
   const roles = ["check", "comment"] as const;
   const taken = new Set<ByteString>();
   for (const role of roles) {
-    if (supplied[role].length === 0) for (const prefix of defaults[role]) taken.add(prefix);
+    if (supplied[role].length === 0) for (const prefix of defaultPrefixes[role]) taken.add(prefix);
   }
   for (const role of roles) {
     for (const prefix of supplied[role]) {
@@ -33,8 +33,8 @@ export function choosePrefixes({ checkPrefixes, commentPrefixes }: Settings): Pr
     }
   }
   return {
-    check: checkPrefixes.length > 0 ? checkPrefixes : defaults.check,
-    comment: commentPrefixes.length > 0 ? commentPrefixes : defaults.comment,
+    check: checkPrefixes.length > 0 ? checkPrefixes : defaultPrefixes.check,
+    comment: commentPrefixes.length > 0 ? commentPrefixes : defaultPrefixes.comment,
   };
 }
 

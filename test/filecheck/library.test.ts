@@ -103,16 +103,29 @@ t.test("patterns past the limits are refused, and a huge count of nothing ends",
     /1:10: error: invalid regex: parentheses nested more than 200/,
   );
   t.match(fileCheck("a", "CHECK: {{((((a|b+){200}){200}){200})}}").report, /more than 1000000 parts/);
-  t.ok(fileCheck("a", "CHECK-COUNT-2000000000: {{x*}}").passed);
+  t.match(fileCheck("a", `CHECK: {{((${"a".repeat(2000)}){250}){250}x}}`).report, /more than 1000000 parts/);
+  t.match(
+    fileCheck("a", "CHECK: {{(a{250}){250}x}}\n".repeat(20)).report,
+    /^<checks>:16:10: error: repetitions add/,
+  );
+  const power = `CHECK: [[#N:]]\nCHECK: [[#${"mul(N,".repeat(400)}N${")".repeat(400)}]]`;
+  t.match(fileCheck("9".repeat(100_000), power, { dumpInput: "never" }).report, /overflow error/);
+  t.ok(fileCheck("a", "CHECK-COUNT-2000000000: [[X:x*]]").passed);
 });
 
 t.test("a check file in UTF-16 is refused by name", async (t) => {
   const checks = Buffer.from("\ufeffCHECK: a\n", "utf16le");
-  for (const saved of [checks, Buffer.from(checks).swap16()])
-    t.match(fileCheck("a", saved), { exitCode: 2, report: /'<checks>' is UTF-16/ });
+  for (const saved of [checks, Buffer.from(checks).swap16(), checks.subarray(2)])
+    t.match(fileCheck("a", saved, { implicitCheckNot: ["b"] }), {
+      exitCode: 2,
+      report: /'<checks>' is UTF-16/,
+    });
 });
 
 t.test("matches are POSIX's where LLVM's are not", async (t) => {
   t.ok(fileCheck("ac\n<a>", "CHECK: [[V:b*|a]]c\nCHECK: <[[V]]>").passed);
+  t.ok(fileCheck(" a\n< >", "CHECK: [[V:()| ]]a\nCHECK: <[[V]]>").passed);
   t.ok(fileCheck("c", "CHECK: {{(^[ab]*){2}c}}").passed);
+  t.ok(fileCheck("a", "CHECK: a[[V:$]][[V]]").passed);
+  t.ok(fileCheck("a", "CHECK: a{{[[:>:]]$}}").passed);
 });

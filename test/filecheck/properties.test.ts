@@ -94,7 +94,7 @@ holds(
 );
 
 // Groups this large are searched through an index, and repeated patterns skip what is taken.
-const numbers = fc.array(fc.nat(150), { minLength: 200, maxLength: 300 });
+const numbers = fc.array(fc.nat(150), { minLength: 200, maxLength: 900, size: "max" });
 const linesOf = (values: number[]) => values.map((value) => `r0 = Item ${value};\n`).join("");
 
 holds(
