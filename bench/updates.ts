@@ -25,6 +25,12 @@ export async function updateChecks(args: readonly string[]): Promise<string> {
   return stderr;
 }
 
+/** Throws unless the command says this of a file, and has no complaint. */
+export async function requireUpdate(args: readonly string[], expected: string): Promise<void> {
+  const said = await updateChecks(["-v", ...args]);
+  if (!said.includes(expected) || /error|warning/.test(said)) throw new Error(`update-checks said:\n${said}`);
+}
+
 /** The files that are not what LLVM's scripts wrote. */
 export function unlikeAfter(folder: string, names: readonly string[]): string[] {
   return names.filter(

@@ -7,16 +7,11 @@ import { numbered, runAsPlanned, suiteRace, writeSuite, type SuitePlan } from ".
 import type { Benchmark, Race } from "../speed.ts";
 import { lit, runSuite } from "../suite-run.ts";
 import { samples } from "../update-samples.ts";
-import { updateChecks } from "../updates.ts";
+import { requireUpdate } from "../updates.ts";
 
 function planFor(mode: ModeName, fileCount: number, size: number): SuitePlan {
   const { extension, text } = samples[mode];
   return { extension, tests: numbered(fileCount, () => text(size)) };
-}
-
-async function requireUpdate(args: readonly string[], expected: string): Promise<void> {
-  const said = await updateChecks(["-v", ...args]);
-  if (!said.includes(expected) || /error|warning/.test(said)) throw new Error(`update-checks said:\n${said}`);
 }
 
 /** lit passes the files of a first, untimed update, which shows that their checks are real. */

@@ -12,10 +12,10 @@ import type { Annotation } from "../run/result.ts";
 import { noTestsDiscovered } from "../run/run-error.ts";
 import { applyFilters, candidatesOf } from "../run/selection.ts";
 import { readDirectives } from "../script/directives.ts";
+import { readTest } from "../script/read-test.ts";
 import { ScriptError } from "../script/script-error.ts";
 import { fixTest } from "./fix.ts";
 import { lintTest } from "./lint-test.ts";
-import { readTest } from "./read-file.ts";
 import { annotationOf } from "./verdict.ts";
 
 function counted(count: number, noun: string): string {

@@ -9,11 +9,11 @@ import { groupBy } from "../../support/group-by.ts";
 import { isWithin } from "../../support/paths.ts";
 import { sourcePath, type Test } from "../config/suite.ts";
 import { pathsOf } from "../script/path-substitutions.ts";
+import { readTest } from "../script/read-test.ts";
 import type { ScriptLine } from "../shell/script.ts";
 import { findFeatureSlips } from "./features.ts";
 import { checkFileOf, defaultPrefixes, fileCheckCalls, type FileCheckCall } from "./filecheck-calls.ts";
 import { findKeywordSlips } from "./keywords.ts";
-import { readTest } from "./read-file.ts";
 import { scriptOf } from "./script-of.ts";
 import { TestRuns, writtenCommands } from "./test-runs.ts";
 

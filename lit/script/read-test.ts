@@ -46,3 +46,13 @@ export function readBytes(path: string): Buffer {
     if (descriptor !== undefined) closeSync(descriptor);
   }
 }
+
+/** Undefined for a file that cannot be read, which running the test reports. */
+export function readTest(path: string): ByteString | undefined {
+  try {
+    return readBytes(path).toString("latin1");
+  } catch (error) {
+    if (error instanceof ScriptError) return undefined;
+    throw error;
+  }
+}

@@ -19,7 +19,7 @@ interface CommandStreams {
   readonly stderr: Sink;
 }
 
-export async function report(sink: Sink, message: string): Promise<void> {
+export async function writeMessage(sink: Sink, message: string): Promise<void> {
   const writer = sink.openWriter();
   writer.write(message);
   await writer.flush?.();
@@ -79,7 +79,7 @@ async function runChild(
     if (!(error instanceof StartError)) throw error;
     const message = `Could not create process (${program}) due to ${error.message}`;
     if (execution.dialect === "lit") throw new ShellError(message);
-    await report(streams.stderr, `${message}\n`);
+    await writeMessage(streams.stderr, `${message}\n`);
     return { exitCode: negations.length > 0 ? 1 : 126, isInconclusive: true };
   } finally {
     execution.children.delete(child);
@@ -88,10 +88,10 @@ async function runChild(
 
 async function reportMissing(name: string, { negations }: Plan, stderr: Sink): Promise<Outcome> {
   if (negations.length > 0) {
-    await report(stderr, `error: unable to find \`${name}' in PATH: No such file or directory\n`);
+    await writeMessage(stderr, `error: unable to find \`${name}' in PATH: No such file or directory\n`);
     return inconclusive;
   }
-  await report(stderr, `${name}: command not found\n`);
+  await writeMessage(stderr, `${name}: command not found\n`);
   return { exitCode: shellErrorExitCode, isInconclusive: true };
 }
 
@@ -125,6 +125,6 @@ export async function runCommand(
 
   let messages = "";
   const negated = negateAsProgram(outcome, negations, (message) => (messages += message));
-  if (messages) await report(streams.stderr, messages).catch(() => {});
+  if (messages) await writeMessage(streams.stderr, messages).catch(() => {});
   return negated;
 }

@@ -11,7 +11,7 @@ import {
   type OpenedFile,
   type Streams,
 } from "./redirect.ts";
-import { report, runCommand } from "./run-command.ts";
+import { runCommand, writeMessage } from "./run-command.ts";
 import type { CommandResult } from "./script.ts";
 import { fatal, inconclusive, ShellError, type Outcome, type ShellState } from "./state.ts";
 import { Capture } from "./streams/capture.ts";
@@ -64,7 +64,7 @@ export class Stage {
     } catch (error) {
       if (!(error instanceof RedirectError || error instanceof ShellError)) throw error;
       const isFatal = error instanceof ShellError;
-      await report(this.captures.stderr, isFatal ? error.message : `error: ${error.message}\n`);
+      await writeMessage(this.captures.stderr, isFatal ? error.message : `error: ${error.message}\n`);
       this.outcome = isFatal ? fatal : inconclusive;
     } finally {
       for (const { sink } of this.opened) sink.close();

@@ -1,7 +1,7 @@
 import { describeFailedCall, isSystemError } from "../../support/system-error.ts";
 import { sourcePath, type Test } from "../config/suite.ts";
-import { readTest } from "../lint/read-file.ts";
 import type { Runnable } from "../script/prepare.ts";
+import { readTest } from "../script/read-test.ts";
 import { failedCommandIn, type ScriptResult } from "../shell/script.ts";
 import { refreshExpectedFile } from "./failed-diff.ts";
 import { generatorOf } from "./note.ts";

@@ -1,7 +1,7 @@
 import { decodeText, withoutByteOrderMark } from "../../support/bytes.ts";
-import { readTest } from "../lint/read-file.ts";
 import type { Annotation, Verdict } from "../run/result.ts";
 import type { Decided } from "../script/prepare.ts";
+import { readTest } from "../script/read-test.ts";
 import { failedCommandIn, type ScriptResult } from "../shell/index.ts";
 
 /** None if the file cannot be read. */

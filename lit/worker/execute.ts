@@ -1,9 +1,9 @@
 import { sourcePath, type Test } from "../config/suite.ts";
 import { lintTest } from "../lint/lint-test.ts";
-import { readTest } from "../lint/read-file.ts";
 import { withFindings } from "../lint/verdict.ts";
 import type { Verdict } from "../run/result.ts";
 import { prepareTest, type Decided, type Runnable } from "../script/prepare.ts";
+import { readTest } from "../script/read-test.ts";
 import { annotateCauses, annotated } from "./annotations.ts";
 import { runPrepared } from "./attempts.ts";
 import type { JobControl } from "./serve.ts";

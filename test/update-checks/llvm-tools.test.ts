@@ -57,6 +57,7 @@ t.test("mc mode gives each instruction its own output, though they share runs", 
   const { update, read } = workspace(
     {
       "a.s": `// RUN: ${run} | FileCheck %s\n${adds}li a0, 74565\ncall far\nhere: ret\nnop\n`,
+      "c.txt": `# RUN: ${run} -disassemble | FileCheck %s\n0x00,0x00\n${"0x13,0x00,0x00,0x00,".repeat(2)}\n0x67,0x80,0x00,0x00\n`,
       "b.s": `// RUN: not ${run} 2>&1 | FileCheck %s\nnope\naddi a0, a0, 9999\n  nix\n`,
     },
     { withLlvm: true },
@@ -69,6 +70,10 @@ t.test("mc mode gives each instruction its own output, though they share runs", 
     /\nhere: ret\n.* CHECK: here:\n.* CHECK-NEXT: ret.*\nnop\n.* CHECK: nop/,
   ])
     t.match(read("a.s"), expected);
+  t.match(
+    read("c.txt"),
+    /\n0x00,0x00\n\n0x13.*\n.* CHECK: nop.*\n.* CHECK-NEXT: nop.*\n0x67.*\n.* CHECK: ret/,
+  );
   t.match(read("b.s"), /nope\n.*\]:1: error.*\naddi.*\n.*\]:14: error.*\n {2}nix\n.*\]:3: error/);
 });
 

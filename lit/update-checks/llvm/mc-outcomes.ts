@@ -36,6 +36,21 @@ function shareOut(output: string, count: number): Map<number, string> {
   return new Map(printed.length === count ? printed.entries() : []);
 }
 
+/** The bytes on a line for the disassembler, as `-show-encoding` prints them. */
+function encodingOf(instruction: string): string | undefined {
+  if (!/^\s*\d/.test(instruction)) return undefined;
+  const bytes = instruction
+    .replace(/#.*/, "")
+    .trim()
+    .split(/[\s,]+/);
+  return `[${bytes.map((byte) => `0x${Number(byte).toString(16).padStart(2, "0")}`).join(",")}]`;
+}
+
+/** The disassembler passes over bytes that it does not know, so only the encoding shows whose output this is. */
+function belongsTo(instruction: string, share: string): boolean {
+  return diagnostic.test(share) || share.includes(encodingOf(instruction) ?? "");
+}
+
 /** Starting the tool costs far more than an instruction does, so those that can be told apart share a run. */
 class Outcomes {
   readonly byInstruction = new Map<string, string>();
@@ -58,11 +73,12 @@ class Outcomes {
     const mayHaveGaps = this.run.from.producers[0].isNegated && !diagnostic.test(output);
     if (mayHaveGaps) return;
     const shares = shareOut(output, instructions.length);
-    const left = instructions.filter((instruction, index) => {
+    for (const [index, instruction] of instructions.entries()) {
       const share = shares.get(index);
-      if (share !== undefined) this.byInstruction.set(instruction, outcomeIn(share));
-      return share === undefined;
-    });
+      if (share !== undefined && belongsTo(instruction, share))
+        this.byInstruction.set(instruction, outcomeIn(share));
+    }
+    const left = instructions.filter((instruction) => !this.byInstruction.has(instruction));
     const size = Math.ceil(instructions.length / batchParts);
     for (let start = 0; start < left.length; start += size)
       await this.addTogether(left.slice(start, start + size));
