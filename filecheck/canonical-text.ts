@@ -2,6 +2,7 @@ import { carriageReturn, isBlank, lineFeed, space } from "./ascii.ts";
 
 /** The engine optimises a function that is called again far better than a loop that is still running. */
 const bytesPerCall = 2048;
+const fourSpaces = 0x20202020;
 
 /**
  * Zero if none of the word's four bytes changes. Otherwise the lowest bit is in the first that may: a tab, a
@@ -9,7 +10,7 @@ const bytesPerCall = 2048;
  */
 function changesIn(word: number, following: number): number {
   const tabsAndReturns = (word & ~0x04040404) ^ 0x09090909;
-  const doubleBlanks = (word ^ 0x20202020) | (following & ~0x29292929);
+  const doubleBlanks = (word ^ fourSpaces) | (following & ~0x29292929);
   return (firstZeroByte(tabsAndReturns) | firstZeroByte(doubleBlanks)) & 0x80808080;
 }
 
@@ -57,12 +58,15 @@ class Canonicalizer {
         }
         target.setInt32(written, word, true);
       }
-      let code = source.getUint8(read++);
+      let code = source.getUint8(read);
+      read = (read + 1) | 0;
       if (isBlank(code) && !keepsBlanks) {
-        while (read < length && isBlank(source.getUint8(read))) read++;
+        while (read < wordStop && source.getInt32(read, true) === fourSpaces) read = (read + 4) | 0;
+        while (read < length && isBlank(source.getUint8(read))) read = (read + 1) | 0;
         code = space;
       } else if (code === carriageReturn && read < length && source.getUint8(read) === lineFeed) continue;
-      target.setUint8(written++, code);
+      target.setUint8(written, code);
+      written = (written + 1) | 0;
     }
     this.read = read;
     this.written = written;

@@ -22,9 +22,29 @@ export function alwaysJoined<Value>(option: Option<Value>): Option<Value> & { al
   return { ...option, joined: true, alwaysJoined: true };
 }
 
+/** How a table's options may be written, other than by their names alone. */
+interface Spellings {
+  readonly namesByAlias: ReadonlyMap<string, string>;
+  readonly joined: readonly string[];
+}
+
+const knownSpellings = new WeakMap<OptionTable, Spellings>();
+
+function spellingsOf(table: OptionTable): Spellings {
+  let spellings = knownSpellings.get(table);
+  if (!spellings) {
+    const names = Object.keys(table);
+    const aliases = names.flatMap((name) =>
+      (table[name].aliases ?? []).map((alias) => [alias, name] as const),
+    );
+    spellings = { namesByAlias: new Map(aliases), joined: names.filter((name) => table[name].joined) };
+    knownSpellings.set(table, spellings);
+  }
+  return spellings;
+}
+
 function nameFor(table: OptionTable, written: string): string | undefined {
-  if (Object.hasOwn(table, written)) return written;
-  return Object.keys(table).find((name) => table[name].aliases?.includes(written));
+  return Object.hasOwn(table, written) ? written : spellingsOf(table).namesByAlias.get(written);
 }
 
 function recogniseWhole(table: OptionTable, word: string): Occurrence[] | undefined {
@@ -39,7 +59,7 @@ function recogniseWhole(table: OptionTable, word: string): Occurrence[] | undefi
 function recogniseGroup(table: OptionTable, word: string): Occurrence[] | undefined {
   const occurrences: Occurrence[] = [];
   for (let index = 0; index < word.length; index++) {
-    const joined = Object.keys(table).find((name) => table[name].joined && word.startsWith(name, index));
+    const joined = spellingsOf(table).joined.find((name) => word.startsWith(name, index));
     const written = joined ?? word[index];
     const name = nameFor(table, written);
     if (name === undefined) return undefined;

@@ -79,7 +79,7 @@ export function repeated<Value>(
     help,
     initial: [],
     takesValue: "always",
-    update: (previous, text = "") => [...previous, ...parse(text)],
+    update: (previous, text = "") => previous.concat(parse(text)),
   };
 }
 

@@ -6,8 +6,9 @@ import { fixedTexts, type Pattern } from "../syntax/pattern.ts";
 import { GramTable, widestGram } from "./gram-table.ts";
 import type { InputText } from "./input-text.ts";
 
-/** Indexing a range costs about as much as searching it this many times. */
+/** Indexing a range costs about as much as searching it this many times, for a literal of the usual length. */
 export const searchesPerIndex = 32;
+const usualLiteral = 8;
 
 /** The texts that every match has on its first line. */
 function firstLineTexts({ pieces }: Pattern, values: readonly ByteString[]): ByteString[] {
@@ -29,8 +30,11 @@ export class RangeIndex {
     this.range = range;
   }
 
-  noteSearch(length: number): void {
-    this.bytesSearched += length;
+  /** A long literal lets a search leap, so that it reads only a part of the bytes that it covers. */
+  noteSearch({ pieces }: Pattern, length: number): void {
+    let longest = usualLiteral;
+    for (const piece of pieces) if (piece.kind === "literal") longest = Math.max(longest, piece.text.length);
+    this.bytesSearched += (length * usualLiteral) / longest;
   }
 
   /** A place before which the pattern cannot match, and from which a search finds what one of the whole range does. */

@@ -78,7 +78,7 @@ export class Searcher {
     if (this.matcher?.pieces !== pattern.pieces)
       this.matcher = new Matcher(pattern.pieces, this.settings.ignoreCase);
     const match = this.input.find(this.matcher, from, end, this.values);
-    index?.noteSearch((match?.end ?? end) - from);
+    index?.noteSearch(pattern, (match?.end ?? end) - from);
     if (!match) return undefined;
     // The line feed that an EMPTY's pattern starts with belongs to the line before.
     if (kind === "empty") return { start: match.start + 1, end: match.end, captures: none };

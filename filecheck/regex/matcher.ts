@@ -23,6 +23,7 @@ function folded(original: ByteString): ByteString {
 }
 
 function fixedText(pieces: readonly Piece[], supplied: readonly ByteString[]): ByteString {
+  if (pieces.length === 1 && pieces[0].kind === "literal") return pieces[0].text;
   let text = "";
   let suppliedCount = 0;
   for (const piece of pieces) text += piece.kind === "literal" ? piece.text : supplied[suppliedCount++];
@@ -33,11 +34,13 @@ function fixedText(pieces: readonly Piece[], supplied: readonly ByteString[]): B
 export class Matcher {
   readonly pieces: readonly Piece[];
   private readonly ignoreCase: boolean;
+  private readonly isFixed: boolean;
   private hasPieceAcrossLines: boolean | undefined = undefined;
 
   constructor(pieces: readonly Piece[], ignoreCase = false) {
     this.pieces = pieces;
     this.ignoreCase = ignoreCase;
+    this.isFixed = isFixed(pieces);
   }
 
   /** Whether a match may hold a line feed. */
@@ -57,7 +60,7 @@ export class Matcher {
   ): Match | undefined {
     const { pieces, ignoreCase } = this;
     const text = ignoreCase ? folded(original) : original;
-    if (isFixed(pieces)) {
+    if (this.isFixed) {
       const fixed = fixedText(pieces, supplied);
       const literal = ignoreCase ? lowerCase(fixed) : fixed;
       const found = indexOfWithin(text, literal, start, end);
