@@ -69,7 +69,8 @@ function rankOf(context: Context, kind: string): number {
 }
 
 export function findAttachment(attachments: readonly Attachment[], kind: string): MetadataNode | undefined {
-  return attachments.find((attachment) => attachment.kind === kind)?.node;
+  for (const attachment of attachments) if (attachment.kind === kind) return attachment.node;
+  return undefined;
 }
 
 /** Adds one after any others of its kind. */
@@ -91,6 +92,7 @@ export function replaceAttachment(
   kind: string,
   node: MetadataNode | undefined,
 ): readonly Attachment[] {
-  const others = attachments.filter((attachment) => attachment.kind !== kind);
+  const others =
+    attachments.length === 0 ? attachments : attachments.filter((attachment) => attachment.kind !== kind);
   return node ? addAttachment(context, others, kind, node) : others;
 }

@@ -1,5 +1,6 @@
 import type { CastOpcode } from "./opcodes.ts";
 import {
+  addressSpaceOf,
   haveSameShape,
   isAggregate,
   isFirstClass,
@@ -10,48 +11,61 @@ import {
   type Type,
 } from "./types.ts";
 
+function laneCount(type: Type): number {
+  return type.kind === "vector" ? type.length : 1;
+}
+
 function isValidBitcast(from: Type, to: Type): boolean {
-  const [source, target] = [scalarType(from), scalarType(to)];
+  const source = scalarType(from);
+  const target = scalarType(to);
   if (isScalableVector(from) !== isScalableVector(to)) return false;
   if (source.kind !== "pointer" && target.kind !== "pointer")
     return primitiveBits(from) === primitiveBits(to);
   if (source.kind !== "pointer" || target.kind !== "pointer") return false;
-  const lanes = (type: Type): number => (type.kind === "vector" ? type.length : 1);
-  return source.addressSpace === target.addressSpace && lanes(from) === lanes(to);
+  return source.addressSpace === target.addressSpace && laneCount(from) === laneCount(to);
 }
 
+interface Conversion {
+  readonly from: Type["kind"];
+  readonly to: Type["kind"];
+  /** The sign that the change in width must have, if it matters. */
+  readonly growth: -1 | 1 | undefined;
+}
+
+const conversion = (from: Type["kind"], to: Type["kind"], growth?: -1 | 1): Conversion => ({
+  from,
+  to,
+  growth,
+});
+
+const conversions: Readonly<Record<Exclude<CastOpcode, "bitcast">, Conversion>> = {
+  trunc: conversion("integer", "integer", -1),
+  zext: conversion("integer", "integer", 1),
+  sext: conversion("integer", "integer", 1),
+  fptrunc: conversion("float", "float", -1),
+  fpext: conversion("float", "float", 1),
+  uitofp: conversion("integer", "float"),
+  sitofp: conversion("integer", "float"),
+  fptoui: conversion("float", "integer"),
+  fptosi: conversion("float", "integer"),
+  ptrtoint: conversion("pointer", "integer"),
+  ptrtoaddr: conversion("pointer", "integer"),
+  inttoptr: conversion("integer", "pointer"),
+  addrspacecast: conversion("pointer", "pointer"),
+};
+
 export function isValidCast(opcode: CastOpcode, from: Type, to: Type): boolean {
-  if (!isFirstClass(from) || !isFirstClass(to) || isAggregate(from) || isAggregate(to)) return false;
-  if (opcode === "bitcast") return isValidBitcast(from, to);
-  if (!haveSameShape(from, to)) return false;
-  const [source, target] = [scalarType(from), scalarType(to)];
-  const between = (sourceKind: Type["kind"], targetKind = sourceKind): boolean =>
-    source.kind === sourceKind && target.kind === targetKind;
-  const growth = scalarBits(to) - scalarBits(from);
-  switch (opcode) {
-    case "trunc":
-      return between("integer") && growth < 0;
-    case "zext":
-    case "sext":
-      return between("integer") && growth > 0;
-    case "fptrunc":
-      return between("float") && growth < 0;
-    case "fpext":
-      return between("float") && growth > 0;
-    case "uitofp":
-    case "sitofp":
-      return between("integer", "float");
-    case "fptoui":
-    case "fptosi":
-      return between("float", "integer");
-    case "ptrtoint":
-    case "ptrtoaddr":
-      return between("pointer", "integer");
-    case "inttoptr":
-      return between("integer", "pointer");
-    case "addrspacecast":
-      return (
-        source.kind === "pointer" && target.kind === "pointer" && source.addressSpace !== target.addressSpace
-      );
-  }
+  if (opcode === "bitcast")
+    return (
+      isFirstClass(from) &&
+      isFirstClass(to) &&
+      !isAggregate(from) &&
+      !isAggregate(to) &&
+      isValidBitcast(from, to)
+    );
+  const rule = conversions[opcode];
+  if (scalarType(from).kind !== rule.from || scalarType(to).kind !== rule.to || !haveSameShape(from, to))
+    return false;
+  if (opcode === "addrspacecast") return addressSpaceOf(from) !== addressSpaceOf(to);
+  return rule.growth === undefined || Math.sign(scalarBits(to) - scalarBits(from)) === rule.growth;
 }

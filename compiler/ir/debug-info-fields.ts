@@ -17,6 +17,8 @@ export interface Field {
   readonly min?: bigint;
   readonly max?: bigint;
   readonly vocabulary?: dwarf.Vocabulary;
+  /** An integer in it is a constant with a type, by default `i64`. Otherwise a constant becomes a plain integer. */
+  readonly typed?: boolean;
   readonly required?: boolean;
   /** It may be neither null nor empty. */
   readonly nonEmpty?: boolean;
@@ -27,6 +29,8 @@ export interface Field {
 export interface NodeLayout {
   readonly names: readonly string[];
   readonly fields: readonly Field[];
+  readonly initialOperands: readonly MetadataOperand[];
+  readonly requiredFields: readonly number[];
   readonly indexOf: ReadonlyMap<string, number>;
   /** The fields that may hold nodes, in the order in which LLVM numbers what they hold. */
   readonly visitOrder: readonly number[];
@@ -57,6 +61,7 @@ const no: Field = { syntax: "boolean", initial: 0 };
 const yes: Field = { syntax: "boolean", initial: 1 };
 const anyInteger: Field = { syntax: "integer", initial: 0 };
 const bound: Field = { ...signed(64), syntax: "integerOrMetadata", initial: null };
+const typedBound: Field = { ...bound, typed: true };
 const size: Field = {
   ...unsigned(64),
   syntax: "integerOrMetadata",
@@ -83,11 +88,14 @@ const holdingSyntaxes: readonly Field["syntax"][] = ["metadata", "integerOrMetad
 /** `visitedFirst` names, between spaces, the fields that LLVM numbers out of their printing order. */
 function layout(table: Record<string, Field>, visitedFirst?: string): NodeLayout {
   const names = Object.keys(table);
+  const fields = Object.values(table);
   const holders = names.filter((name) => holdingSyntaxes.includes(table[name].syntax));
   const visited = visitedFirst ? new Set([...visitedFirst.split(" "), ...holders]) : holders;
   return {
     names,
-    fields: Object.values(table),
+    fields,
+    initialOperands: fields.map(({ initial }) => initial),
+    requiredFields: [...fields.keys()].filter((index) => fields[index].required),
     indexOf: new Map(names.map((name, index) => [name, index])),
     visitOrder: Array.from(visited, (name) => names.indexOf(name)),
   };
@@ -167,7 +175,20 @@ const layouts = {
     "file scope size offset",
   ),
   DISubrangeType: layout(
-    { name, scope: node, file, line, size, align, flags, baseType: always(node), ...bounds, bias: bound },
+    {
+      name,
+      scope: node,
+      file,
+      line,
+      size,
+      align,
+      flags,
+      baseType: always(node),
+      lowerBound: typedBound,
+      upperBound: typedBound,
+      stride: typedBound,
+      bias: typedBound,
+    },
     "file",
   ),
   DICompositeType: layout(
@@ -196,7 +217,7 @@ const layouts = {
       annotations: node,
       specification: node,
       enumKind: keyword(dwarf.enumKinds, 1, null),
-      bitStride: bound,
+      bitStride: node,
     },
     "file scope size offset",
   ),

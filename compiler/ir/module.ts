@@ -45,7 +45,7 @@ export class Module {
   readonly comdats = new Map<string, Comdat>();
   readonly namedMetadata = new Map<string, MetadataNode[]>();
   /** The nodes by the numbers that the source gave them, which MIR refers to. */
-  readonly numberedNodes = new Map<number, MetadataNode>();
+  readonly numberedNodes: (MetadataNode | undefined)[] = [];
   private readonly symbols = new SymbolTable<GlobalValue>();
 
   constructor(identifier: string) {

@@ -111,6 +111,11 @@ export function addressSpaceOf(type: Type): number {
   return scalar.addressSpace;
 }
 
+/** An integer, a floating-point number or a pointer. */
+export function isScalar({ kind }: Type): boolean {
+  return kind === "integer" || kind === "float" || kind === "pointer";
+}
+
 export function isAggregate(type: Type): type is StructType | ArrayType {
   return type.kind === "struct" || type.kind === "array";
 }
@@ -178,10 +183,9 @@ function structContents({ fields, opaque }: StructType): number {
   if (opaque) return Content.opaque | Content.sizeless;
   const contents = fields.reduce((all, field) => all | contentsOf(field), 0);
   // Scalable vectors have known offsets only among their like.
-  const isMixed =
-    fields.some((field) => !isAggregate(field) && isScalable(field)) &&
-    fields.some((field) => field !== fields[0]);
-  return isMixed ? contents | Content.sizeless : contents;
+  const hasOffsets =
+    !(contents & Content.scalable) || fields.every((field) => field === fields[0] && isScalableVector(field));
+  return hasOffsets ? contents : contents | Content.sizeless;
 }
 
 function findContents(type: Type): number {

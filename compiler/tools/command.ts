@@ -6,12 +6,8 @@ import type { Tool } from "../../support/tool.ts";
 /** Setting flags takes a few milliseconds, which a smaller input would not win back. */
 const largeInputBytes = 200_000;
 
-/** The time is spread over hundreds of functions. So compile each at once, and inline only the smallest. */
-const largeInputFlags = [
-  "--always-sparkplug",
-  "--no-lazy-feedback-allocation",
-  "--max-inlined-bytecode-size-cumulative=0",
-];
+/** The time is spread over hundreds of functions. So optimise only the busiest, and inline only the smallest. */
+const largeInputFlags = ["--interrupt-budget=400000", "--max-inlined-bytecode-size-cumulative=0"];
 
 function namesLargeFile(argument: string): boolean {
   try {

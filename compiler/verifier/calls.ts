@@ -1,6 +1,6 @@
 import { underlyingObject } from "../analysis/pointers.ts";
 import { parseConstraints, takesArgument } from "../ir/assembly-constraints.ts";
-import { attributesOfParameter } from "../ir/attributes.ts";
+import { AttributeSet, attributesOfParameter } from "../ir/attributes.ts";
 import type { IrFunction } from "../ir/function.ts";
 import type { InlineAssembly } from "../ir/inline-assembly.ts";
 import type { Instruction } from "../ir/instruction.ts";
@@ -107,13 +107,12 @@ function checkImmediate(call: CallInstruction, index: number): void {
     fail(`immarg value ${argument.signedValue} out of range [${range.lower}, ${range.upper})`, call);
 }
 
-function checkArgument(call: CallInstruction, index: number): void {
+function checkArgument(call: CallInstruction, callee: IrFunction | undefined, index: number): void {
   const own = attributesOfParameter(call, index);
-  const declared = call.calledFunction ? attributesOfParameter(call.calledFunction, index) : undefined;
-  if (own.isEmpty && (!declared || declared.isEmpty)) return;
-  const has = (key: string): boolean => own.has(key) || declared?.has(key) === true;
+  const declared = callee ? attributesOfParameter(callee, index) : AttributeSet.empty;
+  if (own.isEmpty && declared.isEmpty) return;
   const argument = call.operand(index);
-  if (has("inalloca")) {
+  if (own.has("inalloca") || declared.has("inalloca")) {
     const slot = underlyingObject(argument);
     check(
       slot.kind !== "alloca" || slot.inAlloca,
@@ -122,12 +121,12 @@ function checkArgument(call: CallInstruction, index: number): void {
       call,
     );
   }
-  if (has("swifterror")) checkSwiftErrorArgument(call, argument);
-  if (has("immarg")) {
-    check(declared?.has("immarg"), "immarg may not apply only to call sites", argument, call);
+  if (own.has("swifterror") || declared.has("swifterror")) checkSwiftErrorArgument(call, argument);
+  if (own.has("immarg") || declared.has("immarg")) {
+    check(declared.has("immarg"), "immarg may not apply only to call sites", argument, call);
     checkImmediate(call, index);
   }
-  if (has("preallocated")) {
+  if (own.has("preallocated") || declared.has("preallocated")) {
     check(
       (call.bundle("preallocated") !== undefined) !== (call.tail === "musttail"),
       "preallocated operand either requires a preallocated bundle or the call to be musttail (but not both)",
@@ -204,7 +203,7 @@ function checkCallSite(verifier: Verifier, facts: FunctionFacts, call: CallInstr
       "preallocated as a call site attribute can only be on llvm.call.preallocated.arg",
     );
   verifier.run(checkAttributes, verifier, call, call.functionType);
-  for (let index = 0; index < call.argumentCount; index++) checkArgument(call, index);
+  for (let index = 0; index < call.argumentCount; index++) checkArgument(call, calledFunction, index);
   if (calledFunction?.intrinsic) verifier.run(checkIntrinsicCall, verifier, facts, call, calledFunction);
   checkBundles(facts, call);
   if (

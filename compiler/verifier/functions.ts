@@ -14,6 +14,7 @@ import { checkIntrinsicDeclaration } from "./intrinsics/intrinsics.ts";
 import { checkSwiftError } from "./memory.ts";
 import { checkDebugRecords, checkLocationScopes } from "./metadata/debug-records.ts";
 import { checkFunctionAttachments } from "./metadata/function-attachments.ts";
+import { checkPhiEntries } from "./phis.ts";
 import { FunctionFacts, type Verifier } from "./verifier.ts";
 import { check, fail } from "./violation.ts";
 
@@ -77,39 +78,8 @@ function checkHeader(verifier: Verifier, owner: IrFunction): void {
   if (hasIntrinsicName(owner)) checkIntrinsicDeclaration(owner);
 }
 
-function checkPhiEntries(block: BasicBlock): void {
-  const byId = (a: BasicBlock, b: BasicBlock): number => a.id - b.id;
-  const predecessors = block.predecessors.sort(byId);
-  for (const phi of block.phis) {
-    const entries = phi.incoming.sort((a, b) => byId(a.block, b.block));
-    check(
-      entries.length === predecessors.length,
-      "PHINode should have one entry for each predecessor of its parent basic block!",
-      phi,
-    );
-    entries.forEach(({ block: from, value }, index) => {
-      const previous = entries[Math.max(index - 1, 0)];
-      check(
-        previous.block !== from || previous.value === value,
-        "PHI node has multiple entries for the same basic block with different incoming values!",
-        phi,
-        from,
-        value,
-        previous.value,
-      );
-      check(
-        from === predecessors[index],
-        "PHI node entries do not match predecessors!",
-        phi,
-        from,
-        predecessors[index],
-      );
-    });
-  }
-}
-
 function checkTerminators(owner: IrFunction): void {
-  for (const block of owner.blocks) {
+  for (let block = owner.blocks.first; block; block = block.next) {
     if (!block.instructions.last?.isTerminator)
       fail(`Basic Block in function '${owner.name}' does not have terminator!`, block);
   }

@@ -1,6 +1,7 @@
 // What every instruction must satisfy, and the way to the rules of each opcode.
 import { isAvailableAt, isAvailableAtStart, edgeDominates } from "../analysis/control-flow.ts";
 import type { Instruction } from "../ir/instruction.ts";
+import { CallInstruction } from "../ir/instructions/calls.ts";
 import { isInstruction, type Use } from "../ir/value.ts";
 import { checkCall, checkCalleeUse } from "./calls.ts";
 import { checkConstant } from "./constants.ts";
@@ -104,7 +105,7 @@ export function checkInstruction(verifier: Verifier, facts: FunctionFacts, instr
   if (instruction.next && instruction.isTerminator)
     fail("Terminator found in the middle of a basic block!", instruction.parent);
   if (instruction.type.kind === "metadata")
-    check("callee" in instruction, "Invalid use of metadata!", instruction);
+    check(instruction instanceof CallInstruction, "Invalid use of metadata!", instruction);
   const uses = instruction.operandUses;
   for (let index = 0; index < uses.length; index++) checkOperand(verifier, facts, instruction, uses[index]);
   if (instruction.debugLocation || instruction.attachments.length > 0)

@@ -8,7 +8,7 @@ import {
   type Load,
   type Store,
 } from "../ir/instructions/memory.ts";
-import { isScalable, isMisplaced, isSized, scalarType, type Type } from "../ir/types.ts";
+import { isMisplaced, isScalable, isScalar, isSized, scalarType, type Type } from "../ir/types.ts";
 import type { Value } from "../ir/value.ts";
 import type { Verifier } from "./verifier.ts";
 import { check, fail } from "./violation.ts";
@@ -67,9 +67,8 @@ function checkAtomic(verifier: Verifier, access: MemoryAccess, type: Type): void
       access.operation === "xchg" || (isFloat ? scalarType(type).kind === "float" : type.kind === "integer");
     check(isSuitable, `atomicrmw ${access.operation} operand must have ${wanted} type!`, access, type);
   } else {
-    const isScalar = ["integer", "pointer", "float"].includes(scalarType(type).kind);
     check(
-      isScalar,
+      isScalar(scalarType(type)),
       `atomic ${access.kind} operand must have integer, pointer, floating point, or vector type!`,
       type,
       access,

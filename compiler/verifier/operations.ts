@@ -1,26 +1,14 @@
 // The types of ordinary instructions. The parser enforces most of these, so they catch the faults of passes.
 import { isValidCast } from "../ir/casts.ts";
 import type { Instruction } from "../ir/instruction.ts";
-import type { Phi, Return, Switch } from "../ir/instructions/control.ts";
+import type { Return, Switch } from "../ir/instructions/control.ts";
 import { isCastOpcode, opcodes } from "../ir/opcodes.ts";
 import { isValidLaneAccess, problemWithSelect } from "../ir/operand-types.ts";
-import { isTokenLike } from "../ir/target-types.ts";
 import { memberType, scalarType } from "../ir/types.ts";
 import { checkAddressWidth } from "./constants.ts";
+import { checkPhi } from "./phis.ts";
 import type { Verifier } from "./verifier.ts";
 import { check, fail } from "./violation.ts";
-
-function checkPhi(phi: Phi): void {
-  check(
-    !phi.previous || phi.previous.kind === "phi",
-    "PHI nodes not grouped at top of basic block!",
-    phi,
-    phi.parent,
-  );
-  check(!isTokenLike(phi.type), "PHI nodes cannot have token type!");
-  for (const { value } of phi.operandUses)
-    check(value.type === phi.type, "PHI node operands are not the same type as the result!", phi);
-}
 
 function checkReturn(instruction: Return): void {
   const { returnType } = instruction.function;

@@ -38,6 +38,7 @@ const cases = [
     "@g = global ptr getelementptr (<vscale x 1 x i8>, ptr @g, i32 1)",
     "1:17: error: invalid base element for constant getelementptr",
   ],
+  [body("%b = alloca {[1 x <vscale x 1 x i8>]}"), "2:13: error: Cannot allocate unsized type"],
   [body("%b = alloca i8, align 4, i32 3"), "2:26: error: expected metadata or 'addrspace'"],
   [body("%b = add nsw nsw i32 %a, 1"), "2:14: error: expected type"],
   [body('%b = call i32 asm "", "=r,0,0"(i32 0, i32 1)'), "2:15: error: failed to parse constraints"],

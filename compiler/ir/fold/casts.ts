@@ -13,8 +13,8 @@ import {
 } from "../constants.ts";
 import { convertFloat, floatFromInteger, floatToInteger } from "../float-arithmetic.ts";
 import type { CastOpcode } from "../opcodes.ts";
-import { haveSameShape, scalarBits, scalarType, type Type } from "../types.ts";
-import { foldExtractElement } from "./elements.ts";
+import { haveSameShape, scalarBits, type Type } from "../types.ts";
+import { laneOf } from "./elements.ts";
 import { buildAggregate, foldLanes } from "./lanes.ts";
 
 /** The casts that a constant expression can be. */
@@ -48,12 +48,10 @@ function foldBitcast(value: Constant, type: Type): Constant | undefined {
     return constantCast("bitcast", constantAggregate(type.context.vector(value.type, 1), [value]), type);
   // The halves of a `ppc_fp128` are in an order that depends on the target.
   if ([value.type, type].some((side) => side.kind === "float" && side.name === "ppc_fp128")) return undefined;
+  if (value.kind === "float" && type.kind === "float") return undefined;
   const bits = value.kind === "int" ? value.value : value.bits;
-  return type.kind === "float"
-    ? constantFloat(type, bits)
-    : type.kind === "integer"
-      ? constantInt(type, bits)
-      : undefined;
+  if (type.kind === "float") return constantFloat(type, bits);
+  return type.kind === "integer" ? constantInt(type, bits) : undefined;
 }
 
 function foldScalarCast(opcode: CastOpcode, value: Constant, type: Type): Constant | undefined {
@@ -69,14 +67,6 @@ function foldScalarCast(opcode: CastOpcode, value: Constant, type: Type): Consta
   return integer !== undefined && BigInt[wrap](scalarBits(type), integer) === integer
     ? constantInt(type, integer)
     : poison(type);
-}
-
-function laneOf(vector: Constant, index: number): Constant {
-  const lane = constantInt(vector.context.i32, index);
-  return (
-    foldExtractElement(vector, lane) ??
-    unfoldedExpression("extractelement", scalarType(vector.type), [vector, lane])
-  );
 }
 
 function foldCast(opcode: CastOpcode, value: Constant, type: Type): Constant | undefined {

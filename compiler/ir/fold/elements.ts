@@ -1,6 +1,7 @@
 // Folds the operations that choose among, take out or put in elements.
 import {
   asConstantInt,
+  constantInt,
   constantSplat,
   elementAt,
   isNullValue,
@@ -8,6 +9,7 @@ import {
   poison,
   splatValue,
   undef,
+  unfoldedExpression,
   type Constant,
 } from "../constants.ts";
 import { elementCount, isScalableVector, scalarType, type Type } from "../types.ts";
@@ -50,6 +52,15 @@ export function foldExtractElement(vector: Constant, index: Constant): Constant 
   return isScalableVector(vector.type) ? undefined : poison(type);
 }
 
+/** A lane of a fixed vector, as an expression if need be. */
+export function laneOf(vector: Constant, index: number): Constant {
+  const lane = constantInt(vector.context.i32, index);
+  return (
+    foldExtractElement(vector, lane) ??
+    unfoldedExpression("extractelement", scalarType(vector.type), [vector, lane])
+  );
+}
+
 export function foldInsertElement(
   vector: Constant,
   element: Constant,
@@ -84,7 +95,7 @@ export function foldShuffle(
   const length = elementCount(left.type);
   return buildAggregate(type, (index) => {
     const lane = mask[index];
-    return lane < 0 ? undef(scalarType(type)) : elementAt(lane < length ? left : right, lane % length);
+    return lane < 0 ? undef(scalarType(type)) : laneOf(lane < length ? left : right, lane % length);
   });
 }
 

@@ -70,7 +70,8 @@ export class CallInstruction extends InstructionBase<"call" | "invoke" | "callbr
     return this.operandsBetween(0, this.argumentCount);
   }
 
-  get bundles(): OperandBundle[] {
+  get bundles(): readonly OperandBundle[] {
+    if (this.bundleShapes.length === 0) return none;
     let end = this.argumentCount;
     return this.bundleShapes.map(({ tag, size }) => ({
       tag,
@@ -80,9 +81,7 @@ export class CallInstruction extends InstructionBase<"call" | "invoke" | "callbr
 
   /** The inputs of the first bundle with this tag. */
   bundle(tag: string): readonly Value[] | undefined {
-    return this.bundleShapes.length > 0
-      ? this.bundles.find((bundle) => bundle.tag === tag)?.inputs
-      : undefined;
+    return this.bundles.find((bundle) => bundle.tag === tag)?.inputs;
   }
 
   /** Whether the call or its callee has this function attribute. */

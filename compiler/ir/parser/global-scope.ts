@@ -110,9 +110,13 @@ export class GlobalScope {
     return reference.placeholder;
   }
 
-  private definedBlockAddress(owner: GlobalValue, key: Key, offset: number): Constant {
-    if (owner.kind !== "function") this.parser.fail("expected function name in blockaddress", offset);
+  private checkHasBlocks(owner: GlobalValue | undefined, offset: number): asserts owner is IrFunction {
+    if (owner?.kind !== "function") this.parser.fail("expected function name in blockaddress", offset);
     if (owner.isDeclaration) this.parser.fail("cannot take blockaddress inside a declaration", offset);
+  }
+
+  private definedBlockAddress(owner: GlobalValue, key: Key, offset: number): Constant {
+    this.checkHasBlocks(owner, offset);
     if (typeof key === "number")
       this.parser.fail("cannot take address of numeric label after the function is defined", offset);
     const block = owner.locals.get(key);
@@ -133,9 +137,8 @@ export class GlobalScope {
   }
 
   checkAllDefined(): void {
-    for (const blocks of this.forwardAddresses.values()) {
-      for (const { offset } of blocks.values())
-        this.parser.fail("expected function name in blockaddress", offset);
+    for (const [key, blocks] of this.forwardAddresses) {
+      for (const { offset } of blocks.values()) this.checkHasBlocks(this.defined(key), offset);
     }
     for (const [key, { placeholder, offset }] of inReportingOrder(this.forward)) {
       if (

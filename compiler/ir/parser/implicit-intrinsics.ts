@@ -1,5 +1,6 @@
 import { declareFunction, declareIntrinsic } from "../declarations.ts";
 import { IrFunction } from "../function.ts";
+import { CallInstruction } from "../instructions/calls.ts";
 import { matchIntrinsic } from "../intrinsics-signature.ts";
 import { lookupIntrinsic } from "../intrinsics.ts";
 import { isDebugIntrinsic } from "../upgrade/debug-intrinsics.ts";
@@ -15,7 +16,7 @@ export function declareCalledIntrinsics(parser: Parser): void {
     const intrinsic = lookupIntrinsic(name);
     for (const use of placeholder.uses) {
       const call = use.user;
-      if (!("functionType" in call) || use.index !== call.operandCount - 1)
+      if (!(call instanceof CallInstruction) || use.index !== call.operandCount - 1)
         parser.fail("intrinsic can only be used as callee", offset);
       const match = intrinsic && matchIntrinsic(intrinsic, call.functionType);
       if (isDebugIntrinsic(name)) use.set(declareFunction(module, name, call.functionType));

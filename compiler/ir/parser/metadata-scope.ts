@@ -1,8 +1,7 @@
 import type { NodeKind } from "../debug-info-fields.ts";
-import { field, numberField } from "../debug-info.ts";
-import { DebugFlag } from "../dwarf.ts";
 import { replaceRootNodes } from "../metadata-graph.ts";
 import { MetadataNode, uniqueNode, ValueMetadata, type MetadataOperand } from "../metadata.ts";
+import { mergeMembersByName, mergeTypesByIdentifier } from "./one-definition.ts";
 import type { Parser } from "./parser.ts";
 
 export interface NodeBody {
@@ -17,14 +16,15 @@ export interface NodeBody {
  */
 export class MetadataScope {
   private readonly parser: Parser;
-  private readonly numbered: Map<number, MetadataNode>;
-  private readonly forward: { number: number; node: MetadataNode; offset: number }[] = [];
+  private readonly numbered: (MetadataNode | undefined)[];
+  /** The numbers that were new in this scope, and where each first stood. */
+  private readonly numbers: number[] = [];
+  private readonly offsets: number[] = [];
   /** The marks of a node that is used but not yet defined, and of one that may yet turn out to equal another. */
   private readonly undefinedMark: number;
   private readonly unsettledMark: number;
   private readonly all: MetadataNode[] = [];
   private readonly twins = new Map<MetadataNode, MetadataNode>();
-  private readonly typesByIdentifier = new Map<MetadataOperand, MetadataNode>();
 
   constructor(parser: Parser) {
     this.parser = parser;
@@ -34,11 +34,12 @@ export class MetadataScope {
   }
 
   use(number: number, offset: number): MetadataNode {
-    let node = this.numbered.get(number);
+    let node = this.numbered[number];
     if (!node) {
       node = new MetadataNode(this.parser.context, "tuple", [], false);
-      this.numbered.set(number, node);
-      this.forward.push({ number, node, offset });
+      this.numbered[number] = node;
+      this.numbers.push(number);
+      this.offsets.push(offset);
       node.mark = this.undefinedMark;
     }
     return node;
@@ -50,7 +51,8 @@ export class MetadataScope {
     node.kind = body.kind;
     node.distinct = body.distinct;
     node.setOperands(body.operands);
-    this.record(node);
+    node.mark = 0;
+    this.all.push(node);
   }
 
   /** A node that is written where it is used. */
@@ -61,43 +63,33 @@ export class MetadataScope {
       (operand) => !(operand instanceof MetadataNode || operand instanceof ValueMetadata),
     );
     if (isSettled && !distinct && kind !== "DICompositeType") return uniqueNode(this.parser.context, node);
-    this.record(node);
+    this.all.push(node);
     return node;
   }
 
-  private record(node: MetadataNode): void {
-    this.all.push(node);
-    const merges = node.kind === "DICompositeType" && this.parser.context.mergesDebugTypes;
-    if (merges && field(node, "identifier")) this.mergeByIdentifier(node);
-    node.mark = node.distinct ? 0 : this.unsettledMark;
-  }
-
-  /** A type with an identifier is one distinct node, and a definition of it beats a declaration. */
-  private mergeByIdentifier(node: MetadataNode): void {
-    const first = this.typesByIdentifier.get(field(node, "identifier"));
-    if (first && field(first, "tag") !== field(node, "tag")) return;
-    node.distinct = true;
-    if (!first) {
-      this.typesByIdentifier.set(field(node, "identifier"), node);
-      return;
-    }
-    const isDeclaration = (type: MetadataNode): boolean =>
-      (numberField(type, "flags") & DebugFlag.FwdDecl) !== 0;
-    if (isDeclaration(first) && !isDeclaration(node)) first.operands = node.operands;
-    this.twins.set(node, first);
-  }
-
   checkAllDefined(): void {
-    const missing = this.forward.filter(({ node }) => node.mark === this.undefinedMark);
-    for (const { number, offset } of missing.sort((a, b) => a.number - b.number))
-      this.parser.fail(`use of undefined metadata '!${number}'`, offset);
+    const missing = this.numbers.filter((number) => this.numbered[number]?.mark === this.undefinedMark);
+    if (missing.length === 0) return;
+    const least = missing.reduce((a, b) => Math.min(a, b));
+    this.parser.fail(`use of undefined metadata '!${least}'`, this.offsets[this.numbers.indexOf(least)]);
+  }
+
+  /** Frees the numbers that were new in this scope. */
+  forgetNumbers(): void {
+    for (const number of this.numbers) this.numbered[number] = undefined;
   }
 
   mergeEqualNodes(): void {
+    if (this.parser.context.mergesDebugTypes) mergeTypesByIdentifier(this.all, this.twins);
+    mergeMembersByName(this.all, this.twins);
+    for (const node of this.all) node.mark = node.distinct || this.twins.has(node) ? 0 : this.unsettledMark;
     for (const node of this.all) if (node.mark === this.unsettledMark) this.settleFrom(node);
     if (this.twins.size === 0) return;
     for (const node of this.all) this.replaceTwinsIn(node);
-    for (const [number, node] of this.numbered) this.numbered.set(number, this.twins.get(node) ?? node);
+    for (const number of this.numbers) {
+      const node = this.numbered[number];
+      this.numbered[number] = (node && this.twins.get(node)) ?? node;
+    }
     replaceRootNodes(this.parser.module, (node) => this.twins.get(node) ?? node);
   }
 
@@ -106,9 +98,10 @@ export class MetadataScope {
     root.mark = 0;
     const path = [root];
     const positions = [0];
-    for (let node = path.at(-1); node; node = path.at(-1)) {
+    while (path.length > 0) {
+      const node = path[path.length - 1];
       const position = positions[path.length - 1]++;
-      const operand = node.operands.at(position);
+      const operand = position < node.operands.length ? node.operands[position] : undefined;
       if (operand === undefined) {
         this.settle(node);
         path.pop();

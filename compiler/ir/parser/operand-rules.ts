@@ -34,31 +34,33 @@ export function checkPointee(parser: Parser, pointer: Value, pointee: Type, offs
     parser.fail("explicit pointee type doesn't match operand's pointee type", offset);
 }
 
-/** `offsetOf` tells where each operand is, the pointer being operand 0. */
+/** `offsets` tells where each operand is, the pointer being operand 0. */
 export function checkAddress(
   parser: Parser,
   sourceType: Type,
   pointer: Value,
   indices: readonly Value[],
-  offsetOf: (operand: number) => number,
+  offsets: readonly number[],
 ): void {
+  const offset = offsets[0];
   if (scalarType(pointer.type).kind !== "pointer")
-    parser.fail("base of getelementptr must be a pointer", offsetOf(0));
-  checkPointee(parser, pointer, sourceType, offsetOf(0));
+    parser.fail("base of getelementptr must be a pointer", offset);
+  checkPointee(parser, pointer, sourceType, offset);
   let shape = pointer.type;
-  indices.forEach(({ type }, index) => {
+  for (let index = 0; index < indices.length; index++) {
+    const { type } = indices[index];
     if (scalarType(type).kind !== "integer")
-      parser.fail("getelementptr index must be an integer", offsetOf(index + 1));
-    if (type.kind !== "vector") return;
+      parser.fail("getelementptr index must be an integer", offsets[index + 1]);
+    if (type.kind !== "vector") continue;
     if (shape.kind === "vector" && !haveSameShape(shape, type))
-      parser.fail("getelementptr vector index has a wrong number of elements", offsetOf(index + 1));
+      parser.fail("getelementptr vector index has a wrong number of elements", offsets[index + 1]);
     shape = type;
-  });
+  }
   if (indices.length > 0 && !isSized(sourceType))
-    parser.fail("base element of getelementptr must be sized", offsetOf(0));
+    parser.fail("base element of getelementptr must be sized", offset);
   if (sourceType.kind === "struct" && isScalable(sourceType))
-    parser.fail("getelementptr cannot target structure that contains scalable vector type", offsetOf(0));
-  if (!indexedType(sourceType, indices)) parser.fail("invalid getelementptr indices", offsetOf(0));
+    parser.fail("getelementptr cannot target structure that contains scalable vector type", offset);
+  if (!indexedType(sourceType, indices)) parser.fail("invalid getelementptr indices", offset);
 }
 
 const maxLanes = 1 << 20;

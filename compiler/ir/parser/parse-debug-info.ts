@@ -1,4 +1,5 @@
 // The debug-info nodes, read by the field table.
+import { constantInt } from "../constants.ts";
 import { nodeLayouts, type Field, type NodeKind, type NodeLayout } from "../debug-info-fields.ts";
 import { encodings, kernelConvention, operations, SubprogramFlag, type Vocabulary } from "../dwarf.ts";
 import { integerOperand, ValueMetadata, type MetadataOperand } from "../metadata.ts";
@@ -44,20 +45,24 @@ function parseReference(parser: Parser, name: string, field: Field): MetadataOpe
   return parser.accept("null") ? field.initial : parseMetadata(parser);
 }
 
+function parseQuantity(parser: Parser, name: string, field: Field): MetadataOperand {
+  if (parser.at(Token.integer)) {
+    const integer = parseInteger(parser, name, field);
+    return field.typed ? new ValueMetadata(constantInt(parser.context.i64, integer)) : integer;
+  }
+  const operand = parseReference(parser, name, field);
+  if (field.typed || !(operand instanceof ValueMetadata) || operand.value.kind !== "int") return operand;
+  return integerOperand(field.min === 0n ? operand.value.value : operand.value.signedValue);
+}
+
 function parseField(parser: Parser, name: string, field: Field): MetadataOperand {
   switch (field.syntax) {
     case "integer":
       return parseInteger(parser, name, field);
     case "metadata":
       return parseReference(parser, name, field);
-    case "integerOrMetadata": {
-      const value = parser.at(Token.integer)
-        ? parseInteger(parser, name, field)
-        : parseReference(parser, name, field);
-      return value instanceof ValueMetadata && value.value.kind === "int"
-        ? integerOperand(value.value.signedValue)
-        : value;
-    }
+    case "integerOrMetadata":
+      return parseQuantity(parser, name, field);
     case "string":
       if (field.nonEmpty && parser.at(Token.string) && parser.text === "")
         parser.fail(`'${name}' cannot be empty`);
@@ -81,8 +86,11 @@ function parseField(parser: Parser, name: string, field: Field): MetadataOperand
   }
 }
 
-function parseFields(parser: Parser, { names, fields, indexOf }: NodeLayout): MetadataOperand[] {
-  const operands = fields.map((field) => field.initial);
+function parseFields(
+  parser: Parser,
+  { names, fields, indexOf, initialOperands, requiredFields }: NodeLayout,
+): MetadataOperand[] {
+  const operands = initialOperands.slice();
   let seen = 0;
   if (!parser.at(")")) {
     do {
@@ -95,8 +103,8 @@ function parseFields(parser: Parser, { names, fields, indexOf }: NodeLayout): Me
       operands[index] = parseField(parser, name, fields[index]);
     } while (parser.accept(","));
   }
-  const missing = fields.findIndex((field, index) => field.required && !(seen & (1 << index)));
-  if (missing >= 0 && parser.at(")")) parser.fail(`missing required field '${names[missing]}'`);
+  for (const index of requiredFields)
+    if (!(seen & (1 << index)) && parser.at(")")) parser.fail(`missing required field '${names[index]}'`);
   parser.expect(")", "expected ')' here");
   return operands;
 }

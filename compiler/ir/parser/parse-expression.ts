@@ -58,7 +58,13 @@ function parseAddress(parser: Parser, offset: number): Constant {
   });
   if (operands.length === 0) parser.fail("base of getelementptr must be a pointer", offset);
   const [pointer, ...indices] = operands;
-  checkAddress(parser, sourceType, pointer, indices, () => offset);
+  checkAddress(
+    parser,
+    sourceType,
+    pointer,
+    indices,
+    operands.map(() => offset),
+  );
   if (isScalable(sourceType)) parser.fail("invalid base element for constant getelementptr", offset);
   return foldExpression("getelementptr", addressResultType(sourceType, pointer, indices), operands, {
     flags,

@@ -11,7 +11,7 @@ import {
   VariadicArgument,
 } from "../instructions/memory.ts";
 import { atomicOperations, atomicOrderings, type AtomicOperation, type AtomicOrdering } from "../opcodes.ts";
-import { isFirstClass, isScalable, isSized, scalarType, type Type } from "../types.ts";
+import { isFirstClass, isScalable, isScalar, isSized, scalarType, type Type } from "../types.ts";
 import type { Value } from "../value.ts";
 import { checkAddress, checkPointee } from "./operand-rules.ts";
 import { parseAlignment } from "./parse-attribute-value.ts";
@@ -171,8 +171,7 @@ export function parseCompareExchange(parser: Parser): Instruction {
 function problemWithUpdate(parser: Parser, operation: AtomicOperation, type: Type): string | false {
   if (isScalable(type)) return "operand may not be scalable";
   if (operation === "xchg") {
-    if (!["integer", "float", "pointer"].includes(type.kind))
-      return "xchg operand must be an integer, floating point, or pointer type";
+    if (!isScalar(type)) return "xchg operand must be an integer, floating point, or pointer type";
   } else if (operation.startsWith("f")) {
     if (scalarType(type).kind !== "float") return `${operation} operand must be a floating point type`;
   } else if (type.kind !== "integer") return `${operation} operand must be an integer`;
@@ -213,7 +212,7 @@ export function parseGetElementPtr(parser: Parser): Instruction {
     offsets.push(parser.start);
     indices.push(parseTypedValue(parser));
   }
-  checkAddress(parser, sourceType, pointer, indices, (operand) => offsets[operand]);
+  checkAddress(parser, sourceType, pointer, indices, offsets);
   return new GetElementPtr(sourceType, pointer, indices);
 }
 

@@ -21,13 +21,12 @@ export function parseTuple(parser: Parser, distinct = false): NodeBody {
 function parseNodeTail(parser: Parser): MetadataNode {
   const { start } = parser;
   return parser.at("{")
-    ? parser.nodes.inline(parser.nested(() => parseTuple(parser)))
+    ? parser.nodes.inline(parser.nested(parseTuple, false))
     : parser.nodes.use(parser.unsigned(), start);
 }
 
 export function parseNode(parser: Parser): MetadataNode {
-  if (parser.at(Token.metadataName))
-    return parser.nodes.inline(parser.nested(() => parseDebugInfo(parser, false)));
+  if (parser.at(Token.metadataName)) return parser.nodes.inline(parser.nested(parseDebugInfo, false));
   parser.expect("!", "expected '!' here");
   return parseNodeTail(parser);
 }

@@ -1,7 +1,7 @@
 import { postOrderFrom } from "../../analysis/graph.ts";
 import { floatFormats, type FloatKind } from "../float.ts";
 import { targetTypeHas } from "../target-types.ts";
-import { completeStruct, isFirstClass, subtypes, type Type } from "../types.ts";
+import { completeStruct, isFirstClass, isScalar, subtypes, type Type } from "../types.ts";
 import { Token, type Key } from "./lexer.ts";
 import { parseParameters } from "./parse-function.ts";
 import { maxNesting, tooDeep, type Parser } from "./parser.ts";
@@ -102,10 +102,8 @@ function parseSequence(parser: Parser, isVector: boolean): Type {
   }
   if (length === 0) parser.fail("zero element vector is illegal", lengthAt);
   if (length > 0xffffffff) parser.fail("size too large for vector", lengthAt);
-  const isScalar =
-    ["integer", "float", "pointer"].includes(element.kind) ||
-    (element.kind === "target" && targetTypeHas(element, "vectorElement"));
-  if (!isScalar) parser.fail("invalid vector element type", elementAt);
+  if (!isScalar(element) && !(element.kind === "target" && targetTypeHas(element, "vectorElement")))
+    parser.fail("invalid vector element type", elementAt);
   return parser.context.vector(element, Number(length), scalable);
 }
 
@@ -126,12 +124,12 @@ function parseTargetType(parser: Parser): Type {
   return parser.context.target(name, types, integers);
 }
 
-function parseCompoundType(parser: Parser): Type {
+function parseCompoundType(parser: Parser, opening: string): Type {
   const { context } = parser;
-  if (parser.accept("[")) return parseSequence(parser, false);
-  if (parser.accept("{")) return context.struct(parseFields(parser, false));
-  if (parser.accept("target")) return parseTargetType(parser);
   parser.advance();
+  if (opening === "[") return parseSequence(parser, false);
+  if (opening === "{") return context.struct(parseFields(parser, false));
+  if (opening === "target") return parseTargetType(parser);
   return parser.accept("{") ? context.struct(parseFields(parser, true), true) : parseSequence(parser, true);
 }
 
@@ -139,7 +137,7 @@ function parseBaseType(parser: Parser, message: string): Type {
   const { token, start } = parser;
   if (token === Token.local) return namedType(parser, parser.takeKey(), start);
   if (token === "[" || token === "{" || token === "<" || token === "target")
-    return parser.nested(() => parseCompoundType(parser));
+    return parser.nested(parseCompoundType, token);
   let type = parser.keywordTypes.get(token);
   if (!type) parser.keywordTypes.set(token, (type = keywordType(parser, token) ?? parser.fail(message)));
   parser.advance();
@@ -161,7 +159,7 @@ export function isValidParameter(type: Type): boolean {
 
 function parseFunctionType(parser: Parser, result: Type): Type {
   if (!isValidResult(result)) parser.fail("invalid function return type");
-  const { parameters, variadic } = parser.nested(() => parseParameters(parser));
+  const { parameters, variadic } = parser.nested(parseParameters, undefined);
   for (const { key, attributes, offset } of parameters) {
     if (typeof key === "string") parser.fail("argument name invalid in function type", offset);
     if (!attributes.isEmpty) parser.fail("argument attributes invalid in function type", offset);
@@ -192,9 +190,10 @@ export function parseTypeOrVoid(parser: Parser, message = "expected type"): Type
     if (!parser.at("(")) return type;
   } else type = parseBaseType(parser, message);
   for (let suffixes = 0; ; suffixes++) {
+    const { token } = parser;
     if (suffixes > maxNesting) parser.refuse(tooDeep);
-    if (parser.at("(")) type = parseFunctionType(parser, type);
-    else if (parser.at("*") || parser.at("addrspace")) type = parsePointerTo(parser, type);
+    if (token === "(") type = parseFunctionType(parser, type);
+    else if (token === "*" || token === "addrspace") type = parsePointerTo(parser, type);
     else return type;
   }
 }

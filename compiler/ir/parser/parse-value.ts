@@ -12,7 +12,7 @@ import {
 import { floatLiteralKind, parseFloatLiteral } from "../float-text.ts";
 import { describeType } from "../printer/print-type.ts";
 import { targetTypeHas } from "../target-types.ts";
-import { isFirstClass, type Type } from "../types.ts";
+import { isFirstClass, isScalar, type Type } from "../types.ts";
 import type { Value } from "../value.ts";
 import { Token } from "./lexer.ts";
 import { checkLaneCount } from "./operand-rules.ts";
@@ -105,7 +105,7 @@ function parseSequence(parser: Parser, type: Type, kind: "array" | "vector", off
       : parser.fail("invalid empty array initializer", offset);
   }
   const element = elements[0].type;
-  if (kind === "vector" && !["integer", "float", "pointer", "target"].includes(element.kind))
+  if (kind === "vector" && !isScalar(element) && element.kind !== "target")
     parser.fail("vector elements must have integer, pointer or floating point type", firstAt);
   const wrong = elements.findIndex((other) => other.type !== element);
   if (wrong >= 0) parser.fail(`${kind} element #${wrong} is not of type '${describeType(element)}`, firstAt);
@@ -126,7 +126,7 @@ function parseSplat(parser: Parser, type: Type, offset: number): Constant {
 export function parseConstant(parser: Parser, type: Type): Constant {
   if (type.kind === "function") parser.fail("functions are not values, refer to them as pointers");
   const simple = literal(parser, type);
-  if (!simple) return parser.nested(() => parseCompoundConstant(parser, type));
+  if (!simple) return parser.nested(parseCompoundConstant, type);
   parser.advance();
   return simple;
 }

@@ -71,9 +71,12 @@ export class Parser extends TokenReader {
   }
 
   /** Parses what a type, a constant or a node holds. The limit keeps every later walk within the stack. */
-  nested<Result>(parseInside: () => Result): Result {
+  nested<Argument, Result>(
+    parseInside: (parser: Parser, argument: Argument) => Result,
+    argument: Argument,
+  ): Result {
     if (++this.depth > maxNesting) this.refuse(tooDeep);
-    const result = parseInside();
+    const result = parseInside(this, argument);
     this.depth--;
     return result;
   }

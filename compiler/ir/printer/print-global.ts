@@ -9,7 +9,8 @@ import { attachmentsText, debugRecordText } from "./print-metadata.ts";
 import { addressSpaceText } from "./print-type.ts";
 import type { Printer } from "./printer.ts";
 
-const commentColumn = 50;
+/** What brings a comment after a label to its column. */
+const padding = " ".repeat(49);
 
 /** Each word that is there, after a space. */
 function words(...candidates: (string | false | undefined)[]): string {
@@ -105,7 +106,7 @@ function labelText(printer: Printer, block: BasicBlock): string {
   if (block.isEntry) return block.name && `\n${identifier(block.name)}:`;
   const label = `${block.name ? identifier(block.name) : (printer.localNumber(block) ?? "<badref>")}:`;
   const predecessors = block.predecessors.map((predecessor) => printer.value(predecessor)).join(", ");
-  return `\n${label.padEnd(commentColumn - 1)} ; ${predecessors ? `preds = ${predecessors}` : "No predecessors!"}`;
+  return `\n${label}${padding.slice(label.length)} ; ${predecessors ? `preds = ${predecessors}` : "No predecessors!"}`;
 }
 
 /** Joining flattens the text, so that its many small pieces die young. */

@@ -9,7 +9,7 @@ import { scalarType } from "../../ir/types.ts";
 import type { Verifier } from "../verifier.ts";
 import { check, checkDebugInfo } from "../violation.ts";
 import { checkAssigningInstruction } from "./assignments.ts";
-import { checkAccessTag } from "./type-based-aliasing.ts";
+import { checkTaggedAccess } from "./type-based-aliasing.ts";
 import { checkScopeList } from "./alias-scopes.ts";
 import { checkMetadataGraph } from "./graph.ts";
 import { checkCallStack, checkMemoryProfile, checkProfile } from "./profiles.ts";
@@ -174,7 +174,7 @@ const captures: Rule = (instruction, { operands }) => {
 
 const rules = new Map<string, Rule>(
   Object.entries<Rule>({
-    tbaa: checkAccessTag,
+    tbaa: checkTaggedAccess,
     prof: checkProfile,
     fpmath: floatAccuracy,
     align: alignment,

@@ -6,6 +6,7 @@ import { namedMetadataText } from "../../ir/printer/print-metadata.ts";
 import type { Verifier } from "../verifier.ts";
 import { check, checkDebugInfo } from "../violation.ts";
 import { checkMetadataGraph } from "./graph.ts";
+import { checkAccessTag } from "./type-based-aliasing.ts";
 
 function checkNamedNode(verifier: Verifier, name: string, nodes: readonly MetadataNode[]): void {
   const whole = {
@@ -145,6 +146,12 @@ function checkStringList({ module }: Verifier, name: string): void {
   }
 }
 
+function checkErrnoTags(verifier: Verifier): void {
+  const tags = verifier.module.namedMetadata.get("llvm.errno.tbaa");
+  check(tags?.length !== 0, "llvm.errno.tbaa must have at least one operand");
+  for (const tag of tags ?? []) verifier.run(checkAccessTag, verifier, undefined, tag);
+}
+
 function checkUnitsAreListed({ module, compileUnits }: Verifier): void {
   const listed = new Set(module.namedMetadata.get("llvm.dbg.cu"));
   for (const unit of compileUnits)
@@ -156,11 +163,7 @@ export function checkModuleMetadata(verifier: Verifier): void {
   for (const [name, nodes] of namedMetadata) verifier.run(checkNamedNode, verifier, name, nodes);
   checkFlags(verifier);
   for (const name of ["llvm.ident", "llvm.commandline"]) verifier.run(checkStringList, verifier, name);
-  verifier.run(
-    check,
-    namedMetadata.get("llvm.errno.tbaa")?.length !== 0,
-    "llvm.errno.tbaa must have at least one operand",
-  );
+  verifier.run(checkErrnoTags, verifier);
   // With one context for many modules, as when types are merged by name, a unit may belong to another.
   if (!verifier.module.context.mergesDebugTypes) verifier.run(checkUnitsAreListed, verifier);
 }

@@ -15,7 +15,7 @@ function isRoot(type: MetadataNode): boolean {
 }
 
 /** Whether it is a name and a parent, as are all its ancestors up to a root. */
-function isScalar({ scalarAccessTypes }: Verifier, start: MetadataNode): boolean {
+function isScalarNode({ scalarAccessTypes }: Verifier, start: MetadataNode): boolean {
   const chain = new Set([start]);
   for (const type of chain) {
     const [count, parent] = [type.operands.length, type.nodeAt(1)];
@@ -30,7 +30,7 @@ function isScalar({ scalarAccessTypes }: Verifier, start: MetadataNode): boolean
   return false;
 }
 
-function fieldsOf(access: Instruction, type: MetadataNode, isNewer: boolean): AccessField[] {
+function fieldsOf(access: Instruction | undefined, type: MetadataNode, isNewer: boolean): AccessField[] {
   const count = type.operands.length;
   if (isNewer) {
     check(
@@ -73,7 +73,7 @@ function fieldsOf(access: Instruction, type: MetadataNode, isNewer: boolean): Ac
 /** Follows the offset from the base type down through the fields, where it must meet the access type. */
 function checkAccessPath(
   verifier: Verifier,
-  access: Instruction,
+  access: Instruction | undefined,
   tag: MetadataNode,
   start: ConstantInt,
   isNewer: boolean,
@@ -84,7 +84,7 @@ function checkAccessPath(
   for (let type = tag.nodeAt(0); type && !isRoot(type);) {
     check(!path.has(type), "Cycle detected in struct path", access, tag);
     path.add(type);
-    const scalar = isScalar(verifier, type);
+    const scalar = isScalarNode(verifier, type);
     const fields: readonly AccessField[] =
       verifier.accessTypeFields.get(type) ??
       (type.operands.length === 2 && scalar ? [] : fieldsOf(access, type, isNewer));
@@ -114,8 +114,10 @@ function checkAccessPath(
   check(accessed && path.has(accessed), "Did not see access type in access path!", access, tag);
 }
 
-function checkTag(verifier: Verifier, access: Instruction, tag: MetadataNode): void {
+/** `access` is the instruction that has the tag, if any has. */
+export function checkAccessTag(verifier: Verifier, access: Instruction | undefined, tag: MetadataNode): void {
   const count = tag.operands.length;
+  check(count > 0, "TBAA metadata cannot have 0 operands", access, tag);
   const [base, accessed, offset] = [tag.nodeAt(0), tag.nodeAt(1), tag.constantAt(2)];
   check(base && count >= 3, "Old-style TBAA is no longer allowed, use struct-path TBAA instead", access);
   const isNewer = accessed !== undefined && accessed.operands.length >= 3 && accessed.nodeAt(0) !== undefined;
@@ -136,7 +138,7 @@ function checkTag(verifier: Verifier, access: Instruction, tag: MetadataNode): v
     base,
   );
   check(
-    isNewer || isScalar(verifier, accessed),
+    isNewer || isScalarNode(verifier, accessed),
     "Access type node must be a valid scalar type",
     access,
     tag,
@@ -148,8 +150,7 @@ function checkTag(verifier: Verifier, access: Instruction, tag: MetadataNode): v
 
 const accessKinds = new Set(["load", "store", "call", "va_arg", "atomicrmw", "cmpxchg"]);
 
-export function checkAccessTag(access: Instruction, tag: MetadataNode, verifier: Verifier): void {
-  check(tag.operands.length > 0, "TBAA metadata cannot have 0 operands", access, tag);
+export function checkTaggedAccess(access: Instruction, tag: MetadataNode, verifier: Verifier): void {
   check(accessKinds.has(access.kind), "This instruction shall not have a TBAA access tag!", access);
-  if (verifier.isNewTo(checkTag, tag)) checkTag(verifier, access, tag);
+  if (verifier.isNewTo(checkAccessTag, tag)) checkAccessTag(verifier, access, tag);
 }

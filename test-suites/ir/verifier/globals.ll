@@ -25,3 +25,7 @@ $group = comdat any
 !0 = !{i32 1, !"a", i32 1}
 !1 = !{i32 7, !"b", !"text"}
 !2 = !{i32 3, !"c", !{!"a", i32 2}}
+
+; CHECK: Old-style TBAA is no longer allowed
+!llvm.errno.tbaa = !{!100}
+!100 = !{!"int"}

@@ -186,8 +186,6 @@ function refuseUnusedFields(root: YamlNode): void {
 export function parseFunction(document: YamlDocument, fn: MachineFunction): void {
   const { root } = document;
   const scope = (document.scope = new Scope(fn, document.source));
-  const { numberedNodes } = scope.module;
-  const moduleNodeCount = numberedNodes.size;
   fn.alignment = root.field("alignment")?.number() || 1;
   Object.assign(fn, readFields(root, { ...functionFlags, ...laterFunctionFlags }));
   refuseUnusedFields(root);
@@ -200,6 +198,5 @@ export function parseFunction(document: YamlDocument, fn: MachineFunction): void
   readProperties(root, fn);
   document.checkAllRead();
   // The function's own nodes end with it.
-  if (numberedNodes.size > moduleNodeCount)
-    for (const number of [...numberedNodes.keys()].slice(moduleNodeCount)) numberedNodes.delete(number);
+  scope.irParser?.nodes.forgetNumbers();
 }

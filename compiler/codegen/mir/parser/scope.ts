@@ -25,7 +25,7 @@ export class Scope {
   readonly fixedStack = new Map<number, StackObject>();
   private numberedValues: Value[] | undefined;
   private numberedGlobals: GlobalValue[] | undefined;
-  private irParser: Parser | undefined;
+  irParser: Parser | undefined;
 
   constructor(fn: MachineFunction, source: Source) {
     this.fn = fn;
@@ -131,8 +131,6 @@ export class Scope {
     if (cursor.at("!DI")) return this.ir(cursor, /!\w+\((?:[^()]|\([^()]*\))*\)/y, parseNode);
     cursor.expect("!", "expected a metadata node");
     const number = Number(cursor.unsigned("expected metadata id after '!'"));
-    return (
-      this.module.numberedNodes.get(number) ?? cursor.fail(`use of undefined metadata '!${number}'`, start)
-    );
+    return this.module.numberedNodes[number] ?? cursor.fail(`use of undefined metadata '!${number}'`, start);
   }
 }
