@@ -1,4 +1,4 @@
-import type { Output } from "../../support/tool.ts";
+import type { Output, ToolContext } from "../../support/tool.ts";
 
 export interface Progress {
   update(fraction: number, testName: string, hasFailed: boolean): void;
@@ -55,10 +55,16 @@ export class TerminalProgress implements Progress {
   private drawnAt = 0;
   private pendingDraw: NodeJS.Timeout | undefined;
 
-  constructor(output: Output, header: string, useColor: boolean) {
+  private constructor(output: Output, header: string, useColor: boolean) {
     this.output = output;
     this.header = header;
     this.useColor = useColor;
+  }
+
+  /** Undefined where the cursor cannot be moved. */
+  static on(output: Output, env: ToolContext["env"], header: string): TerminalProgress | undefined {
+    const canRedraw = output.columns !== undefined && env.TERM && env.TERM !== "dumb";
+    return canRedraw ? new TerminalProgress(output, header, !env.NO_COLOR) : undefined;
   }
 
   update(fraction: number, testName: string, hasFailed: boolean): void {

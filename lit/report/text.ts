@@ -55,9 +55,8 @@ export class TextReporter implements Reporter {
     const share = tests.length === discovered ? "" : ` of ${discovered}`;
     const header = `-- Testing: ${tests.length}${share} tests, ${workers} workers --`;
 
-    if (progressBar && stdout.columns !== undefined && env.TERM && env.TERM !== "dumb") {
-      this.progress = new TerminalProgress(stdout, header, !env.NO_COLOR);
-    } else if (progressBar || resultLines !== "off") {
+    if (progressBar) this.progress = TerminalProgress.on(stdout, env, header);
+    if (!this.progress && (progressBar || resultLines !== "off")) {
       stdout.write(`${header}\n`);
       if (progressBar) this.progress = new PlainProgress(stdout);
     }

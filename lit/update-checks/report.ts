@@ -29,10 +29,7 @@ export class UpdateReport implements UpdateListener {
     this.context = context;
     this.changedWord = isDryRun ? "out of date" : "updated";
     this.isVerbose = isVerbose;
-    const { stderr, env } = context;
-    this.progress = stderr.columns
-      ? new TerminalProgress(stderr, "Updating checks", !env.NO_COLOR)
-      : undefined;
+    this.progress = TerminalProgress.on(context.stderr, context.env, "Updating checks");
   }
 
   onStart(count: number): void {

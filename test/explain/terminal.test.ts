@@ -72,6 +72,17 @@ t.test("ts-filecheck explains on a terminal only", needsTerminal, async (t) => {
   });
 });
 
+t.test("a slow update draws its progress, unless the terminal is dumb", needsTerminal, async (t) => {
+  const cwd = suiteWith({ "a.test": "RUN: sh -c 'sleep 0.6; echo a' | FileCheck %s\n" });
+  const line = shellWords(process.execPath, commandPath("update-checks"), "--check", "a.test");
+  const [usual, dumb] = await Promise.all(
+    ["xterm", "dumb"].map((TERM) => inTerminal(line, { cwd, env: { TERM } })),
+  );
+  t.match(usual.raw, "Updating checks");
+  t.match(dumb.text, "a.test: out of date");
+  t.notMatch(dumb.raw, /\x1b/);
+});
+
 t.test("the reports have the explanation", async (t) => {
   const { stdout } = await tslit(suite, ["--reporter=github", "--reporter=html=report.html"]);
   t.match(stdout, /^::error file=changed.test,line=3,.*input line 2 differs/m);

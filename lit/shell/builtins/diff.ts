@@ -22,8 +22,26 @@ type Settings = NonNullable<ReturnType<typeof parseOptions<typeof options>>>["va
 
 const defaultContext = 3;
 
-/** What Python takes for white space within a line. */
-const blanks = /[\t\v-\r\x1c-\x20\x85\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000]+/g;
+/** What else Python takes for white space within a line. */
+const otherBlanks = /[\t\v-\r\x1c-\x1f\x85\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000]/g;
+const [space, newline] = [32, 10];
+
+/** Drops all blanks, or all but one between words. A regular expression takes six times as long. */
+function squeezed(text: string, betweenWords: "one blank" | "nothing"): string {
+  const bytes = Buffer.from(withFinalNewline(text).replace(otherBlanks, " "));
+  let length = 0;
+  for (let index = 0; index < bytes.length; index++) {
+    const isKept =
+      bytes[index] !== space ||
+      (betweenWords === "one blank" &&
+        length > 0 &&
+        bytes[length - 1] !== newline &&
+        bytes[index + 1] !== space &&
+        bytes[index + 1] !== newline);
+    if (isKept) bytes[length++] = bytes[index];
+  }
+  return bytes.toString("utf8", 0, length);
+}
 
 function comparableText(data: Buffer, settings: Settings): string {
   let text = data.toString();
@@ -34,12 +52,7 @@ function comparableText(data: Buffer, settings: Settings): string {
       .join("");
   }
   if (settings["strip-trailing-cr"]) text = text.replaceAll("\r\n", "\n");
-  if (settings.w) return withFinalNewline(text).replace(blanks, "");
-  return settings.b
-    ? withFinalNewline(text)
-        .replace(blanks, " ")
-        .replace(/(?<![^\n]) | (?=\n)/g, "")
-    : text;
+  return settings.w || settings.b ? squeezed(text, settings.w ? "nothing" : "one blank") : text;
 }
 
 /** The lines of a file that is not text. In a line that is not UTF-8, the bytes beyond ASCII are spelt out. */
