@@ -1,4 +1,5 @@
 import { parseLayoutRules, pointerLayout, type Alignments, type LayoutRules } from "./data-layout-syntax.ts";
+import { nextPowerOfTwo } from "./sizes.ts";
 import { storageType } from "./target-types.ts";
 import { addressSpaceOf, withScalarType, type StructType, type Type } from "./types.ts";
 
@@ -148,7 +149,7 @@ export class DataLayout {
       case "float":
       case "vector": {
         const stated = (type.kind === "float" ? rules.floats : rules.vectors).get(this.sizeInBits(type));
-        return stated?.[which] ?? 2 ** Math.ceil(Math.log2(this.storeSize(type) || 1));
+        return stated?.[which] ?? nextPowerOfTwo(this.storeSize(type));
       }
       case "pointer":
         return pointerLayout(rules, type.addressSpace)[which];

@@ -11,7 +11,7 @@ import type { MetadataNode } from "./metadata.ts";
 import type { Module } from "./module.ts";
 import { opcodes, type Opcode } from "./opcodes.ts";
 import type { Type } from "./types.ts";
-import { renameLocal, Use, UserBase, type Value } from "./value.ts";
+import { addUse, renameLocal, UserBase, type Value } from "./value.ts";
 
 export type Instruction =
   | Operation
@@ -160,7 +160,7 @@ export abstract class InstructionBase<Kind extends Opcode = Opcode> extends User
     copy.name = "";
     copy.firstUse = copy.mentions = copy.block = copy.previous = copy.next = undefined;
     copy.debugRecords = noRecords;
-    copy.operandUses = this.operandUses.map((use) => new Use(copy, use.index, use.value));
+    copy.operandUses = this.operandUses.map((use) => addUse(copy, use.index, use.value));
     if (copy.kind === "phi") copy.incomingBlocks = [...copy.incomingBlocks];
     if (copy.kind === "switch") copy.caseValues = [...copy.caseValues];
     return copy;

@@ -1,8 +1,7 @@
 // LLVM's intrinsics, from two tables that scripts/generate-intrinsics.ts writes.
 // intrinsics.tsv, sorted: the name without "llvm.", result types, parameter types, a row of the other table.
 // intrinsics-attributes.tsv: the attributes of the function, of its result and of each parameter.
-import { readFileSync } from "node:fs";
-import { packagePath } from "../../support/package-path.ts";
+import { TableFile } from "./table-file.ts";
 
 export interface Intrinsic {
   /** The name without overload suffixes, such as `llvm.memcpy`. */
@@ -20,37 +19,20 @@ export interface Intrinsic {
 }
 
 const prefix = "llvm.";
-const intrinsics = new Map<string, Intrinsic>();
-let table: string | undefined;
+const table = new TableFile("ir/intrinsics");
+const attributeTable = new TableFile("ir/intrinsics-attributes");
+/** Every name that has been looked up, with or without success. */
+const intrinsics = new Map<string, Intrinsic | undefined>();
 let attributeRows: string[] | undefined;
 
-function readTable(name: string): string {
-  return readFileSync(packagePath(`compiler/ir/${name}.tsv`), "latin1");
-}
-
-/** Searches the table's text as it is: splitting its 16,000 rows would cost more than most runs do. */
-function findRow(name: string): string | undefined {
-  table ??= readTable("intrinsics");
-  const key = `${name.slice(prefix.length)}\t`;
-  for (let low = 0, high = table.length; low < high;) {
-    const start = table.lastIndexOf("\n", ((low + high) >> 1) - 1) + 1;
-    const row = table.slice(start, table.indexOf("\n", start));
-    if (row.startsWith(key)) return row;
-    if (row < key) low = start + row.length + 1;
-    else high = start;
-  }
-  return undefined;
-}
-
-function parseRow(row: string): Intrinsic {
-  attributeRows ??= readTable("intrinsics-attributes").split("\n");
-  const [name, results, parameters, attributeRow] = row.split("\t");
+function parseRow(name: string, [results, parameters, attributeRow]: readonly string[]): Intrinsic {
+  attributeRows ??= attributeTable.lines();
   const [functionAttributes, returnAttributes = "", ...parameterAttributes] =
     attributeRows[Number(attributeRow)].split("\t");
   const patterns = (column: string): string[] =>
     column.split(" ").filter((pattern) => pattern && pattern !== "...");
   return {
-    name: prefix + name,
+    name,
     overloaded: `${results} ${parameters}`.includes("any"),
     results: patterns(results),
     parameters: patterns(parameters),
@@ -63,8 +45,8 @@ function parseRow(row: string): Intrinsic {
 
 function intrinsicNamed(name: string): Intrinsic | undefined {
   if (!intrinsics.has(name)) {
-    const row = findRow(name);
-    if (row !== undefined) intrinsics.set(name, parseRow(row));
+    const row = table.rowsOf(name.slice(prefix.length)).at(0);
+    intrinsics.set(name, row && parseRow(name, row));
   }
   return intrinsics.get(name);
 }

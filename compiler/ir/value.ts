@@ -15,42 +15,43 @@ export type Value = Instruction | Argument | BasicBlock | Constant | InlineAssem
 export type User = Instruction | CompoundConstant | GlobalValue;
 
 /** One operand of one user, and a link in its value's use list. */
-export class Use {
+export interface Use {
   value: Value;
   readonly user: User;
-  index: number;
-  previous: Use | undefined = undefined;
-  next: Use | undefined = undefined;
+  readonly index: number;
+  previous: Use | undefined;
+  next: Use | undefined;
+  set(value: Value): void;
+}
 
-  constructor(user: User, index: number, value: Value) {
-    this.value = value;
-    this.user = user;
-    this.index = index;
-    this.link();
-  }
+function link(use: Use): void {
+  const { value } = use;
+  if (value.category === "data") return;
+  const next = value.firstUse;
+  if (next) next.previous = use;
+  use.next = next;
+  value.firstUse = use;
+}
 
-  set(value: Value): void {
-    this.unlink();
-    this.value = value;
-    this.link();
-  }
+function unlink(use: Use): void {
+  const { previous, next } = use;
+  if (previous) previous.next = next;
+  else if (use.value.firstUse === use) use.value.firstUse = next;
+  if (next) next.previous = previous;
+  use.previous = use.next = undefined;
+}
 
-  link(): void {
-    const { value } = this;
-    if (value.category === "data") return;
-    const next = value.firstUse;
-    if (next) next.previous = this;
-    this.next = next;
-    value.firstUse = this;
-  }
+function set(this: Use, value: Value): void {
+  unlink(this);
+  this.value = value;
+  link(this);
+}
 
-  unlink(): void {
-    const { previous, next } = this;
-    if (previous) previous.next = next;
-    else if (this.value.firstUse === this) this.value.firstUse = next;
-    if (next) next.previous = previous;
-    this.previous = this.next = undefined;
-  }
+/** A literal and not a class: the engine learns that these live long, and stops copying them from its nursery. */
+export function addUse(user: User, index: number, value: Value): Use {
+  const use: Use = { value, user, index, previous: undefined, next: undefined, set };
+  link(use);
+  return use;
 }
 
 /** `data` is a constant without operands, and keeps no use list. `compound` is one with operands. */
@@ -141,10 +142,10 @@ export abstract class UserBase<Operand extends Value = Value> extends ValueBase 
     super(category, type);
     const user = this.asUser;
     // Literals of the usual sizes, since the engine learns where their arrays should live.
-    if (operands.length === 1) this.operandUses = [new Use(user, 0, operands[0])];
+    if (operands.length === 1) this.operandUses = [addUse(user, 0, operands[0])];
     else if (operands.length === 2)
-      this.operandUses = [new Use(user, 0, operands[0]), new Use(user, 1, operands[1])];
-    else this.operandUses = operands.map((operand, index) => new Use(user, index, operand));
+      this.operandUses = [addUse(user, 0, operands[0]), addUse(user, 1, operands[1])];
+    else this.operandUses = operands.map((operand, index) => addUse(user, index, operand));
   }
 
   private get asUser(): User {
@@ -175,18 +176,19 @@ export abstract class UserBase<Operand extends Value = Value> extends ValueBase 
 
   /** Lets go of every operand, so that values which use each other can be erased in any order. */
   dropOperands(): void {
-    for (const use of this.operandUses) use.unlink();
+    for (const use of this.operandUses) unlink(use);
     this.operandUses = [];
   }
 
   protected appendOperand(value: Operand): void {
-    this.operandUses.push(new Use(this.asUser, this.operandUses.length, value));
+    this.operandUses.push(addUse(this.asUser, this.operandUses.length, value));
   }
 
   protected removeOperand(index: number): void {
     const uses = this.operandUses;
     for (let later = index + 1; later < uses.length; later++) uses[later - 1].set(uses[later].value);
-    uses.pop()?.unlink();
+    unlink(uses[uses.length - 1]);
+    uses.pop();
   }
 }
 

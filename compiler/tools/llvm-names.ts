@@ -1,9 +1,8 @@
-import { readFileSync } from "node:fs";
-import { packagePath } from "../../support/package-path.ts";
+import { TableFile } from "../ir/table-file.ts";
+
+const names = new TableFile("tools/llvm-names");
 
 /** Whether LLVM has a pass or an option of this name. The table is from scripts/generate-llvm-names.ts. */
 export function llvmHas(kind: "pass" | "option", name: string): boolean {
-  return readFileSync(packagePath("compiler/tools/llvm-names.tsv"), "latin1")
-    .split("\n")
-    .includes(`${kind}\t${name}`);
+  return names.rowsOf(kind).some(([known]) => known === name);
 }
