@@ -1,7 +1,7 @@
 import { fstatSync, writeSync } from "node:fs";
 import { memoryInput } from "./memory-streams.ts";
 import { readDescriptor, whenReady } from "./read-whole.ts";
-import { isSystemError } from "./system-error.ts";
+import { describeFailedCall, isSystemError } from "./system-error.ts";
 import { InconclusiveError, ToolAbort, type Input, type Output, type Tool } from "./tool.ts";
 
 const brokenPipeExitCode = 141;
@@ -49,8 +49,9 @@ export async function runAsCommand(name: string, tool: Tool): Promise<void> {
     });
   } catch (error) {
     if (error instanceof ToolAbort) process.kill(process.pid, "SIGABRT");
-    if (!(error instanceof InconclusiveError)) throw error;
-    stderr.write(`${error.message}\n`);
+    if (error instanceof InconclusiveError) stderr.write(`${error.message}\n`);
+    else if (isSystemError(error)) stderr.write(`${name}: error: ${describeFailedCall(error)}\n`);
+    else throw error;
     process.exitCode = 1;
   }
 }

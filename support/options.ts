@@ -83,10 +83,11 @@ export function repeated<Value>(
   };
 }
 
+/** A number of 32 bits, in the base that its prefix gives. A leading zero means octal. */
 export function parseUnsigned(text: string): number {
-  if (!/^(\d+|0x[\da-f]+)$/i.test(text))
-    throw new OptionValueError(`'${text}' value invalid for uint argument!`);
-  return Number(text);
+  const value = /^(?:\d+|0[xXbBo]\w+)$/.test(text) ? Number(text.replace(/^0(?=\d)/, "0o")) : NaN;
+  if (value < 2 ** 32) return value;
+  throw new OptionValueError(`'${text}' value invalid for uint argument!`);
 }
 
 export function oneOf<const Choice extends string>(...choices: Choice[]): (text: string) => Choice {

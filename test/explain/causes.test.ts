@@ -216,5 +216,5 @@ t.test("any failure is explained, and no exit code changes", async (t) => {
       return rich.exitCode === plain.exitCode && rich.text.includes("error: ") === (rich.exitCode !== 0);
     },
   );
-  await t.resolves(fc.assert(property, { seed: 1, numRuns: Number(process.env.PROPERTY_RUNS ?? 300) }));
+  await t.resolves(fc.assert(property, { seed: 1, numRuns: 300 }));
 });

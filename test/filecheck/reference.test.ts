@@ -31,6 +31,7 @@ const commandLines = [
   "checks extra --check-prefx=A",
   "checks -v=2 --dump-input=sometimes --version=1 --dump-input-context=x -D",
   "checks -vvDX=a --dump-input always --dump-input=never",
+  "checks -DX=a --dump-input-context=010 --dump-input-context=0b1 --dump-input-context=08 --dump-input-context=4294967296",
   "checks -DX -D=1",
   "checks -DX=a -DX=c",
   "checks -D#A=B+C -D#=1 -D@x=1 -D#Z=div(1,0) -DY+1=2 -DS=1 -D#S=1",
