@@ -161,6 +161,9 @@ export class GlobalVariable extends GlobalBase {
   }
 }
 
+/** An alias's target that is one of these expressions is written without a type before it. */
+export const selfTypedAliasees: readonly string[] = ["bitcast", "getelementptr", "addrspacecast", "inttoptr"];
+
 /** An alias or an ifunc. */
 export class GlobalAlias extends GlobalBase {
   readonly kind: "alias" | "ifunc";

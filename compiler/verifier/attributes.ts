@@ -1,12 +1,6 @@
 // The attributes of a function or a call, taken together.
 import { isPowerOfTwo } from "../analysis/values/integers.ts";
-import {
-  Access,
-  allocationKinds,
-  attributesOfParameter,
-  memoryAccess,
-  type AttributeSet,
-} from "../ir/attributes.ts";
+import { Access, allocationKinds, memoryAccess, type AttributeSet } from "../ir/attributes.ts";
 import { isValidCast } from "../ir/casts.ts";
 import type { IrFunction } from "../ir/function.ts";
 import type { CallInstruction } from "../ir/instructions/calls.ts";
@@ -155,7 +149,7 @@ export function checkAttributes(verifier: Verifier, holder: Holder, type: Functi
     verifier.run(checkParameterAttributes, verifier, returnAttributes, type.result, holder);
   const count = holder.kind === "function" ? type.parameters.length : holder.argumentCount;
   for (let index = 0; index < parameterAttributes.length; index++) {
-    const set = attributesOfParameter(holder, index);
+    const set = parameterAttributes[index];
     if (set.isEmpty) continue;
     check(index < count, "Attribute after last parameter!", holder);
     const parameter = type.parameters[index] ?? holder.operand(index).type;

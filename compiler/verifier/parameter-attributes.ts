@@ -1,6 +1,7 @@
 // The attributes of one parameter or result, and the types that they suit.
 import { isPowerOfTwo } from "../analysis/values/integers.ts";
 import type { AttributeSet } from "../ir/attributes.ts";
+import { words } from "../ir/table-file.ts";
 import { allowsFastMath, isMisplaced, isSized, scalarBits, scalarType, type Type } from "../ir/types.ts";
 import { attributeText, sortedKeys } from "../ir/printer/print-attributes.ts";
 import type { Value } from "../ir/value.ts";
@@ -11,10 +12,10 @@ const inMemoryAttributes = ["byval", "byref", "inalloca", "preallocated"] as con
 
 const pointerAttributes = new Set<string>([
   ...inMemoryAttributes,
-  ..."allocptr captures dead_on_return dead_on_unwind dereferenceable dereferenceable_or_null elementtype".split(
-    " ",
+  ...words(
+    "allocptr captures dead_on_return dead_on_unwind dereferenceable dereferenceable_or_null elementtype",
   ),
-  ..."initializes nest noalias nocapture nonnull readnone readonly sret swifterror writable".split(" "),
+  ...words("initializes nest noalias nocapture nonnull readnone readonly sret swifterror writable"),
 ]);
 
 /** Whether a value of the type may have the attribute. */

@@ -1,6 +1,7 @@
 import type { ByteString } from "../../../support/bytes.ts";
 import { DiagnosticError } from "../../../support/diagnostic.ts";
 import type { Source } from "../../../support/source.ts";
+import { unescaped } from "../escapes.ts";
 
 /** The tokens that are not simply their own text, as keywords and punctuation are. */
 export const Token = {
@@ -39,13 +40,6 @@ const maxExactDigits = 15;
 
 /** Recent keywords by hash. Each is the engine's own copy of the string, which compares in one step. */
 const knownWords = Array<string>(2048).fill("");
-
-export function unescaped(text: string): string {
-  if (!text.includes("\\")) return text;
-  return text.replace(/\\(?:\\|([\dA-Fa-f]{2}))/g, (_, hex?: string) =>
-    hex ? String.fromCharCode(Number.parseInt(hex, 16)) : "\\",
-  );
-}
 
 const sourceBytes = new WeakMap<Source, Uint8Array>();
 

@@ -77,7 +77,7 @@ function parseHeaderTail(parser: Parser, owner: IrFunction): void {
   const groups: Key[] = [];
   owner.attributes = parseAttributes(parser, "function", groups);
   if (owner.attributes.has("builtin")) parser.fail("'builtin' attribute not valid on function", start);
-  parser.groupUses.push({ holder: owner, groups });
+  if (groups.length > 0 || !owner.attributes.isEmpty) parser.groupUses.push({ holder: owner, groups });
   while (acceptPlacement(parser, owner));
   if (parser.accept("gc")) owner.garbageCollector = parser.string();
   for (const role of headerConstants)
@@ -109,14 +109,12 @@ function parseHeader(parser: Parser, isDefinition: boolean): { key: Key; locals:
     ),
     addressSpace,
   );
-  const parameterAttributes = parameters.map(({ attributes }) => attributes);
-  Object.assign(owner, linkageWords, {
-    callingConvention,
-    returnAttributes,
-    parameterAttributes,
-    unnamedAddress,
-  });
-  if (parameterAttributes.at(0)?.has("sret") && result.kind !== "void")
+  Object.assign(owner, linkageWords);
+  owner.callingConvention = callingConvention;
+  owner.returnAttributes = returnAttributes;
+  owner.parameterAttributes = parameters.map(({ attributes }) => attributes);
+  owner.unnamedAddress = unnamedAddress;
+  if (owner.parameterAttributes.at(0)?.has("sret") && result.kind !== "void")
     parser.fail("functions with 'sret' argument must return void", resultAt);
   defineGlobal(parser, key, owner, nameAt, start);
   parseHeaderTail(parser, owner);

@@ -5,6 +5,7 @@ import {
   GlobalAlias,
   GlobalVariable,
   linkages,
+  selfTypedAliasees,
   type Comdat,
   type GlobalValue,
 } from "../globals.ts";
@@ -156,8 +157,9 @@ function parseVariable(
 }
 
 function parseAliasTarget(parser: Parser): Constant {
-  const isSelfTyped = ["bitcast", "getelementptr", "addrspacecast", "inttoptr"].includes(parser.token);
-  return isSelfTyped ? parseExpression(parser, parser.context.ptr) : parseTypedConstant(parser);
+  return selfTypedAliasees.includes(parser.token)
+    ? parseExpression(parser, parser.context.ptr)
+    : parseTypedConstant(parser);
 }
 
 function parseAlias(

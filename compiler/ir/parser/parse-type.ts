@@ -1,7 +1,8 @@
 import { postOrderFrom } from "../../analysis/graph.ts";
 import { floatFormats, type FloatKind } from "../float.ts";
 import { targetTypeHas } from "../target-types.ts";
-import { completeStruct, isFirstClass, isScalar, subtypes, type Type } from "../types.ts";
+import { completeStruct } from "../type-contents.ts";
+import { isFirstClass, isScalar, subtypes, type Type } from "../types.ts";
 import { Token, type Key } from "./lexer.ts";
 import { parseParameters } from "./parse-function.ts";
 import { maxNesting, tooDeep, type Parser } from "./parser.ts";

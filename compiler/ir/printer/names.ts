@@ -1,9 +1,11 @@
+import { escaped } from "../escapes.ts";
+
 function hexEscape(character: string): string {
   return `\\${character.charCodeAt(0).toString(16).toUpperCase().padStart(2, "0")}`;
 }
 
 export function quoted(bytes: string): string {
-  return `"${bytes.replace(/[^ !#-[\]-~]/g, (character) => (character === "\\" ? "\\\\" : hexEscape(character)))}"`;
+  return `"${escaped(bytes)}"`;
 }
 
 const plainName = /^[-a-zA-Z._][-\w.]*$/;

@@ -1,7 +1,7 @@
 import { attributesOfParameter } from "../attributes.ts";
 import type { BasicBlock } from "../basic-block.ts";
 import { headerConstants, type IrFunction } from "../function.ts";
-import type { GlobalAlias, GlobalValue, GlobalVariable } from "../globals.ts";
+import { selfTypedAliasees, type GlobalAlias, type GlobalValue, type GlobalVariable } from "../globals.ts";
 import { identifier, quoted } from "./names.ts";
 import { attributeText, sortedKeys } from "./print-attributes.ts";
 import { alignText, codeAddressSpaceText, conventionText, instructionText } from "./print-instruction.ts";
@@ -13,7 +13,7 @@ import type { Printer } from "./printer.ts";
 const padding = " ".repeat(49);
 
 /** Each word that is there, after a space. */
-function words(...candidates: (string | false | undefined)[]): string {
+function spaced(...candidates: (string | false | undefined)[]): string {
   let text = "";
   for (const word of candidates) if (word) text += ` ${word}`;
   return text;
@@ -21,7 +21,7 @@ function words(...candidates: (string | false | undefined)[]): string {
 
 function linkageText(global: GlobalValue): string {
   const { linkage, visibility, threadLocal } = global;
-  return words(
+  return spaced(
     (linkage !== "external" || (global.kind === "variable" && global.isDeclaration)) && linkage,
     global.dsoLocal && !global.isImplicitlyDsoLocal && "dso_local",
     visibility !== "default" && visibility,
@@ -32,18 +32,21 @@ function linkageText(global: GlobalValue): string {
 
 function placementText(global: GlobalValue, separator: string): string {
   const { section, partition, comdat } = global;
-  const parts = [section && `section ${quoted(section)}`, partition && `partition ${quoted(partition)}`];
-  if (global.kind === "variable")
-    parts.push(global.codeModel ? `code_model ${quoted(global.codeModel)}` : "", ...global.sanitizers);
-  if (comdat) parts.push(comdat.name === global.name ? "comdat" : `comdat($${identifier(comdat.name)})`);
-  return parts.map((part) => part && separator + part).join("");
+  let text = section && `${separator}section ${quoted(section)}`;
+  if (partition) text += `${separator}partition ${quoted(partition)}`;
+  if (global.kind === "variable") {
+    if (global.codeModel) text += `${separator}code_model ${quoted(global.codeModel)}`;
+    for (const sanitizer of global.sanitizers) text += separator + sanitizer;
+  }
+  if (!comdat) return text;
+  return text + separator + (comdat.name === global.name ? "comdat" : `comdat($${identifier(comdat.name)})`);
 }
 
 function variableText(printer: Printer, variable: GlobalVariable): string {
   const { initializer } = variable;
   return (
-    `${printer.value(variable)} =${linkageText(variable)}${words(variable.unnamedAddress)}${addressSpaceText(variable.addressSpace)}` +
-    words(
+    `${printer.value(variable)} =${linkageText(variable)}${spaced(variable.unnamedAddress)}${addressSpaceText(variable.addressSpace)}` +
+    spaced(
       variable.externallyInitialized && "externally_initialized",
       variable.isConstant ? "constant" : "global",
       printer.type(variable.valueType),
@@ -55,9 +58,9 @@ function variableText(printer: Printer, variable: GlobalVariable): string {
 
 function aliasText(printer: Printer, alias: GlobalAlias): string {
   const { target } = alias;
-  const isSelfTyped = target.kind === "expression" && /cast|inttoptr|getelementptr/.test(target.opcode);
+  const isSelfTyped = target.kind === "expression" && selfTypedAliasees.includes(target.opcode);
   return (
-    `${printer.value(alias)} =${linkageText(alias)}${words(alias.kind === "alias" && alias.unnamedAddress, alias.kind)} ${printer.type(alias.valueType)}, ` +
+    `${printer.value(alias)} =${linkageText(alias)}${spaced(alias.kind === "alias" && alias.unnamedAddress, alias.kind)} ${printer.type(alias.valueType)}, ` +
     `${isSelfTyped ? printer.value(target) : printer.typed(target)}${placementText(alias, ", ")}${attachmentsText(printer, alias.attachments, ", ")}\n`
   );
 }
@@ -68,37 +71,48 @@ function parametersText(printer: Printer, owner: IrFunction): string {
     return (
       printer.type(argument.type) +
       printer.attributes(attributesOfParameter(owner, argument.index)) +
-      words(isNamed && printer.value(argument))
+      spaced(isNamed && printer.value(argument))
     );
   });
   return (owner.valueType.variadic ? [...parameters, "..."] : parameters).join(", ");
 }
 
-function headerText(printer: Printer, owner: IrFunction): string {
-  const { attributes, garbageCollector } = owner;
-  const keywords = sortedKeys(attributes)
-    .filter((key) => !key.startsWith('"'))
-    .map((key) => attributeText(attributes, key, printer.types));
-  const constants = headerConstants.map((role) => {
-    const constant = owner.headerConstant(role);
-    return constant && `${role} ${printer.typed(constant)}`;
-  });
-  const attachments = attachmentsText(printer, owner.attachments, " ");
+function commentsText(printer: Printer, { attributes, name, intrinsic, context }: IrFunction): string {
+  const keywords = attributes.isEmpty ? [] : sortedKeys(attributes).filter((key) => !key.startsWith('"'));
+  const texts = keywords.map((key) => attributeText(attributes, key, printer.types));
+  const isUnknown = name.startsWith("llvm.") && !intrinsic && !context.typedPointers;
   return (
-    (keywords.length > 0 ? `; Function Attrs: ${keywords.join(" ")}\n` : "") +
-    (owner.name.startsWith("llvm.") && !owner.intrinsic && !owner.context.typedPointers
-      ? "; Unknown intrinsic\n"
-      : "") +
-    (owner.isDeclaration ? `declare${attachments}` : "define") +
-    `${linkageText(owner)}${conventionText(owner.callingConvention)}${printer.attributes(owner.returnAttributes)} ${printer.type(owner.returnType)} ` +
-    `${printer.value(owner)}(${parametersText(printer, owner)})${words(owner.unnamedAddress)}${codeAddressSpaceText(printer, owner.addressSpace)}` +
-    `${printer.attributeGroup(attributes)}${placementText(owner, " ")}` +
-    words(
-      owner.align > 0 && `align ${owner.align}`,
-      garbageCollector !== undefined && `gc "${garbageCollector}"`,
-      ...constants,
-    ) +
-    (owner.isDeclaration ? "" : attachments)
+    (texts.length > 0 ? `; Function Attrs: ${texts.join(" ")}\n` : "") +
+    (isUnknown ? "; Unknown intrinsic\n" : "")
+  );
+}
+
+/** What follows the parameters. */
+function headerTailText(printer: Printer, owner: IrFunction): string {
+  const { align, garbageCollector } = owner;
+  let text = spaced(owner.unnamedAddress) + codeAddressSpaceText(printer, owner.addressSpace);
+  text += printer.attributeGroup(owner.attributes) + placementText(owner, " ");
+  if (align > 0) text += ` align ${align}`;
+  if (garbageCollector !== undefined) text += ` gc "${garbageCollector}"`;
+  if (owner.operandCount === 0) return text;
+  for (const role of headerConstants) {
+    const constant = owner.headerConstant(role);
+    if (constant) text += ` ${role} ${printer.typed(constant)}`;
+  }
+  return text;
+}
+
+function headerText(printer: Printer, owner: IrFunction): string {
+  const attachments = attachmentsText(printer, owner.attachments, " ");
+  const header =
+    linkageText(owner) +
+    conventionText(owner.callingConvention) +
+    printer.attributes(owner.returnAttributes) +
+    ` ${printer.type(owner.returnType)} ${printer.value(owner)}(${parametersText(printer, owner)})` +
+    headerTailText(printer, owner);
+  return (
+    commentsText(printer, owner) +
+    (owner.isDeclaration ? `declare${attachments}${header}` : `define${header}${attachments}`)
   );
 }
 

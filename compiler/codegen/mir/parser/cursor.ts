@@ -1,7 +1,7 @@
 import type { ByteString } from "../../../../support/bytes.ts";
 import { DiagnosticError } from "../../../../support/diagnostic.ts";
 import type { Source } from "../../../../support/source.ts";
-import { unescaped } from "../../../ir/parser/lexer.ts";
+import { unescaped } from "../../../ir/escapes.ts";
 
 const blanks = /(?:[ \t\r]+|;[^\n]*|\/\*[^]*?\*\/)*/y;
 const word = /[A-Za-z_][-\w.$]*/y;
