@@ -63,11 +63,11 @@ function reportRace(name: string, plan: SuitePlan, reporter: ReporterName): Race
 
 const benchmark: Benchmark = async function* () {
   const suites = {
-    "200 tests of which 20 fail": failingSuite(200, 20, 20),
+    "150 tests of which 15 fail": failingSuite(150, 15, 20),
     "10 failures that each print 0.8 MB": failingSuite(10, 10, 20_000),
   };
   for (const [name, plan] of Object.entries({
-    "200 small failures": failingSuite(200, 200, 20),
+    "150 small failures": failingSuite(150, 150, 20),
     ...suites,
   })) {
     yield consoleRace(`\`-v\` on ${name}`, plan);

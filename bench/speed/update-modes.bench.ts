@@ -51,7 +51,7 @@ function failingDiffRace(count: number): Race {
 const benchmark: Benchmark = async function* () {
   for (const mode of modeNames) {
     const [unit, size] = mode === "mc" ? ["instructions", 300] : ["functions", 1000];
-    yield updateRace(`\`${mode}\` mode: 30 files of 3 ${unit}`, planFor(mode, 30, 3), "update");
+    yield updateRace(`\`${mode}\` mode: 20 files of 3 ${unit}`, planFor(mode, 20, 3), "update");
     yield updateRace(`\`${mode}\` mode: one file of ${size} ${unit}`, planFor(mode, 1, size), "update");
   }
   yield updateRace("`--check` of 100 files in `opt` mode", planFor("opt", 100, 3), "check");
