@@ -12,8 +12,9 @@ export type Dominators = DominatorTree<BasicBlock>;
 export const successorsOf = (block: BasicBlock): BasicBlock[] => block.successors;
 export const predecessorsOf = (block: BasicBlock): BasicBlock[] => block.predecessors;
 
-export function reachableBlocks(fn: IrFunction): Set<BasicBlock> {
-  return reachableFrom(fn.entry, successorsOf);
+export function unreachableBlocks(fn: IrFunction): BasicBlock[] {
+  const reachable = reachableFrom(fn.entry, successorsOf);
+  return [...fn.blocks].filter((block) => !reachable.has(block));
 }
 
 export function postOrder(fn: IrFunction): BasicBlock[] {

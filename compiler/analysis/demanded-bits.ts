@@ -27,10 +27,8 @@ const isAlwaysLive = (instruction: Instruction): boolean =>
   instruction.isTerminator || instruction.isExceptionPad || mayHaveSideEffects(instruction);
 
 /** The bits that a shift's flags make promises about count as read. */
-function demandOfShift(shift: Instruction, demanded: bigint, bits: number): bigint {
-  const amount = asConstantInt(shift.operand(1))?.value;
-  if (amount === undefined || amount >= bits) return -1n;
-  const count = Number(amount);
+function demandOfShiftBy(shift: Instruction, count: number, demanded: bigint, bits: number): bigint {
+  const amount = BigInt(count);
   if (shift.kind === "shl")
     return (
       (demanded >> amount) |
@@ -38,6 +36,17 @@ function demandOfShift(shift: Instruction, demanded: bigint, bits: number): bigi
     );
   const sign = shift.kind === "ashr" && demanded & highMask(bits, count) ? signBit(bits) : 0n;
   return (demanded << amount) | sign | (shift.hasFlag(Flag.exact) ? lowMask(count) : 0n);
+}
+
+/** Wider shifts by unknown amounts read every bit. */
+const amountLimit = 256;
+
+function demandOfShift(shift: Instruction, amounts: KnownBits, demanded: bigint, bits: number): bigint {
+  const [fewest, most] = [amounts.one, amounts.greatest].map((amount) => Math.min(Number(amount), bits - 1));
+  if (most - fewest > amountLimit) return -1n;
+  let read = 0n;
+  for (let count = fewest; count <= most; count++) read |= demandOfShiftBy(shift, count, demanded, bits);
+  return read;
 }
 
 function demandOfFunnel(call: Instruction, index: number, demanded: bigint, bits: number): bigint {
@@ -61,7 +70,7 @@ function demandOfOperand(user: Instruction, index: number, demanded: bigint): bi
     case "shl":
     case "lshr":
     case "ashr":
-      return index === 0 ? demandOfShift(user, demanded, bits) : -1n;
+      return index === 0 ? demandOfShift(user, known(1), demanded, bits) : -1n;
     case "and":
     case "or": {
       // Where both operands decide a bit alone, one of them must still be kept.

@@ -7,6 +7,7 @@ import type { Instruction } from "../ir/instruction.ts";
 import type { CallInstruction } from "../ir/instructions/calls.ts";
 import type { GetElementPtr } from "../ir/instructions/memory.ts";
 import { Cast, type ExtractElement, type InsertElement } from "../ir/instructions/operations.ts";
+import { Flag } from "../ir/opcodes.ts";
 import { scalarBits, scalarType, type Type } from "../ir/types.ts";
 import { isGlobal } from "../ir/value.ts";
 import { defaultDataLayout } from "./default-data-layout.ts";
@@ -70,6 +71,26 @@ export class CostModel {
     return instruction.kind === "select" ? this.ofSelect(instruction.type) : Cost.basic;
   }
 
+  /** Whether an instruction is better left beside its only user, with which the target does it in one step. */
+  fusesWithUser(instruction: Instruction): boolean {
+    const user = instruction.hasOneUse ? instruction.firstUse?.user : undefined;
+    const isPowerPc = /^(powerpc|ppc)/.test(this.target.triple.architecture);
+    // PowerPC copies a float faster through an integer register.
+    if (instruction.kind === "load")
+      return (
+        isPowerPc &&
+        user?.kind === "store" &&
+        instruction.isUnordered &&
+        instruction.type === instruction.context.float("float")
+      );
+    if (instruction.kind !== "fmul" || (user?.kind !== "fadd" && user?.kind !== "fsub")) return false;
+    return (
+      (isPowerPc || this.target.isAArch64) &&
+      instruction.hasFlag(Flag.contract) &&
+      user.hasFlag(Flag.contract)
+    );
+  }
+
   /** One for each register that the value takes. */
   ofSelect(type: Type): number {
     const widest = Math.max(...this.layout.rules.legalIntegerWidths);
@@ -101,6 +122,9 @@ export class CostModel {
     if (kind === "inttoptr") return layout.isLegalInteger(from) && from <= to;
     if (kind === "ptrtoint") return layout.isLegalInteger(to) && to >= from;
     if (kind === "trunc") return layout.isLegalInteger(to) || (target.isKnown && type.kind === "integer");
+    // A load can extend what it reads.
+    const extendsLoad = (kind === "zext" || kind === "sext") && value.kind === "load" && value.hasOneUse;
+    if (extendsLoad && target.isKnown && this.isLegal(type)) return true;
     return (
       kind === "zext" &&
       (target.isX86 || target.isAArch64) &&

@@ -32,6 +32,7 @@ import type { IrFunction } from "../../ir/function.ts";
 import { scalarBits, type Type } from "../../ir/types.ts";
 import { classesInMask, classOfFloat, denormalMode } from "../values/float-classes.ts";
 import { clamp, limitsOf } from "../values/integers.ts";
+import { evaluateElementary } from "./elementary.ts";
 import { computeRounded } from "./rounding.ts";
 
 export const integralRoundings: Readonly<Record<string, Rounding | undefined>> = {
@@ -42,33 +43,6 @@ export const integralRoundings: Readonly<Record<string, Rounding | undefined>> =
   roundeven: "nearestEven",
   rint: "nearestEven",
   nearbyint: "nearestEven",
-};
-
-/** C's `pow` differs from JavaScript's where the base is 1 or -1. */
-function power(base: number, exponent: number): number {
-  return base === 1 || (base === -1 && Math.abs(exponent) === Infinity) ? 1 : base ** exponent;
-}
-
-/** Computed in `double`, and like any C library's, not always correctly rounded. */
-const approximations: Readonly<Record<string, ((a: number, b: number) => number) | undefined>> = {
-  sin: Math.sin,
-  cos: Math.cos,
-  tan: Math.tan,
-  asin: Math.asin,
-  acos: Math.acos,
-  atan: Math.atan,
-  atan2: Math.atan2,
-  sinh: Math.sinh,
-  cosh: Math.cosh,
-  tanh: Math.tanh,
-  exp: Math.exp,
-  log: Math.log,
-  log2: Math.log2,
-  log10: Math.log10,
-  log1p: Math.log1p,
-  exp2: (a) => 2 ** a,
-  exp10: (a) => (Number.isInteger(a) ? Number(`1e${a}`) : 10 ** a),
-  pow: power,
 };
 
 export function withFloatSign(bits: bigint, negative: boolean, kind: FloatKind): bigint {
@@ -101,7 +75,7 @@ function approximate(name: string, operands: readonly ConstantFloat[]): Constant
   const { type } = operands[0];
   if (type.bits > 64 || type.name === "bfloat") return undefined;
   const inputs = operands.map(({ bits }) => floatToNumber(bits, type.name));
-  const result = approximations[name]?.(inputs[0], inputs[1]);
+  const result = evaluateElementary(name, inputs);
   if (result === undefined || (inputs.length === 1 && !Number.isFinite(inputs[0]))) return undefined;
   if (/^log(2|10)?$/.test(name) && inputs[0] <= 0)
     return constantFloat(type, floatFromNumber(result, type.name));
@@ -171,7 +145,10 @@ function foldWithInteger(name: string, type: Type, a: ConstantFloat, count: bigi
   if (name === "ldexp" && kind !== "ppc_fp128")
     return constantFloat(type, scaleFloat(a.bits, Number(count), kind));
   return name === "powi" && a.type.bits <= 64
-    ? constantFloat(type, floatFromNumber(power(floatToNumber(a.bits, kind), Number(count)), kind))
+    ? constantFloat(
+        type,
+        floatFromNumber(evaluateElementary("pow", [floatToNumber(a.bits, kind), Number(count)])!, kind),
+      )
     : undefined;
 }
 
@@ -250,3 +227,8 @@ export function foldFloatIntrinsic(
     ? operands[1 - undefinedAt]
     : undefined;
 }
+
+export const areFloats = (operands: readonly Constant[]): operands is readonly ConstantFloat[] =>
+  operands.every((operand) => operand.kind === "float");
+
+export const isZero = ({ bits, type }: ConstantFloat): boolean => classifyFloat(bits, type.name) === "zero";

@@ -8,13 +8,8 @@ import { magnitude } from "../values/integers.ts";
 import { exponentOf, foldFloatIntrinsic, isNan } from "./float-intrinsics.ts";
 
 const mathName =
-  /^(?:__)?(a?(?:sin|cos|tan)|(?:sin|cos|tan)h|atan2|exp2?|log(?:2|10|1p|b)?|ilogb|pow|sqrt|fabs|floor|ceil|trunc|round|roundeven|rint|nearbyint|fmod|remainder|copysign|fmin|fmax)(f?)(?:_finite)?$/;
-const binary = /^(atan2|pow|fmod|remainder|copysign|fmin|fmax)$/;
-const intrinsicNames: Readonly<Record<string, string | undefined>> = {
-  fmod: "frem",
-  fmin: "minnum",
-  fmax: "maxnum",
-};
+  /^(?:__)?(a?(?:sin|cos|tan)|(?:sin|cos|tan)h|atan2|exp2?|log(?:2|10|1p|b)?|ilogb|pow|sqrt|fabs|floor|ceil|trunc|round|roundeven|rint|nearbyint|fmod|remainder|erf)(f?)(?:_finite)?$/;
+const binary = /^(atan2|pow|fmod|remainder)$/;
 
 /** GPUs have no C library, and only glibc has the `__X_finite` names. */
 function hasFunction(triple: string, name: string): boolean {
@@ -26,7 +21,7 @@ function hasFunction(triple: string, name: string): boolean {
 }
 
 /** The name, without any suffix for its type, of the mathematical function that a call is sure to reach. */
-export function mathFunctionOf(call: CallInstruction): string | undefined {
+function mathFunctionOf(call: CallInstruction): string | undefined {
   const callee = call.calledFunction;
   const [, name, suffix] = (callee && mathName.exec(callee.name)) ?? [];
   if (!callee || !name || callee.hasLocalLinkage || !hasFunction(callee.parent.triple, callee.name))
@@ -76,7 +71,7 @@ function evaluate(
   if (name === "remainder") return nearestRemainder(a, b);
   if (name === "atan2" && operands.every(({ bits }) => bits === 0n || bits === negateFloat(0n, kind)))
     return undefined;
-  return foldFloatIntrinsic(intrinsicNames[name] ?? name, call.type, operands, undefined);
+  return foldFloatIntrinsic(name === "fmod" ? "frem" : name, call.type, operands, undefined);
 }
 
 /** A call is folded only if it would not set `errno`, so that it has no effect at all. */

@@ -1,6 +1,5 @@
 // Arithmetic in any rounding mode: the nearest result, moved one step if it lies on the wrong side of the exact one.
 import {
-  bitLength,
   classifyFloat,
   decodeFloat,
   encodeFloat,
@@ -22,6 +21,7 @@ import {
   multiplyFloats,
   subtractFloats,
 } from "../../ir/float-arithmetic.ts";
+import { integerSquareRoot } from "../values/integers.ts";
 
 export interface Rounded {
   readonly bits: bigint;
@@ -32,12 +32,6 @@ export interface Rounded {
 const times = (a: Finite, b: Finite): Finite =>
   finite(a.negative !== b.negative, a.significand * b.significand, a.exponent + b.exponent);
 const minus = (a: Finite, b: Finite): Finite => exactSum(a, { ...b, negative: !b.negative });
-
-function integerSquareRoot(value: bigint): bigint {
-  let root = 1n << BigInt((bitLength(value) >> 1) + 1);
-  for (let next = (root + value / root) >> 1n; next < root; next = (root + value / root) >> 1n) root = next;
-  return root;
-}
 
 function squareRoot(bits: bigint, kind: FloatKind): bigint {
   const value = decodeFloat(bits, kind);

@@ -12,7 +12,7 @@ import { compareFloats, negateFloat } from "../../ir/float-arithmetic.ts";
 import { floatPredicates, swappedPredicate } from "../../ir/opcodes.ts";
 import type { Value } from "../../ir/value.ts";
 import type { Condition } from "./conditions.ts";
-import { Class, denormalMode, withFlushed } from "./float-classes.ts";
+import { Class, classOfFloat, denormalMode, withFlushed } from "./float-classes.ts";
 import { lowMask } from "./integers.ts";
 import { uniformLane } from "./pattern.ts";
 import { functionOf, type Query } from "./query.ts";
@@ -64,14 +64,22 @@ export function outcomesWithConstant(
   return outcomes;
 }
 
+/** A constant that is not NaN, and that no mode flushes to zero. */
+function isOrdinaryFloat(value: Value | undefined): value is ConstantFloat {
+  return (
+    value?.kind === "float" && !(classOfFloat(value.bits, value.type.name) & (Class.nan | Class.subnormal))
+  );
+}
+
 /** The pairs of outcomes that one value may have with each of two bounds. */
 function jointOutcomes(first: Value, second: Value): [number, number][] | undefined {
   const { equal, greater, less, unordered } = Outcome;
-  if (first === second) return [equal, greater, less, unordered].map((outcome) => [outcome, outcome]);
   const [a, b] = [uniformLane(first), uniformLane(second)];
-  if (a?.kind !== "float" || b?.kind !== "float") return undefined;
+  if (!isOrdinaryFloat(a) || !isOrdinaryFloat(b))
+    return first === second
+      ? [equal, greater, less, unordered].map((outcome) => [outcome, outcome])
+      : undefined;
   const kind = a.type.name;
-  if ([a, b].some(({ bits }) => /^(nan|subnormal)$/.test(classifyFloat(bits, kind)))) return undefined;
   const order = Outcome[compareFloats(a.bits, b.bits, kind)];
   const opposite = order === equal ? equal : less + greater - order;
   const isBound = (negative: boolean): boolean =>

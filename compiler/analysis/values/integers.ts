@@ -85,3 +85,10 @@ export function funnelAmount(operator: string, count: bigint, bits: number): num
   const amount = Number(count % BigInt(bits));
   return operator === "llvm.fshl" ? amount : bits - amount;
 }
+
+export function integerSquareRoot(value: bigint): bigint {
+  if (value === 0n) return 0n;
+  let root = 1n << BigInt((bitLength(value) >> 1) + 1);
+  for (let next = (root + value / root) >> 1n; next < root; next = (root + value / root) >> 1n) root = next;
+  return root;
+}

@@ -11,7 +11,7 @@ import {
   signBit,
   trailingZeros,
 } from "./integers.ts";
-import { KnownBits } from "./known-bits.ts";
+import { bitwiseTransfers } from "./range-bitwise.ts";
 import { Range, type Interval } from "./range.ts";
 import { countTransfers } from "./range-counts.ts";
 
@@ -56,30 +56,25 @@ function wrapping(operator: string, wrapped: (left: Range, right: Range) => Rang
     withoutWrapping(wrapped(left, right), flags, (signed) => exactBounds(operator, left, right, signed));
 }
 
-function sum(left: Range, right: Range): Range {
-  return Range.between(
-    left.bits,
-    left.first + right.first,
-    left.first + right.first + left.size + right.size - 2n,
-  );
-}
-
-function negated({ bits, first, size }: Range): Range {
-  return Range.between(bits, 1n - first - size, -first);
-}
-
 function product(left: Range, right: Range): Range {
   for (const [factor, other] of [
     [left, right],
     [right, left],
   ]) {
     if (factor.onlyValue === 1n) return other;
-    if (factor.onlyValue === lowMask(left.bits)) return negated(other);
+    if (factor.onlyValue === lowMask(left.bits)) return other.negated();
   }
   const [unsigned, signed] = [false, true].map((sign) =>
     Range.between(left.bits, ...exactBounds("mul", left, right, sign)),
   );
   return unsigned.size < signed.size ? unsigned : signed;
+}
+
+/** A negative number times 2 or more wraps as an unsigned one, so with both flags the product is not negative. */
+function withSignOfProduct(range: Range, factors: readonly Range[], flags: number): Range {
+  const isNonNegative =
+    flags & Flag.nuw && flags & Flag.nsw && factors.some((factor) => factor.bounds(true)[0] > 1n);
+  return isNonNegative ? range.intersect(Range.between(range.bits, 0n, lowMask(range.bits - 1))) : range;
 }
 
 /** The negative members and the positive ones, each as one interval. */
@@ -152,7 +147,9 @@ function shiftedLeft(value: Range, [fewest, most]: Interval, flags: number): Ran
   const exact = (signed: boolean): Interval =>
     corners(value.bounds(signed), [fewest, most], (a, b) => a << b);
   const multiples = Range.between(bits, 0n, lowMask(bits) ^ lowMask(Number(fewest)));
-  const wrapped = Range.between(bits, ...exact(false)).intersect(Range.between(bits, ...exact(true)));
+  // As in LLVM, members of both signs are read as unsigned.
+  const isNegative = value.bounds(true)[1] < 0n;
+  const wrapped = Range.between(bits, ...exact(false)).intersect(Range.between(bits, ...exact(isNegative)));
   const range = withoutWrapping(wrapped.isFull ? multiples : wrapped, flags, exact);
   if (value.onlyValue === undefined || bits > 128 || !flags) return range;
 
@@ -182,20 +179,6 @@ function shiftedRight(signed: boolean): Transfer {
   });
 }
 
-function bitwise(operator: "and" | "or" | "xor", left: Range, right: Range): Range {
-  return KnownBits.ofRange(left)[operator](KnownBits.ofRange(right)).toRange(false);
-}
-
-function exclusiveOr(left: Range, right: Range): Range {
-  if (right.onlyValue === lowMask(left.bits)) return negated(left).shiftedBy(-1n);
-  if (left.onlyValue === lowMask(left.bits)) return negated(right).shiftedBy(-1n);
-  const range = bitwise("xor", left, right);
-  const [a, b] = [KnownBits.ofRange(left), KnownBits.ofRange(right)];
-  // With no borrows, it is a subtraction.
-  if ((a.greatest & ~b.one) === 0n) return range.intersect(sum(right, negated(left)));
-  return (b.greatest & ~a.one) === 0n ? range.intersect(sum(left, negated(right))) : range;
-}
-
 function extreme(signed: boolean, choose: Arithmetic): Transfer {
   return (left, right, _, bits) =>
     Range.between(bits, ...corners(left.bounds(signed), right.bounds(signed), choose)).intersect(
@@ -213,9 +196,10 @@ function saturating(operator: string, signed: boolean): Transfer {
 const threeWay: Transfer = (_left, _right, _flags, bits) => Range.between(bits, -1n, 1n);
 
 const transfers: Readonly<Record<string, Transfer | undefined>> = {
-  add: wrapping("add", sum),
-  sub: wrapping("sub", (left, right) => sum(left, negated(right))),
-  mul: wrapping("mul", product),
+  add: wrapping("add", (left, right) => left.plus(right)),
+  sub: wrapping("sub", (left, right) => left.plus(right.negated())),
+  mul: (left, right, flags, bits) =>
+    withSignOfProduct(wrapping("mul", product)(left, right, flags, bits), [left, right], flags),
   udiv(left, right, _, bits) {
     const divisors = right.intervals(false).filter(([, greatest]) => greatest > 0n);
     if (divisors.length === 0) return Range.empty(bits);
@@ -231,15 +215,7 @@ const transfers: Readonly<Record<string, Transfer | undefined>> = {
     flags || right.bounds(false)[1] < bits ? shift(shiftedLeft)(left, right, flags, bits) : Range.full(bits),
   lshr: shiftedRight(false),
   ashr: shiftedRight(true),
-  and: (left, right, _, bits) =>
-    bitwise("and", left, right).intersect(
-      Range.between(bits, 0n, lesser(left.bounds(false)[1], right.bounds(false)[1])),
-    ),
-  or: (left, right, _, bits) =>
-    bitwise("or", left, right).intersect(
-      Range.between(bits, greater(left.bounds(false)[0], right.bounds(false)[0]), lowMask(bits)),
-    ),
-  xor: exclusiveOr,
+  ...bitwiseTransfers,
   trunc: (value, _, flags, bits) =>
     withoutWrapping(Range.between(bits, value.first, value.first + value.size - 1n), flags, (signed) =>
       value.bounds(signed),

@@ -131,6 +131,14 @@ export class Range {
     return new Range(this.bits, this.first + this.size, lowMask(this.bits) + 1n - this.size);
   }
 
+  plus(other: Range): Range {
+    return new Range(this.bits, this.first + other.first, this.size + other.size - 1n);
+  }
+
+  negated(): Range {
+    return new Range(this.bits, 1n - this.first - this.size, this.size);
+  }
+
   shiftedBy(offset: bigint): Range {
     return new Range(this.bits, this.first + offset, this.size);
   }

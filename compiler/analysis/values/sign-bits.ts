@@ -1,5 +1,6 @@
 import { asConstantInt } from "../../ir/constants.ts";
 import { bitLength } from "../../ir/float.ts";
+import { scalarBits, scalarType } from "../../ir/types.ts";
 import type { Value } from "../../ir/value.ts";
 import { knownBitsOf } from "./bits-of.ts";
 import { deeper, depthLimit, widthOf, type Query } from "./query.ts";
@@ -14,6 +15,14 @@ function signBitsOfResult({ operator, operands, type }: Term, query: Query): num
     case "sext":
     case "trunc":
       return of(0) + bits - widthOf(operands[0].type, query);
+    case "bitcast": {
+      // Lanes that are all sign bits can be cut anywhere.
+      const source = operands[0].type;
+      const isCut = scalarType(source).kind === "integer" && scalarBits(source) % bits === 0;
+      return isCut && signBitsOf(operands[0], { ...query, lane: undefined }) === scalarBits(source)
+        ? bits
+        : 1;
+    }
     case "ashr":
       return of(0) + Math.max(0, Number(constant ?? 0));
     case "shl":

@@ -7,6 +7,7 @@ import { Phi } from "../../ir/instructions/control.ts";
 import { Cast } from "../../ir/instructions/operations.ts";
 import type { Module } from "../../ir/module.ts";
 import { isBinaryOpcode, type BinaryOpcode } from "../../ir/opcodes.ts";
+import { nextPowerOfTwo } from "../../ir/sizes.ts";
 import { scalarBits, type IntegerType, type Type } from "../../ir/types.ts";
 import { isInstruction, type Value } from "../../ir/value.ts";
 
@@ -15,7 +16,7 @@ const neverOverflowing = new Set<BinaryOpcode>(["and", "or", "xor", "lshr", "udi
 const consumers = new Set(["icmp", "switch", "trunc", "zext", "sext", "uitofp", "sitofp"]);
 
 function ordinaryWidth(bits: number): number {
-  return Math.max(8, 2 ** Math.ceil(Math.log2(bits)));
+  return Math.max(8, nextPowerOfTwo(bits));
 }
 
 function isOdd(type: Type): type is IntegerType {

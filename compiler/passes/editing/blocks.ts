@@ -1,5 +1,5 @@
 // Removing and merging blocks, with their phis kept right.
-import { reachableBlocks, uniquePredecessor, uniqueSuccessor } from "../../analysis/control-flow.ts";
+import { uniquePredecessor, uniqueSuccessor, unreachableBlocks } from "../../analysis/control-flow.ts";
 import type { BasicBlock } from "../../ir/basic-block.ts";
 import { poison } from "../../ir/constants.ts";
 import type { IrFunction } from "../../ir/function.ts";
@@ -41,7 +41,7 @@ export function changeToUnreachable(first: Instruction): void {
   const end = new Unreachable(first.context).insertBefore(first);
   end.debugLocation = first.debugLocation;
   for (const dead of walkFrom(first)) {
-    for (const record of dead.debugRecords) record.erase();
+    for (const record of dead.debugRecords) record.insertBefore(end);
     if (dead.hasUses) dead.replaceAllUsesWith(poison(dead.type));
     dead.erase();
   }
@@ -60,8 +60,7 @@ export function eraseDeadBlocks(blocks: readonly BasicBlock[]): void {
 
 /** Returns whether there were any. */
 export function eraseUnreachableBlocks(fn: IrFunction): boolean {
-  const reachable = reachableBlocks(fn);
-  const dead = [...fn.blocks].filter((block) => !reachable.has(block));
+  const dead = unreachableBlocks(fn);
   eraseDeadBlocks(dead);
   return dead.length > 0;
 }

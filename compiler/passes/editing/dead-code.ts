@@ -25,14 +25,15 @@ function hasAllocationKind(call: CallInstruction, kind: (typeof allocationKinds)
   return (kinds & (1 << allocationKinds.indexOf(kind))) !== 0;
 }
 
-function isRemovableAllocation(call: CallInstruction): boolean {
+/** Whether a call is known by its name to be a builtin `operator new`, or mathematics that sets no `errno`. */
+function isRemovableLibraryCall(call: CallInstruction): boolean {
   const isBuiltin = !call.hasAttribute("nobuiltin") || call.attributes.has("builtin");
   const callee = call.calledFunction;
   const isOperatorNew =
     callee !== undefined &&
     !callee.hasLocalLinkage &&
     /^_Zn[wa][jm](St11align_val_t)?(RKSt9nothrow_t)?$/.test(callee.name);
-  return (isBuiltin && isOperatorNew) || hasAllocationKind(call, "alloc");
+  return (isBuiltin && isOperatorNew) || isHarmlessLibraryCall(call);
 }
 
 function freesNothing(call: CallInstruction): boolean {
@@ -65,22 +66,26 @@ export function isRemovableIfUnused(instruction: Instruction): boolean {
   }
   if (instruction.kind !== "call") return false;
   if (instruction.intrinsic) return isRemovableIntrinsic(instruction, instruction.intrinsic);
-  return (
-    isRemovableAllocation(instruction) ||
-    isHarmlessLibraryCall(instruction) ||
-    (willReturn(instruction) && freesNothing(instruction))
-  );
+  return hasAllocationKind(instruction, "alloc") || (willReturn(instruction) && freesNothing(instruction));
 }
 
 export function isTriviallyDead(value: Value): boolean {
   return isInstruction(value) && value.block !== undefined && !value.hasUses && isRemovableIfUnused(value);
 }
 
+/** The same, with what is known of the C and C++ libraries. As in LLVM, only some passes use that. */
+export function isDeadOrNeedlessCall(value: Value): boolean {
+  if (isTriviallyDead(value)) return true;
+  return (
+    value.kind === "call" && value.block !== undefined && !value.hasUses && isRemovableLibraryCall(value)
+  );
+}
+
 /** Erases those of the values that are dead, and then the operands that die with them, keeping what it can of their debug info. */
-export function eraseDeadInstructions(candidates: Iterable<Value>): void {
+export function eraseDeadInstructions(candidates: Iterable<Value>, isDead = isTriviallyDead): void {
   const pending = [...candidates];
   for (let value = pending.pop(); value; value = pending.pop()) {
-    if (!isInstruction(value) || !isTriviallyDead(value)) continue;
+    if (!isInstruction(value) || !isDead(value)) continue;
     salvageDebugInfo(value);
     for (const operand of value.operands) pending.push(operand);
     value.erase();

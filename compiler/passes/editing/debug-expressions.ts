@@ -1,4 +1,5 @@
 // Reading and rewriting the steps of a DIExpression.
+import { fits } from "../../analysis/values/integers.ts";
 import { expressionOperations, type ExpressionOperation } from "../../ir/debug-expression.ts";
 import type { MetadataNode } from "../../ir/metadata.ts";
 
@@ -53,18 +54,25 @@ export function asComputedValue(steps: readonly ExpressionOperation[]): Expressi
   return [...body, dwarfStep("stack_value"), ...steps.filter(isFragment)];
 }
 
-/** Joins offsets that follow each other, as repeated salvaging leaves them. */
-export function mergeOffsets(steps: readonly ExpressionOperation[]): ExpressionOperation[] {
-  const merged: ExpressionOperation[] = [];
+/** By operator, the constant operand that changes nothing. */
+const neutralOperands = new Map(
+  Object.entries({ plus: 0n, minus: 0n, shl: 0n, shr: 0n, mul: 1n, div: 1n }).map(([name, value]) => [
+    `DW_OP_${name}`,
+    value,
+  ]),
+);
+
+/** Joins offsets that follow each other, and drops steps that do nothing, as repeated salvaging leaves them. */
+export function simplifySteps(steps: readonly ExpressionOperation[]): ExpressionOperation[] {
+  const kept: ExpressionOperation[] = [];
   for (const step of steps) {
-    const previous = merged.at(-1);
-    const sum =
-      step.name === "DW_OP_plus_uconst" && previous?.name === step.name
-        ? previous.args[0] + step.args[0]
-        : undefined;
-    if (sum !== undefined && sum === BigInt.asUintN(64, sum))
-      merged[merged.length - 1] = dwarfStep("plus_uconst", sum);
-    else merged.push(step);
+    const previous = kept.at(-1);
+    const addsAgain = step.name === "DW_OP_plus_uconst" && previous?.name === step.name;
+    const sum = addsAgain ? previous.args[0] + step.args[0] : undefined;
+    if (sum !== undefined && fits(sum, 64, false)) kept[kept.length - 1] = dwarfStep("plus_uconst", sum);
+    else if (previous?.name === "DW_OP_constu" && previous.args[0] === neutralOperands.get(step.name))
+      kept.pop();
+    else kept.push(step);
   }
-  return merged;
+  return kept;
 }

@@ -16,8 +16,8 @@ import {
   asComputedValue,
   assignment,
   dwarfStep,
-  mergeOffsets,
   offsetSteps,
+  simplifySteps,
   withExplicitArguments,
 } from "./debug-expressions.ts";
 
@@ -102,7 +102,7 @@ function salvageLocation(record: DebugRecord, dying: Instruction, recipe: Recipe
     );
     operations = applyToArgument(operations, index, steps);
   });
-  operations = mergeOffsets(isValue && recipe.length > 0 ? asComputedValue(operations) : operations);
+  operations = simplifySteps(isValue && recipe.length > 0 ? asComputedValue(operations) : operations);
   const expression = debugExpression(dying.context, operations);
   if (values.length > maxValues || expression.operands.length > maxElements) return false;
 
@@ -118,7 +118,7 @@ function salvageAddress(record: DebugRecord, dying: Instruction, recipe: Recipe)
   const operations = expressionOperations(record.operands[assignment.addressExpression] as MetadataNode);
   record.operands[assignment.addressExpression] = debugExpression(
     dying.context,
-    mergeOffsets([...recipe, ...operations]),
+    simplifySteps([...recipe, ...operations]),
   );
   record.replaceValue(dying, dying.operand(0));
 }

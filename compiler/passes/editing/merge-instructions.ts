@@ -49,9 +49,14 @@ export function isSameOperation(a: Instruction, b: Instruction): boolean {
   return !isCall(a) || commonAttributes(a, b as CallInstruction) !== undefined;
 }
 
-/** Metadata is wrapped anew for each call that takes it. */
+/** What tells operands apart. Metadata and inline assembly are wrapped anew for each call that takes them. */
+export function identityOf(operand: Value): unknown {
+  if (operand.kind !== "asm") return operand.kind === "metadata" ? operand.metadata : operand;
+  return JSON.stringify([operand.functionType.id, operand.options, operand.constraints, operand.text]);
+}
+
 export function isSameOperand(a: Value, b: Value): boolean {
-  return a === b || (a.kind === "metadata" && b.kind === "metadata" && a.metadata === b.metadata);
+  return a === b || (a.kind === b.kind && identityOf(a) === identityOf(b));
 }
 
 /** The same operation on the same operands. */

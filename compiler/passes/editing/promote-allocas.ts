@@ -75,6 +75,7 @@ function promoteSingleStore(slot: Slot, dominators: Dominators): boolean {
     !isInstruction(store.value) && isNeverPoison(store.value, { ...queryAt(store), point: undefined });
   if (!suitsAnyLoad && !slot.loads.every((load) => isAvailableAt(dominators, store, load))) return false;
   for (const load of slot.loads) replaceLoad(load, store.value);
+  slot.variables.noteOnlyStore(store);
   eraseStore(slot, store);
   return true;
 }

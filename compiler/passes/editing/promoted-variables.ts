@@ -1,6 +1,7 @@
 // The debug records of a variable that moves from an alloca into registers.
 import { allocationSize } from "../../analysis/dereferenceable.ts";
 import { poison } from "../../ir/constants.ts";
+import { debugExpression, expressionOperations } from "../../ir/debug-expression.ts";
 import { debugNode, field, variableSize } from "../../ir/debug-info.ts";
 import { DebugRecord, debugRecordsOf } from "../../ir/debug-record.ts";
 import type { Phi } from "../../ir/instructions/control.ts";
@@ -38,6 +39,15 @@ export class PromotedVariables {
     for (const record of this.trackedVariables()) {
       if (!linked.some(({ variable }) => variable === record.variable))
         valueRecord(record, store.value).insertBefore(store);
+    }
+  }
+
+  /** Call it before erasing the only store: a variable that is read through the address has the stored value. */
+  noteOnlyStore(store: Store): void {
+    for (const record of debugRecordsOf(this.alloca)) {
+      if (record.kind !== "value" || !startsWithDeref(record.expression)) continue;
+      const direct = valueRecord(record, store.value).insertBefore(store);
+      direct.expression = debugExpression(store.context, expressionOperations(record.expression).slice(1));
     }
   }
 

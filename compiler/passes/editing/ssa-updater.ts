@@ -1,4 +1,4 @@
-import { predecessorsOf, successorsOf } from "../../analysis/control-flow.ts";
+import { successorsOf } from "../../analysis/control-flow.ts";
 import { DominanceFrontiers } from "../../analysis/dominance-frontier.ts";
 import { DominatorTree } from "../../analysis/dominator-tree.ts";
 import { reachableFrom } from "../../analysis/graph.ts";
@@ -14,11 +14,9 @@ export interface Shortcuts {
   /** The first block of the stretch that holds a block. */
   headOf(block: BasicBlock): BasicBlock;
   successorsOf(block: BasicBlock): readonly BasicBlock[];
-  /** Leave them out where no definition can reach the block. */
-  predecessorsOf(block: BasicBlock): readonly BasicBlock[];
 }
 
-const noShortcuts: Shortcuts = { headOf: (block) => block, successorsOf, predecessorsOf };
+const noShortcuts: Shortcuts = { headOf: (block) => block, successorsOf };
 
 /** One for each edge, in the order of the block's phis if it has any. */
 function incomingBlocks(block: BasicBlock): BasicBlock[] {
@@ -85,7 +83,7 @@ export class SsaUpdater {
     const { atEnd, shortcuts } = this;
     const region = reachableFrom(target, (block) => {
       if (atEnd.has(block)) return [];
-      const above = shortcuts.predecessorsOf(block);
+      const above = block.predecessors;
       if (above.length === 0) atEnd.set(block, poison(this.type));
       return above.map((from) => this.standIn(from));
     });

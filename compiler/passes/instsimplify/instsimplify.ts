@@ -1,21 +1,10 @@
 import { dominatorsOf } from "../../analysis/control-flow.ts";
-import { mayHaveSideEffects } from "../../analysis/effects.ts";
-import { mathFunctionOf } from "../../analysis/folding/library.ts";
 import { queryAt } from "../../analysis/values/query.ts";
 import type { IrFunction } from "../../ir/function.ts";
 import type { Instruction } from "../../ir/instruction.ts";
 import { isInstruction } from "../../ir/value.ts";
-import { eraseDeadInstructions, isTriviallyDead } from "../editing/dead-code.ts";
+import { eraseDeadInstructions, isDeadOrNeedlessCall, isTriviallyDead } from "../editing/dead-code.ts";
 import { simplifyInstruction } from "./simplify.ts";
-
-/** As in LLVM, such a call loses its uses here but is left for `dce` to erase. */
-function maySetErrno(instruction: Instruction): boolean {
-  return (
-    instruction.kind === "call" &&
-    mathFunctionOf(instruction) !== undefined &&
-    mayHaveSideEffects(instruction)
-  );
-}
 
 export default function simplifyInstructions(fn: IrFunction): void {
   const dominators = dominatorsOf(fn);
@@ -33,11 +22,11 @@ export default function simplifyInstructions(fn: IrFunction): void {
       for (const user of instruction.users) if (isInstruction(user)) pending.add(user);
       instruction.replaceAllUsesWith(simpler);
     }
-    if (isTriviallyDead(instruction) && !maySetErrno(instruction)) dead.push(instruction);
+    if (isTriviallyDead(instruction)) dead.push(instruction);
     if (isTerminator || pending.size === 0) {
-      eraseDeadInstructions(dead);
+      eraseDeadInstructions(dead, isDeadOrNeedlessCall);
       dead = [];
     }
   }
-  eraseDeadInstructions(dead);
+  eraseDeadInstructions(dead, isDeadOrNeedlessCall);
 }

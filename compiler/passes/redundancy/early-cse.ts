@@ -9,9 +9,9 @@ import type { IrFunction } from "../../ir/function.ts";
 import type { Instruction } from "../../ir/instruction.ts";
 import { fastMathFlags } from "../../ir/opcodes.ts";
 import { isInstruction, type Use, type Value } from "../../ir/value.ts";
+import { isDeadOrNeedlessCall } from "../editing/dead-code.ts";
 import { simplifyInstruction } from "../instsimplify/simplify.ts";
 import type { PassContext } from "../pass.ts";
-import { isTriviallyDead } from "../editing/dead-code.ts";
 import { salvageDebugInfo } from "../editing/debug-salvage.ts";
 import { phiUsesByBlock, ScopedMap, walkDominatorTree } from "../editing/dominator-walk.ts";
 import { commonAttributes } from "../editing/merge-attributes.ts";
@@ -84,7 +84,7 @@ class RedundancyRemover {
     for (const use of instruction.operandUses) {
       if (instruction.kind !== "phi" || instruction.parent.singlePredecessor) this.applyDecision(use);
     }
-    if (isTriviallyDead(instruction)) {
+    if (isDeadOrNeedlessCall(instruction)) {
       salvageDebugInfo(instruction);
       return instruction.erase();
     }
@@ -93,7 +93,7 @@ class RedundancyRemover {
     const simpler = simplifyInstruction(instruction, query);
     if (simpler) {
       instruction.replaceAllUsesWith(simpler);
-      if (isTriviallyDead(instruction)) return instruction.erase();
+      if (isDeadOrNeedlessCall(instruction)) return instruction.erase();
     }
     if (!isPureExpression(instruction)) return this.memory.visit(instruction, query);
     if (mayThrow(instruction)) this.memory.forgetStore();

@@ -12,6 +12,7 @@ import type { CallInstruction } from "../../ir/instructions/calls.ts";
 import type { Select } from "../../ir/instructions/operations.ts";
 import { inverseFloatPredicate, inverseIntegerPredicate, swappedPredicate } from "../../ir/opcodes.ts";
 import type { Value } from "../../ir/value.ts";
+import { identityOf } from "../editing/merge-instructions.ts";
 import { relocatedPointer } from "../instsimplify/rules/calls.ts";
 
 const constrainedArithmetic = /\.(f(add|sub|mul|div|rem)|fpto[su]i|[su]itofp|fcmps?)$/;
@@ -75,7 +76,7 @@ export class ExpressionKeys {
   }
 
   private number(value: Value): number {
-    return numberIn(this.numbers, value.kind === "metadata" ? value.metadata : value);
+    return numberIn(this.numbers, identityOf(value));
   }
 
   private ofSelect(select: Select): string {

@@ -60,7 +60,8 @@ export function factOfConstant(constant: Constant | undefined): Fact {
 export function declaredFact(value: Value, fn: IrFunction): Fact {
   const range = declaredRange(value);
   if (range) return inRange(range);
-  return value.type.kind === "pointer" && isDeclaredNonNull(value, fn) ? nonNull(value.type) : varying;
+  const isNonNull = value.kind === "load" ? value.getMetadata("nonnull") : isDeclaredNonNull(value, fn);
+  return isNonNull && value.type.kind === "pointer" ? nonNull(value.type) : varying;
 }
 
 export function fieldOf(fact: Fact, index: number): Fact {

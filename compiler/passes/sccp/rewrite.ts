@@ -1,5 +1,6 @@
 // Changes a function to say what the solver has found.
 import { isCall } from "../../analysis/effects.ts";
+import { checkedArithmetic } from "../../analysis/values/bits-of.ts";
 import type { BasicBlock } from "../../ir/basic-block.ts";
 import type { IrFunction } from "../../ir/function.ts";
 import { Unreachable, type Switch } from "../../ir/instructions/control.ts";
@@ -22,10 +23,10 @@ export function mustKeepResult(value: Value): boolean {
 }
 
 export function replaceWithConstant(value: Value, solver: Solver): boolean {
-  const constant =
-    mustKeepResult(value) || value.type.kind === "token"
-      ? undefined
-      : replacementFor(solver.factOf(value), value.type);
+  // As in LLVM, the results of checked arithmetic are replaced where they are extracted.
+  const isKept =
+    mustKeepResult(value) || value.type.kind === "token" || checkedArithmetic(value) !== undefined;
+  const constant = isKept ? undefined : replacementFor(solver.factOf(value), value.type);
   if (constant) value.replaceAllUsesWith(constant);
   return constant !== undefined;
 }

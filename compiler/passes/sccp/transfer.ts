@@ -3,7 +3,7 @@ import { foldComparison } from "../../analysis/folding/addresses.ts";
 import { foldWithOperands } from "../../analysis/folding/fold.ts";
 import { checkedArithmetic } from "../../analysis/values/bits-of.ts";
 import { isNullValid } from "../../analysis/values/null-pointers.ts";
-import { isWellDefined } from "../../analysis/values/poison.ts";
+import { isWellDefined, propagatesPoison } from "../../analysis/values/poison.ts";
 import { isEquality } from "../../analysis/values/predicates.ts";
 import { queryAt } from "../../analysis/values/query.ts";
 import { Range } from "../../analysis/values/range.ts";
@@ -69,12 +69,14 @@ function binaryFact(instruction: Instruction, factOf: FactOf): Fact {
   if (facts.some(isUnresolved)) return unknown;
   if (facts.every((fact) => fact.kind === "varying")) return varying;
   const known = operands.map((operand, index) => constantIn(facts[index], operand.type) ?? operand);
-  if (facts.some((fact) => fact.kind === "equal") || known.every(isConstant)) {
+  const isSymbolic = facts.some((fact) => fact.kind === "equal");
+  if (isSymbolic || known.every(isConstant)) {
     const result = simplifyOperation(
       { ...termOfInstruction(instruction, known), flags: 0 },
       queryAt(instruction),
     );
-    if (result && isConstant(result) && result.kind !== "poison") return factOfConstant(result);
+    if (result && isConstant(result) && (isSymbolic || result.kind !== "poison"))
+      return factOfConstant(result);
   }
   return isIntegral(instruction.type) ? byRanges(instruction, operands, factOf) : varying;
 }
@@ -130,7 +132,8 @@ export function callFact(call: CallInstruction, factOf: FactOf): Fact {
     type.kind !== "struct" &&
     (call.intrinsic !== undefined || args.every((operand) => operand.type.kind === "float"));
   const fact = mayFold ? folded(call, args, factOf) : varying;
-  return fact.kind === "varying" ? declaredFact(call, call.function) : fact;
+  // As in LLVM, what is declared of arithmetic that did not fold is not used.
+  return fact.kind === "varying" && !propagatesPoison(operator, 0) ? declaredFact(call, call.function) : fact;
 }
 
 /** The fact of a copy: that of its source, and what the test adds. */

@@ -4,8 +4,9 @@ import { entryCondition } from "../../analysis/values/conditions.ts";
 import { impliedValue } from "../../analysis/values/implied.ts";
 import { queryAt } from "../../analysis/values/query.ts";
 import type { BasicBlock } from "../../ir/basic-block.ts";
-import { constantInt } from "../../ir/constants.ts";
+import { allOnes, constantInt } from "../../ir/constants.ts";
 import { Branch } from "../../ir/instructions/control.ts";
+import { BinaryOperator } from "../../ir/instructions/operations.ts";
 import type { Value } from "../../ir/value.ts";
 import { copyIncoming, removePredecessor } from "../editing/blocks.ts";
 import { Builder } from "../../ir/builder.ts";
@@ -85,7 +86,12 @@ function absorbBareFork(first: Fork, second: Fork, scope: Scope): boolean {
 
   const builder = new Builder(first);
   const reaches = ({ condition }: Fork, index: number): Value =>
-    index === 0 ? condition : builder.not(condition, `${condition.name}.not`);
+    index === 0
+      ? condition
+      : builder.insert(
+          new BinaryOperator("xor", condition, allOnes(condition.type)),
+          `${condition.name}.not`,
+        );
   const [before, after] = weightsOfAny(first, second) ?? [];
   const odds = before && [before[own], before[1 - own]];
   const direct = reaches(first, own);

@@ -1,4 +1,5 @@
 // Moves what all the successors of a block start with up into the block.
+import { uniquePredecessor } from "../../analysis/control-flow.ts";
 import {
   alwaysContinues,
   intrinsicOf,
@@ -137,11 +138,11 @@ function areAlike(first: BasicBlock, other: BasicBlock): boolean {
   return [...first].every((instruction, index) => computeTheSame(instruction, others[index]));
 }
 
-export function hoistCommonCode(branch: Instruction, { settings }: Scope): boolean {
-  const { successors } = branch;
+export function hoistCommonCode(branch: Instruction, { settings, costs }: Scope): boolean {
+  const successors = [...new Set(branch.successors)];
   if (
     !settings["simplifycfg-hoist-common"] ||
-    successors.some((next) => !next.singlePredecessor || next.hasAddressTaken || hasPhis(next))
+    successors.some((next) => !uniquePredecessor(next) || next.hasAddressTaken || hasPhis(next))
   )
     return false;
   // Unless hoisting is asked for, it must empty the successors, and so add nothing to any path.
@@ -161,7 +162,11 @@ export function hoistCommonCode(branch: Instruction, { settings }: Scope): boole
 
     // A `musttail` call can only go where its `ret` follows.
     const leavesItsReturn = skipped > 0 && row[0].kind === "call" && row[0].tail === "musttail";
-    if (isUniform && !leavesItsReturn && row.every((instruction, arm) => obstacles[arm].allow(instruction))) {
+    if (
+      isUniform &&
+      !leavesItsReturn &&
+      row.every((instruction, arm) => obstacles[arm].allow(instruction) && !costs.fusesWithUser(instruction))
+    ) {
       hoistRow(row, branch);
       changed = true;
     } else if (skipped++ >= settings["simplifycfg-hoist-common-skip-limit"]) return changed;

@@ -7,7 +7,7 @@ import { Branch, Phi, Unreachable } from "../../ir/instructions/control.ts";
 import type { Value } from "../../ir/value.ts";
 import { copyIncoming, removePredecessor } from "../editing/blocks.ts";
 import { Builder } from "../../ir/builder.ts";
-import { isSameOperation, mergeInto } from "../editing/merge-instructions.ts";
+import { isSameOperand, isSameOperation, mergeInto } from "../editing/merge-instructions.ts";
 import { replaceTerminator } from "../editing/terminators.ts";
 import { isDeadEnd } from "./block-shapes.ts";
 import { refusesMerging, takesPhi } from "./merge-limits.ts";
@@ -26,7 +26,9 @@ function areCompatible(a: Instruction, b: Instruction): boolean {
     [...(normalBlock(a)?.phis ?? []), ...a.successors[1].phis].every(agrees) &&
     a.operandUses.every(
       ({ value, index }) =>
-        value.kind === "block" || value === b.operand(index) || (takesPhi(a, index) && takesPhi(b, index)),
+        value.kind === "block" ||
+        isSameOperand(value, b.operand(index)) ||
+        (takesPhi(a, index) && takesPhi(b, index)),
     )
   );
 }
@@ -42,7 +44,10 @@ function merge(invokes: readonly Instruction[]): void {
     merged.successors[0].append(new Unreachable(fn.context));
   }
   for (const use of merged.operandUses) {
-    if (use.value.kind === "block" || invokes.every((invoke) => invoke.operand(use.index) === use.value))
+    if (
+      use.value.kind === "block" ||
+      invokes.every((invoke) => isSameOperand(invoke.operand(use.index), use.value))
+    )
       continue;
     const phi = new Builder(merged).insert(new Phi(use.value.type));
     phi.debugLocation = undefined;

@@ -6,12 +6,12 @@ import type { Instruction } from "../../ir/instruction.ts";
 import { GetElementPtr, type Alloca, type Load, type Store } from "../../ir/instructions/memory.ts";
 import { ExtractValue, InsertValue } from "../../ir/instructions/operations.ts";
 import { inboundsFlags } from "../../ir/opcodes.ts";
+import { alignmentAt } from "../../ir/sizes.ts";
 import { elementCount, elementType, isAggregate, isScalable, type Type } from "../../ir/types.ts";
 import type { Value } from "../../ir/value.ts";
 import { copyAliasTags } from "../editing/access-metadata.ts";
 import { Builder } from "../../ir/builder.ts";
 import { unfoldAddress } from "./unfold-addresses.ts";
-import { alignmentAt } from "./values.ts";
 
 interface Leaf {
   readonly type: Type;

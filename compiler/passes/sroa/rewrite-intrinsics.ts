@@ -2,13 +2,14 @@
 import { attributesOfParameter, setAttributesOfParameter } from "../../ir/attributes.ts";
 import { constantInt } from "../../ir/constants.ts";
 import type { CallInstruction } from "../../ir/instructions/calls.ts";
+import { alignmentAt } from "../../ir/sizes.ts";
 import { isAggregate, scalarType, withScalarType } from "../../ir/types.ts";
 import type { Value } from "../../ir/value.ts";
 import { copyAliasTags } from "../editing/access-metadata.ts";
 import { splat } from "../editing/splat.ts";
 import { sizeOf } from "./partitions.ts";
 import { isVolatile } from "./slices.ts";
-import { alignmentAt, isReinterpretable, reinterpret, repeatByte } from "./values.ts";
+import { isReinterpretable, reinterpret, repeatByte } from "./values.ts";
 import type { Window } from "./window.ts";
 
 interface Place {

@@ -6,6 +6,7 @@ import type { Phi } from "../../ir/instructions/control.ts";
 import { Alloca } from "../../ir/instructions/memory.ts";
 import type { Select } from "../../ir/instructions/operations.ts";
 import { Builder } from "../../ir/builder.ts";
+import { alignmentAt } from "../../ir/sizes.ts";
 import { forgetAssumptionsAbout } from "../editing/assumptions.ts";
 import { enclosingAlloca, type Agenda } from "./agenda.ts";
 import { canResolveChoice, resolveChoice } from "./choices.ts";
@@ -15,7 +16,6 @@ import { rewriteLoad, rewriteStore } from "./rewrite-accesses.ts";
 import { retarget, rewriteCopy, rewriteSet } from "./rewrite-intrinsics.ts";
 import { accessesThrough, memoryOperation, type AllocaUses } from "./slices.ts";
 import { splitCopies } from "./split-copies.ts";
-import { alignmentAt } from "./values.ts";
 import { describePieces } from "./variables.ts";
 import { Window, type Piece } from "./window.ts";
 

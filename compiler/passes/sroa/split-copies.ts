@@ -4,13 +4,13 @@ import { appendTo } from "../../analysis/collections.ts";
 import { accessedType } from "../../analysis/effects.ts";
 import type { Instruction } from "../../ir/instruction.ts";
 import type { Load, Store } from "../../ir/instructions/memory.ts";
+import { alignmentAt } from "../../ir/sizes.ts";
 import type { Value } from "../../ir/value.ts";
 import { copyAliasTags, copyLoopGroups } from "../editing/access-metadata.ts";
 import { Builder } from "../../ir/builder.ts";
 import type { Agenda } from "./agenda.ts";
 import { overlapOf, partitionsOf, sizeOf } from "./partitions.ts";
 import { sortSlices, type Slice, type Span } from "./slices.ts";
-import { alignmentAt } from "./values.ts";
 
 /** The parts of each load and store that spans several partitions, as offsets within the access. */
 function partsOfAccesses(slices: readonly Slice[]): Map<Instruction, Span[]> {

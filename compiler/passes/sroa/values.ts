@@ -16,13 +16,6 @@ import type { Builder } from "../../ir/builder.ts";
 import type { Agenda } from "./agenda.ts";
 import type { Span } from "./slices.ts";
 
-/** The alignment of an address some bytes past one that has the given alignment. */
-export function alignmentAt(alignment: number, offset: number): number {
-  let common = alignment;
-  while (offset % common !== 0) common /= 2;
-  return common;
-}
-
 /** Whether a value can be read as another type by casts that change no bit. */
 export function isReinterpretable(from: Type, to: Type, { layout, vscale }: Agenda): boolean {
   if (from === to) return true;

@@ -1,5 +1,6 @@
 import type { Instruction } from "../../ir/instruction.ts";
 import type { Alloca, Load, Store } from "../../ir/instructions/memory.ts";
+import { alignmentAt } from "../../ir/sizes.ts";
 import type { Type } from "../../ir/types.ts";
 import type { Value } from "../../ir/value.ts";
 import { copyAliasTags, copyLoopGroups } from "../editing/access-metadata.ts";
@@ -8,15 +9,7 @@ import type { Agenda } from "./agenda.ts";
 import type { Form } from "./forms.ts";
 import { coincide, overlapOf, sizeOf } from "./partitions.ts";
 import type { Slice, Span } from "./slices.ts";
-import {
-  alignmentAt,
-  extractBytes,
-  extractLanes,
-  insertBytes,
-  insertLanes,
-  laneType,
-  reinterpret,
-} from "./values.ts";
+import { extractBytes, extractLanes, insertBytes, insertLanes, laneType, reinterpret } from "./values.ts";
 
 /** A partition with the alloca that holds it from now on. */
 export interface Piece extends Span, Form {

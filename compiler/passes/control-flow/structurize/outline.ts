@@ -33,10 +33,6 @@ export class Outline implements Shortcuts {
     return exiting?.successors.filter((next) => this.headOf(next) !== block) ?? block.successors;
   }
 
-  predecessorsOf(block: BasicBlock): BasicBlock[] {
-    return block.predecessors;
-  }
-
   /** Dominance among a region's heads and its exit. */
   dominatorsIn({ entry, exit }: Region): Dominators {
     return new DominatorTree([entry], (head) => (head === exit ? [] : this.successorsOf(head)));

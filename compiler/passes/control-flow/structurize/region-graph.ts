@@ -55,11 +55,9 @@ function conditionOf({ entry, subregion }: RegionNode, to: RegionNode): Conditio
 /** Notes an edge from an earlier node. `sibling` is where that one goes otherwise, if it is an earlier "then". */
 function noteEntry(node: RegionNode, from: RegionNode, sibling: RegionNode | undefined): void {
   const { entered } = node;
-  const condition = conditionOf(from, node);
   // The "else" runs unless the "then" did, so the branch's condition need not be kept.
-  if (sibling && typeof condition !== "boolean" && !entered.has(sibling) && !entered.has(from))
-    entered.set(sibling, false).set(from, true);
-  else entered.set(from, condition);
+  if (sibling && !entered.has(sibling) && !entered.has(from)) entered.set(sibling, false).set(from, true);
+  else entered.set(from, conditionOf(from, node));
 }
 
 /** The region's nodes in the order in which they will be laid out. */

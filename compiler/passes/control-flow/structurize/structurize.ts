@@ -1,8 +1,9 @@
 // Rewrites each region, innermost first, as ifs without else and loops with one latch. A GPU runs such code
 // by switching lanes off and on, which it cannot do for arbitrary branches.
-import { successorsOf } from "../../../analysis/control-flow.ts";
-import { postOrderFrom, stronglyConnectedComponents } from "../../../analysis/graph.ts";
+import { unreachableBlocks } from "../../../analysis/control-flow.ts";
+import { postOrderFrom } from "../../../analysis/graph.ts";
 import { regionsOf, type Region } from "../../../analysis/regions.ts";
+import type { BasicBlock } from "../../../ir/basic-block.ts";
 import type { IrFunction } from "../../../ir/function.ts";
 import type { PassContext } from "../../pass.ts";
 import { fixIrreducible } from "../fix-irreducible.ts";
@@ -13,16 +14,16 @@ import { uniformRegionMarker } from "./uniform-regions.ts";
 import { Conditions } from "./conditions.ts";
 import { planRegion } from "./plan.ts";
 import { regionNodes } from "./region-graph.ts";
-import { restoreDominance, restorePhis, simplifyPhis, type RewiredRegion } from "./values.ts";
+import { restoreDominance, restorePhis, simplifyPhis } from "./values.ts";
 import { Wiring } from "./wiring.ts";
 
-function structurizeRegion(region: Region, outline: Outline, components: RewiredRegion["components"]): void {
+function structurizeRegion(region: Region, outline: Outline, unreachable: ReadonlySet<BasicBlock>): void {
   const order = regionNodes(region, outline);
   const conditions = new Conditions(order);
   const wiring = new Wiring(region, order);
   wiring.wire(planRegion(order));
 
-  const rewired = { ...region, outline, components, dominators: outline.dominatorsIn(region) };
+  const rewired = { ...region, outline, unreachable, dominators: outline.dominatorsIn(region) };
   conditions.closeAll(wiring, rewired);
   const touchedPhis = restorePhis(wiring, rewired);
   conditions.absorbNegations();
@@ -42,13 +43,9 @@ export default function structurize(
       ? uniformRegionMarker(fn, target, options["structurizecfg-relaxed-uniform-regions"])
       : () => false;
   const outline = new Outline();
-  const components = new Map(
-    stronglyConnectedComponents(fn.entry, successorsOf).flatMap((blocks) =>
-      blocks.map((block) => [block, blocks]),
-    ),
-  );
+  const unreachable = new Set(unreachableBlocks(fn));
   for (const outermost of regionsOf(fn).reverse()) {
     for (const region of postOrderFrom(outermost, ({ children }) => children.toReversed()))
-      if (!keeps(region)) structurizeRegion(region, outline, components);
+      if (!keeps(region)) structurizeRegion(region, outline, unreachable);
   }
 }

@@ -8,7 +8,7 @@ import { poison } from "../../../ir/constants.ts";
 import type { Phi } from "../../../ir/instructions/control.ts";
 import { isConstant, isInstruction, type Use, type Value } from "../../../ir/value.ts";
 import { foldPhis, simplifiedPhi } from "../../editing/simplify-phi.ts";
-import { SsaUpdater, type Shortcuts } from "../../editing/ssa-updater.ts";
+import { SsaUpdater } from "../../editing/ssa-updater.ts";
 import type { Outline } from "./outline.ts";
 import type { Wiring } from "./wiring.ts";
 
@@ -16,8 +16,8 @@ export interface RewiredRegion extends Region {
   readonly outline: Outline;
   /** Of the region's heads and its exit. */
   readonly dominators: Dominators;
-  /** For each block that could be reached at the start, its strongly connected component. */
-  readonly components: ReadonlyMap<BasicBlock, unknown>;
+  /** The blocks of the function that never run. */
+  readonly unreachable: ReadonlySet<BasicBlock>;
 }
 
 type Definitions = Map<BasicBlock, Value>;
@@ -41,20 +41,6 @@ function shareDefinitions(lostValues: ReadonlyMap<Phi, Definitions>): (phi: Phi)
   return definitionsOf;
 }
 
-/** Values from the region come back to its entry only round a loop, and by way of its exit. */
-function reachOfDefinitions(
-  target: BasicBlock,
-  { entry, exit, outline, dominators, components }: RewiredRegion,
-): Shortcuts {
-  const cycle = target !== exit && components.get(entry) === components.get(exit) && components.get(entry);
-  return {
-    headOf: (block) => outline.headOf(block),
-    successorsOf: (block) => outline.successorsOf(block),
-    predecessorsOf: (block) =>
-      dominators.isReachable(block) || components.get(block) === cycle ? block.predecessors : [],
-  };
-}
-
 /** Fills in the phi entries of the new edges, and returns the phis that this changed or added. */
 export function restorePhis({ lostValues, newEdges, flowBlocks }: Wiring, region: RewiredRegion): Phi[] {
   const { outline, dominators } = region;
@@ -67,17 +53,18 @@ export function restorePhis({ lostValues, newEdges, flowBlocks }: Wiring, region
     const lastToRun = sources
       .flatMap((source) => [...reachableFrom(source, passesOn)])
       .filter((block) => !flowBlocks.has(block));
-    const shortcuts = reachOfDefinitions(target, region);
+
     for (const phi of phis) {
       const definitions = definitionsOf(phi);
       const constantSources = [...definitions.keys()].filter((block) => isConstant(definitions.get(block)!));
-      // After a block that never led here the value is of no use, and saying so shortens its life.
+      // After a block that never led here the value is of no use, and saying so shortens its life. A constant that
+      // comes from above costs nothing, and may save a phi.
       const unrelated = lastToRun.filter(
         (block) =>
           !definitions.has(block) &&
-          !constantSources.some((source) => outline.dominatesBeyond(dominators, block, source)),
+          !constantSources.some((source) => outline.dominatesBeyond(dominators, source, block)),
       );
-      const updater = new SsaUpdater(phi.type, "", shortcuts);
+      const updater = new SsaUpdater(phi.type, "", outline);
       for (const block of [target, ...unrelated]) updater.define(block, poison(phi.type));
       for (const [block, value] of definitions) updater.define(block, value);
       for (const source of sources) phi.setValueFrom(source, updater.valueAtEnd(source));
@@ -109,24 +96,23 @@ export function simplifyPhis(
 }
 
 /** A block that is now skipped on some paths no longer dominates the uses of its values, so those need phis. */
-export function restoreDominance({ entry, exit, outline, dominators, components }: RewiredRegion): void {
-  const placeOf = (use: Use): BasicBlock => outline.headOf(blockOfUse(use));
+export function restoreDominance({ entry, exit, outline, dominators, unreachable }: RewiredRegion): void {
+  const placeOf = (use: Use): BasicBlock => {
+    const head = outline.headOf(blockOfUse(use));
+    return dominators.isReachable(head) ? head : exit;
+  };
   for (const head of reachableFrom(entry, dominators.edges)) {
     // What always runs comes before all that it used to.
     if (dominators.dominates(head, exit)) continue;
     const isBroken = (use: Use): boolean =>
-      !dominators.isReachable(placeOf(use)) || !dominators.dominates(head, placeOf(use));
+      !unreachable.has(blockOfUse(use)) && !dominators.dominates(head, placeOf(use));
     for (const value of outline.spineOf(head).flatMap((block) => [...block])) {
       const broken = value.uses.filter(isBroken);
       if (broken.length === 0) continue;
       const updater = new SsaUpdater(value.type, "", outline);
       updater.define(entry, poison(value.type));
       updater.define(head, value);
-      for (const use of broken) {
-        const place = placeOf(use);
-        const isPastExit = !dominators.isReachable(place) && components.has(place);
-        use.set(updater.valueAtEnd(isPastExit ? exit : place));
-      }
+      for (const use of broken) use.set(updater.valueAtEnd(placeOf(use)));
     }
   }
 }

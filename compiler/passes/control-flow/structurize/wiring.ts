@@ -27,6 +27,7 @@ export class Wiring {
   private readonly waiting: RegionNode[];
   /** The node or flow block that control has reached, whose way out is yet to be set. */
   private tail: Pick<RegionNode, "entry" | "subregion"> | undefined;
+  /** That of the terminator that the tail had. A flow block had none. */
   private location: MetadataNode | undefined;
 
   constructor(region: Region, order: readonly RegionNode[]) {
@@ -58,13 +59,13 @@ export class Wiring {
   /** Returns what ends it. */
   private beginIf(node: RegionNode, mayEndAtExit: boolean): () => void {
     const from = this.openTail(node.entry);
-    const { location } = this;
+
     this.tail = this.waiting.pop();
     const after = this.blockAfter(mayEndAtExit);
     this.guards.push({ node, branch: this.branch(from, node.entry, after, node.entry) });
     return () => {
       this.continueAt(after);
-      this.enterFlow(after, location);
+      this.enterFlow(after);
     };
   }
 
@@ -72,7 +73,7 @@ export class Wiring {
     const end = this.openTail(this.nextBlock());
     const after = this.blockAfter(mayEndAtExit);
     this.latches.push({ node, branch: this.branch(end, after, start, start) });
-    this.enterFlow(after, this.location);
+    this.enterFlow(after);
   }
 
   private nextBlock(): BasicBlock {
@@ -89,9 +90,9 @@ export class Wiring {
     return mayEndAtExit && this.waiting.length === 0 ? this.region.exit : this.addFlowBlock(this.nextBlock());
   }
 
-  private enterFlow(block: BasicBlock, location: MetadataNode | undefined): void {
+  private enterFlow(block: BasicBlock): void {
     this.tail = { entry: block, subregion: undefined };
-    this.location = location;
+    this.location = undefined;
   }
 
   /** A block with no terminator, at the point that control has reached. A new one is placed before `next`. */
@@ -111,7 +112,7 @@ export class Wiring {
   private continueInFlow(next: BasicBlock): BasicBlock {
     const flow = this.addFlowBlock(next);
     this.continueAt(flow);
-    this.enterFlow(flow, this.location);
+    this.enterFlow(flow);
     return flow;
   }
 
@@ -133,8 +134,8 @@ export class Wiring {
   private branch(from: BasicBlock, whenTrue: BasicBlock, whenFalse: BasicBlock, target: BasicBlock): Branch {
     const branch = from.append(new Branch(poison(from.context.i1), whenTrue, whenFalse));
     branch.debugLocation = this.location;
-    this.noteNewEdge(from, target);
     if (branch.successors.includes(this.region.exit)) this.noteNewEdge(from, this.region.exit);
+    this.noteNewEdge(from, target);
     return branch;
   }
 

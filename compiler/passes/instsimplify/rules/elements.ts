@@ -161,6 +161,7 @@ export const elementRules: readonly Rule[] = [
     "vector.insert(u@undef, vector.extract(v, 0), 0) -> v",
     ({ u, v }, scope) => u.kind === "poison" || isNeverPoison(v, scope),
   ),
+  rule("get.active.lane.mask(_, 0) -> 0"),
   rule("masked.load|masked.gather(_, 0|undef, passed) -> passed"),
 
   rule(

@@ -58,6 +58,7 @@ export const floatIntrinsicRules: readonly Rule[] = [
   rule("log10[reassoc](pow(10.0, x)) -> x"),
   rule("pow|powi|atan2(poison, _) -> poison"),
   rule("pow|powi|atan2(_, poison) -> poison"),
+  rule("frexp|sincos(poison) -> poison"),
   rule("powi(_, 0) -> 1.0"),
   rule("powi(x, 1) -> x"),
   rule("copysign(x, x) -> x"),

@@ -8,6 +8,7 @@ import { constantInt, poison, type Constant } from "../../../ir/constants.ts";
 import { foldIntegerCompare } from "../../../ir/fold/comparisons.ts";
 import { Branch, type Phi, type Switch } from "../../../ir/instructions/control.ts";
 import { Flag } from "../../../ir/opcodes.ts";
+import { nextPowerOfTwo } from "../../../ir/sizes.ts";
 import { scalarBits, type Type } from "../../../ir/types.ts";
 import { isConstant, isConstantData, type Value } from "../../../ir/value.ts";
 import { copyIncoming, removePredecessor } from "../../editing/blocks.ts";
@@ -102,7 +103,7 @@ function checkHoles(
   lookup: BasicBlock,
 ): void {
   const { context, caseValues, defaultBlock } = instruction;
-  const type = context.integer(2 ** Math.ceil(Math.log2(Math.max(8, size))));
+  const type = context.integer(nextPowerOfTwo(Math.max(8, size)));
   const mask = constantInt(
     type,
     caseValues.reduce((bits, { signedValue }) => bits | (1n << (signedValue - base)), 0n),
