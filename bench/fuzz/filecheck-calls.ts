@@ -29,8 +29,9 @@ const remedies = {
   anchors: (pattern: ByteString): ByteString =>
     `${pattern.replace(/((?:\[\[:[<>]:\]\])+)([$^]+)/g, "$2$1")}{{(%${"^$".repeat(40)})?}}`,
   // LLVM takes a match to start where its automaton was last as it began. With this under way, it never is again.
+  // Its group would renumber those that a `\1` counts.
   lateStart: (pattern: ByteString): ByteString =>
-    `{{([[:print:][:space:]]+%)?}}${pattern.replaceAll("\\1", "\\2")}`,
+    /\\\d/.test(pattern) ? pattern : `{{([[:print:][:space:]]+%)?}}${pattern}`,
 };
 
 /** The exit code, and where the matches and captures lie. The guess at an intended match depends on the spelling. */
@@ -41,7 +42,9 @@ function findingsOf({ exitCode, stderr }: Outcome): string {
 }
 
 function isListed(call: Call, ours: Outcome, theirs: Outcome): boolean {
-  if (theirs.stderr.includes("error: Can't back-reference more than 9 variables")) return ours.exitCode !== 2;
+  if (ours.exitCode === 2) return false;
+  if (theirs.exitCode === 2)
+    return theirs.stderr.includes("error: Can't back-reference more than 9 variables");
   const { anchors, lateStart } = remedies;
   const differs = (outcome: Outcome): boolean => findingsOf(outcome) !== findingsOf(ours);
   return (
