@@ -53,9 +53,11 @@ t.test("what cannot be compiled is refused where it is written", async (t) => {
     "%r = atomicrmw add ptr null, i16 1 monotonic, align 1": "not aligned",
     "%r = cmpxchg ptr null, i16 1, i16 2 monotonic monotonic, align 1": "not aligned",
     "%r = load atomic i32, ptr null acquire, align 2": "not aligned",
-    "store atomic i128 0, ptr null release, align 16": "more than 64 bits",
+    "store atomic i128 0, ptr null release, align 16": "128 bits, which needs sm_90",
     "%r = atomicrmw add ptr addrspace(4) null, i32 1 monotonic": "atomicrmw in the const address space",
     'call void null() ["deopt"(i32 1)]': 'the operand bundle "deopt"',
+    "%r = load [4000000000 x i8], ptr null": "more than 65536 scalars",
+    "%r = mul i8000 3, 5": "more than 4096 bits",
   };
   for (const [line, reason] of Object.entries(refusals)) {
     const error = await compile(`define void @f(double %d, fp128 %q) {\n  ${line}\n  ret void\n}`).catch(
@@ -71,6 +73,7 @@ t.test("a function that PTX cannot declare is refused", async (t) => {
     "define ptx_kernel i32 @f() { ret i32 0 }": "a kernel that returns a value",
     'define ptx_kernel void @f() "nvvm.maxntid"="8,x" { ret void }': 'with the value "8,x"',
     "define void @f() sspreq { ret void }": "a stack protector",
+    'define void @f() "instrument-function-entry-inlined"="mcount" { ret void }': "the attribute",
   };
   for (const [source, reason] of Object.entries(refusals))
     await t.rejects(compile(source), new RegExp(`<stdin>:1:\\d+: error: unsupported.*${reason}`));
@@ -83,6 +86,27 @@ t.test("a stack object in the local space is the same memory through a generic p
     %v = load volatile i32, ptr %g
     store i32 %v, ptr %p`;
   t.same(await wordsAfter(body, [0]), [7]);
+});
+
+t.test("a jump table sends holes and keys on either side to the default", async (t) => {
+  const body = `%key = load i32, ptr %p
+    switch i32 %key, label %end [ i32 -1, label %a  i32 0, label %b  i32 2, label %a  i32 3, label %b ]
+  a:
+    br label %end
+  b:
+    br label %end
+  end:
+    %r = phi i32 [ 10, %a ], [ 20, %b ], [ 30, %0 ]
+    store i32 %r, ptr %p`;
+  const results = await Promise.all([-2, -1, 0, 1, 2, 3, 4].map((key) => wordsAfter(body, [key])));
+  t.same(results.flat(), [30, 10, 20, 30, 10, 20, 30]);
+});
+
+t.test("lanes of more than 64 bits are divided", async (t) => {
+  const body = `%v = load <2 x i128>, ptr %p, align 4
+    %r = udiv <2 x i128> %v, <i128 3, i128 4294967297>
+    store <2 x i128> %r, ptr %p, align 4`;
+  t.same(await wordsAfter(body, [9, 0, 0, 6, 0, 0, 5, 5]), [3, 0, 0, 2, 0, 0, 5, 0]);
 });
 
 t.test("a block's name stays a comment", async (t) => {

@@ -64,6 +64,8 @@ export class GenericBuilder extends MachineBuilder {
     const registers = results.map((result) => this.register(result));
     const instruction = this.emit(opcode, registers, uses);
     instruction.flags = flags;
+    // A constant is shared, so it belongs to no one line.
+    if (opcode === "G_CONSTANT" || opcode === "G_FCONSTANT") instruction.debugLocation = undefined;
     if (key) this.built.set(key, instruction);
     return registers;
   }

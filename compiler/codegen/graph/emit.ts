@@ -53,12 +53,10 @@ class BlockEmitter {
   private select(node: Node): Source {
     if (node.op === "result") return { node: this.sourceOf(node.operands[0]).node, result: node.index };
     this.graph.moveTo(node);
-    const isShared = node.op === "register" || node.op === "export" || node.op === "undef";
-    const selected = isShared
-      ? {
-          opcode: node.op === "undef" ? "IMPLICIT_DEF" : "COPY",
-          uses: node.operands,
-        }
+    if (node.op === "undef") return { node, result: 0 };
+    const isCopy = node.op === "register" || node.op === "export";
+    const selected = isCopy
+      ? { opcode: "COPY", uses: node.operands }
       : this.selector.select(node, this.graph);
     if (selected instanceof Node) return this.sourceOf(selected);
     this.selections.set(node, selected);
@@ -74,7 +72,7 @@ class BlockEmitter {
     // The map grows while it is walked, until it holds every instruction that is needed.
     for (const [node, unit] of this.units) {
       for (const input of this.selections.get(node)!.uses) {
-        const producer = input instanceof Node && this.units.get(this.sourceOf(input).node)!;
+        const producer = input instanceof Node && this.units.get(this.sourceOf(input).node);
         if (producer && !unit.inputs.includes(producer)) unit.inputs.push(producer);
       }
       const { effect, access } = node.details;
@@ -89,30 +87,38 @@ class BlockEmitter {
     for (const node of nodes.filter(({ op }) => op === "export").sort((a, b) => b.id - a.id)) {
       const { node: producer, result } = this.sourceOf(node.operands[0]);
       const claimed = this.registers.get(producer) ?? [];
-      if (producer.op !== "register" && node.index === 0) claimed[result] ??= registerOf(node)!;
+      if (producer.op !== "register" && producer.op !== "undef" && node.index === 0)
+        claimed[result] ??= registerOf(node)!;
       this.registers.set(producer, claimed);
     }
+  }
+
+  private operandOf(input: Node | Operand, block: MachineBlock): Operand {
+    if (!(input instanceof Node)) return input.kind === "register" ? use(input.register) : input;
+    const { node, result } = this.sourceOf(input);
+    if (node.op !== "undef")
+      return use(node.op === "register" ? registerOf(node)! : this.registers.get(node)![result]);
+    // As in LLVM, each use of an undefined value has a register of its own.
+    const register = block.parent.newRegister(this.selector.registerClass(input.type));
+    block.insert(new MachineInstruction("IMPLICIT_DEF", [def(register)]));
+    return use(register);
+  }
+
+  private emitNode(node: Node, block: MachineBlock): void {
+    const { opcode, uses, writesEarly } = this.selections.get(node)!;
+    const defined = node.op === "export" ? [registerOf(node)!] : this.define(node, block);
+    const outputs: Operand[] = defined.map((register) => def(register, writesEarly ? State.earlyClobber : 0));
+    if (node.op === "export" && this.sourceOf(node.operands[0]).node.op === "undef")
+      return void block.insert(new MachineInstruction("IMPLICIT_DEF", outputs));
+    const inputs = uses.map((input) => this.operandOf(input, block));
+    if (opcode === "COPY" && inputs[0].kind === "register" && inputs[0].register === defined[0]) return;
+    block.insert(new MachineInstruction(opcode, outputs.concat(inputs))).origin = node.origin;
   }
 
   emit(block: MachineBlock): void {
     const nodes = this.order();
     this.claimExports(nodes);
-    const operandOf = (input: Node | Operand): Operand => {
-      if (!(input instanceof Node)) return input.kind === "register" ? use(input.register) : input;
-      const { node, result } = this.sourceOf(input);
-      return use(node.op === "register" ? registerOf(node)! : this.registers.get(node)![result]);
-    };
-    for (const node of nodes) {
-      if (node.op === "register") continue;
-      const { opcode, uses, writesEarly } = this.selections.get(node)!;
-      const inputs = uses.map(operandOf);
-      const defined = node.op === "export" ? [registerOf(node)!] : this.define(node, block);
-      if (opcode === "COPY" && inputs[0].kind === "register" && inputs[0].register === defined[0]) continue;
-      const outputs: Operand[] = defined.map((register) =>
-        def(register, writesEarly ? State.earlyClobber : 0),
-      );
-      block.insert(new MachineInstruction(opcode, outputs.concat(inputs))).origin = node.origin;
-    }
+    for (const node of nodes) if (node.op !== "register") this.emitNode(node, block);
   }
 
   private define(node: Node, { parent }: MachineBlock): Register[] {

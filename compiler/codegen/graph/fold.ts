@@ -32,6 +32,8 @@ const commutative = new Set(
   "add mul mulhs mulhu and or xor smin smax umin umax fadd fmul minnum maxnum minimum maximum".split(" "),
 );
 const integerArithmetic = new Set("add sub mul sdiv udiv srem urem and or xor".split(" "));
+/** Whatever one operand is, the other can make the result anything. */
+const keepsUndefined = new Set(["add", "sub", "xor"]);
 const floatArithmetic: Readonly<
   Record<string, ((left: bigint, right: bigint, kind: FloatKind) => bigint) | undefined>
 > = {
@@ -166,6 +168,8 @@ export function foldNode(
     case "select": return first.op === "constant" ? (first.constant ? second : third) : second === third || third.op === "undef" ? second : second.op === "undef" ? third : undefined;
   }
   if (operands.length !== 2) return undefined;
+  if (keepsUndefined.has(op) && first !== second && (first.op === "undef" || second.op === "undef"))
+    return graph.undef(type);
   if (commutative.has(op) && isConstantNode(first) && !isConstantNode(second))
     return graph.node(op, type, [second, first], details);
   return type.float ? undefined : foldIdentity(op, operands);

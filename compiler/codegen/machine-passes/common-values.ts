@@ -5,6 +5,8 @@ import type { Operand } from "../mir/operands.ts";
 import { RegisterUses } from "../mir/register-uses.ts";
 import type { Register } from "../mir/registers.ts";
 
+const neverReused = new Set(["PHI", "COPY", "IMPLICIT_DEF"]);
+
 function operandKey(operand: Operand): string {
   if (operand.kind === "immediate") return String(operand.value);
   if (operand.kind !== "register") return "name" in operand ? operand.name : operand.kind;
@@ -24,7 +26,7 @@ function isWorthKeeping(
   earlier: MachineInstruction,
   { parent: block, registerOperands }: MachineInstruction,
 ): boolean {
-  return registerOperands.length > 1 || earlier.parent === block || earlier.parent.successors.includes(block);
+  return registerOperands.length > 1 || earlier.parent === block || earlier.parent.leadsTo(block);
 }
 
 export function reuseCommonValues(fn: MachineFunction): void {
@@ -34,7 +36,7 @@ export function reuseCommonValues(fn: MachineFunction): void {
   const available = new Map<string, MachineInstruction>();
   for (const block of dominators.preOrder) {
     for (const instruction of block.instructions) {
-      if (instruction.isPhi || instruction.opcode === "COPY" || !uses.isPure(instruction)) continue;
+      if (neverReused.has(instruction.opcode) || !uses.isPure(instruction)) continue;
       const key = `${instruction.opcode} ${instruction.operands.map(operandKey).join(" ")}`;
       const earlier = available.get(key);
       if (!earlier || !isWorthKeeping(earlier, instruction) || !dominators.dominates(earlier.parent, block)) {

@@ -1,5 +1,6 @@
 import { DominatorTree } from "../../analysis/dominator-tree.ts";
 import { postOrderFrom } from "../../analysis/graph.ts";
+import { LoopForest } from "../../analysis/loop-forest.ts";
 import type { BasicBlock } from "../../ir/basic-block.ts";
 import type { IrFunction } from "../../ir/function.ts";
 import { LinkedList } from "../../ir/linked-list.ts";
@@ -61,8 +62,15 @@ export class MachineBlock {
     return !last || !this.parent.has(last, Trait.barrier);
   }
 
+  /** One end of an edge may have thousands of others, so the shorter list is searched. */
+  leadsTo(block: MachineBlock): boolean {
+    return this.successors.length < block.predecessors.length
+      ? this.successors.includes(block)
+      : block.predecessors.includes(this);
+  }
+
   addSuccessor(successor: MachineBlock): void {
-    if (this.successors.includes(successor)) return;
+    if (this.leadsTo(successor)) return;
     this.successors.push(successor);
     successor.predecessors.push(this);
   }
@@ -173,6 +181,10 @@ export class MachineFunction {
 
   get reversePostOrder(): MachineBlock[] {
     return this.blocks.size === 1 ? [this.entry] : postOrderFrom(this.entry, successorsOf).reverse();
+  }
+
+  findLoops(): LoopForest<MachineBlock> {
+    return new LoopForest(this.findDominators(), (block) => block.predecessors);
   }
 
   findDominators(): DominatorTree<MachineBlock> {

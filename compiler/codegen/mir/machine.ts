@@ -22,6 +22,8 @@ export const Trait = {
   commutative: 1 << 12,
   /** A generic instruction of the target's own, whose types only the target checks. */
   targetGeneric: 1 << 13,
+  /** It has no effect, but must not run where the program would not have run it. */
+  mayFault: 1 << 14,
 } as const;
 
 export interface OperandDescription {

@@ -31,7 +31,7 @@ export class RegisterUses {
   /** Whether its results depend only on its operands, and it has no other effect. */
   isPure(instruction: MachineInstruction): boolean {
     return (
-      !this.fn.has(instruction, ~Trait.variadic) &&
+      !this.fn.has(instruction, ~(Trait.variadic | Trait.mayFault)) &&
       (this.redefined.size === 0 ||
         !instruction.registerOperands.some(({ register }) => this.redefined.has(register)))
     );

@@ -125,10 +125,10 @@ function checkPlacement(instruction: MachineInstruction, block: MachineBlock, re
   for (const operand of operands) if (operand.kind === "block") blocks.add(operand.block);
   if (instruction.isPhi) {
     if (previous && !previous.isPhi) report("Found PHI instruction after non-PHI");
-    const predecessors = new Set(block.predecessors);
-    if ([...blocks].some((from) => !predecessors.has(from))) report("PHI input is not a predecessor block");
+
+    if ([...blocks].some((from) => !from.leadsTo(block))) report("PHI input is not a predecessor block");
     if (block.predecessors.some((from) => !blocks.has(from))) report("Missing PHI operand");
-  } else if (fn.has(instruction, Trait.branch) && [...blocks].some((to) => !block.successors.includes(to))) {
+  } else if (fn.has(instruction, Trait.branch) && [...blocks].some((to) => !block.leadsTo(to))) {
     report("MBB exits via jump or conditional branch, but its target isn't a CFG successor!");
   }
   if (

@@ -2,12 +2,14 @@
 import { Builder } from "../../ir/builder.ts";
 import { constantInt, poison } from "../../ir/constants.ts";
 import type { Instruction } from "../../ir/instruction.ts";
-import { AtomicUpdate, CompareExchange } from "../../ir/instructions/memory.ts";
+import { AtomicUpdate, CompareExchange, Fence, type Load, type Store } from "../../ir/instructions/memory.ts";
 import { ExtractValue, InsertValue } from "../../ir/instructions/operations.ts";
 import type { AtomicOperation, AtomicOrdering } from "../../ir/opcodes.ts";
-import type { Type } from "../../ir/types.ts";
 import type { Value } from "../../ir/value.ts";
-import { InsertedLoop } from "./loops.ts";
+import { semanticsOf } from "../orderings.ts";
+import { updatedValue } from "./atomic-values.ts";
+import { AtomicWord } from "./atomic-word.ts";
+import { InsertedLoop } from "./control-flow.ts";
 
 export type Atomic = AtomicUpdate | CompareExchange;
 
@@ -15,137 +17,17 @@ export function isAtomicOperation(instruction: Instruction): instruction is Atom
   return instruction.kind === "atomicrmw" || instruction.kind === "cmpxchg";
 }
 
-const wordBytes = 4;
-const keepsOld = { max: "sgt", min: "sle", umax: "ugt", umin: "ule" } as const;
-const floatExtremes = { fmax: "maxnum", fmin: "minnum", fmaximum: "maximum", fminimum: "minimum" } as const;
-
-/** What an update stores, given what it found. */
-function updatedValue(builder: Builder, operation: AtomicOperation, old: Value, value: Value): Value {
-  const { type } = old;
-  switch (operation) {
-    case "xchg":
-      return value;
-    case "nand":
-      return builder.not(builder.binary("and", old, value), "new");
-    case "max":
-    case "min":
-    case "umax":
-    case "umin":
-      return builder.select(builder.compare(keepsOld[operation], old, value), old, value, "new");
-    case "fmax":
-    case "fmin":
-    case "fmaximum":
-    case "fminimum":
-      return builder.intrinsic(`llvm.${floatExtremes[operation]}`, [type], [old, value]);
-    case "uinc_wrap": {
-      const next = builder.binary("add", old, 1);
-      return builder.select(builder.compare("uge", old, value), constantInt(type, 0), next, "new");
-    }
-    case "udec_wrap": {
-      const next = builder.binary("sub", old, 1);
-      return builder.select(
-        builder.binary("or", builder.compare("eq", old, 0), builder.compare("ugt", old, value)),
-        value,
-        next,
-        "new",
-      );
-    }
-    case "usub_cond":
-      return builder.select(
-        builder.compare("uge", old, value),
-        builder.binary("sub", old, value),
-        old,
-        "new",
-      );
-    case "usub_sat":
-      return builder.intrinsic("llvm.usub.sat", [type], [old, value], "new");
-    default:
-      return builder.binary(operation, old, value, "new");
-  }
-}
-
-/** Where an atomic value lies within the aligned integer that is exchanged. It may be all of it. */
-class Word {
-  readonly pointer: Value;
-  readonly type: Type;
-  readonly align: number;
-  private readonly valueType: Type;
-  private readonly bits: Type;
-  private readonly place: { shift: Value; others: Value } | undefined;
-
-  constructor(atomic: Atomic) {
-    const {
-      pointer,
-      context,
-      module: { dataLayout },
-    } = atomic;
-    const builder = new Builder(atomic);
-    const size = dataLayout.storeSize((this.valueType = atomic.value.type));
-    this.bits = context.integer(8 * size);
-    [this.pointer, this.type, this.align] = [pointer, this.bits, atomic.align];
-    if (size >= wordBytes) return;
-
-    const index = dataLayout.indexType(pointer.type);
-    [this.type, this.align] = [context.i32, wordBytes];
-    this.pointer = builder.intrinsic(
-      "llvm.ptrmask",
-      [pointer.type, index],
-      [pointer, constantInt(index, -wordBytes)],
-      "AlignedAddr",
-    );
-    const byte = builder.binary("and", builder.cast("ptrtoint", pointer, index), wordBytes - 1);
-    const shift = builder.resize(builder.binary("shl", byte, 3), this.type, "ShiftAmt");
-    this.place = {
-      shift,
-      others: builder.not(builder.binary("shl", constantInt(this.type, 256 ** size - 1), shift)),
-    };
-  }
-
-  private convert(builder: Builder, value: Value, type: Type): Value {
-    return builder.cast(
-      value.type.kind === "pointer" ? "ptrtoint" : type.kind === "pointer" ? "inttoptr" : "bitcast",
-      value,
-      type,
-    );
-  }
-
-  extract(builder: Builder, word: Value): Value {
-    return this.convert(
-      builder,
-      this.place ? builder.resize(builder.binary("lshr", word, this.place.shift), this.bits) : word,
-      this.valueType,
-    );
-  }
-
-  /** The value in its place, with zeros around it. */
-  position(builder: Builder, value: Value): Value {
-    const bits = this.convert(builder, value, this.bits);
-    return this.place ? builder.binary("shl", builder.resize(bits, this.type), this.place.shift) : bits;
-  }
-
-  insert(builder: Builder, word: Value, value: Value): Value {
-    const positioned = this.position(builder, value);
-    return this.place
-      ? builder.binary("or", builder.binary("and", word, this.place.others), positioned)
-      : positioned;
-  }
-
-  /** An operand for `and`, `or` or `xor` that leaves the rest of the word alone. */
-  operandFor(builder: Builder, operation: AtomicOperation, value: Value): Value {
-    const positioned = this.position(builder, value);
-    return operation === "and" && this.place
-      ? builder.binary("or", positioned, this.place.others)
-      : positioned;
-  }
-}
-
 const failureOrderingOf = (ordering: AtomicOrdering): AtomicOrdering =>
   ordering === "release" ? "monotonic" : ordering === "acq_rel" ? "acquire" : ordering;
+
+function inherit(made: Atomic, { syncScope, volatile, sourceOffset }: Atomic | Load | Store): void {
+  Object.assign(made, { syncScope, volatile, sourceOffset });
+}
 
 function exchange(
   builder: Builder,
   model: Atomic,
-  word: Word,
+  word: AtomicWord,
   expected: Value,
   value: Value,
 ): [old: Value, succeeded: Value] {
@@ -153,50 +35,51 @@ function exchange(
   const result = builder.insert(
     new CompareExchange(word.pointer, expected, value, word.align, model.ordering, failure),
   );
-  Object.assign(result, {
-    syncScope: model.syncScope,
-    volatile: model.volatile,
-    sourceOffset: model.sourceOffset,
-  });
+  inherit(result, model);
   return [
     builder.insert(new ExtractValue(result, [0]), "newloaded"),
     builder.insert(new ExtractValue(result, [1]), "success"),
   ];
 }
 
+/** Logic on part of a word is the same on all of it, with an operand that leaves the rest alone. */
+function widenLogic(update: AtomicUpdate, word: AtomicWord, others: Value): void {
+  const { operation, value, ordering } = update;
+  const builder = new Builder(update);
+  const positioned = word.position(builder, value);
+  const operand = operation === "and" ? builder.binary("or", positioned, others) : positioned;
+  const wide = builder.insert(new AtomicUpdate(operation, word.pointer, operand, word.align, ordering));
+  inherit(wide, update);
+  update.replaceAndErase(word.extract(builder, wide));
+}
+
+/** These can work on a value where it lies in its word, since no bit depends on a higher one. */
+const worksInPlace = new Set<AtomicOperation>(["xchg", "add", "sub", "nand"]);
+
 /** Replaces an update with a loop that tries it until no other thread has come between. */
 export function expandUpdate(update: AtomicUpdate): void {
-  const word = new Word(update);
+  const { operation, value } = update;
+  const word = new AtomicWord(update);
+  const { part } = word;
+  if (part && /^(and|or|xor)$/.test(operation)) return widenLogic(update, word, part.others);
   const outside = new Builder(update);
-  if (word.pointer !== update.pointer && /^(and|or|xor)$/.test(update.operation)) {
-    const wide = outside.insert(
-      new AtomicUpdate(
-        update.operation,
-        word.pointer,
-        word.operandFor(outside, update.operation, update.value),
-        word.align,
-        update.ordering,
-      ),
-    );
-    Object.assign(wide, {
-      syncScope: update.syncScope,
-      volatile: update.volatile,
-      sourceOffset: update.sourceOffset,
-    });
-    return update.replaceAndErase(word.extract(outside, wide));
-  }
-  const first = outside.load(word.type, word.pointer, word.align);
+  const positioned = part && worksInPlace.has(operation) ? word.position(outside, value) : undefined;
+  const first = outside.load(part ? word.type : value.type, word.pointer, word.align);
   const loop = new InsertedLoop(update, "atomicrmw.start", "atomicrmw.end");
   const { builder } = loop;
   const loaded = loop.carry(first, "loaded");
-  const updated = word.insert(
-    builder,
-    loaded,
-    updatedValue(builder, update.operation, word.extract(builder, loaded), update.value),
-  );
-  const [old, succeeded] = exchange(builder, update, word, loaded, updated);
-  loop.repeatWhile(builder.not(succeeded), [[loaded, old]]);
-  update.replaceAndErase(word.extract(outside, old));
+  let updated = positioned
+    ? updatedValue(builder, operation, loaded, positioned)
+    : word.position(
+        builder,
+        updatedValue(builder, operation, part ? word.extract(builder, loaded) : loaded, value),
+      );
+  if (part && positioned && operation !== "xchg") updated = builder.binary("and", updated, part.own);
+  const expected = part ? loaded : word.position(builder, loaded);
+  const [old, succeeded] = exchange(builder, update, word, expected, word.merge(builder, loaded, updated));
+  const found = part ? old : word.extract(builder, old);
+  loop.repeatWhile(builder.not(succeeded), [[loaded, found]]);
+  update.replaceAndErase(part ? word.extract(outside, old) : found);
 }
 
 function replaceExchange(replaced: CompareExchange, builder: Builder, found: Value, succeeded: Value): void {
@@ -206,25 +89,50 @@ function replaceExchange(replaced: CompareExchange, builder: Builder, found: Val
 
 /** Replaces a `cmpxchg` of less than a word. It tries again when only the rest of the word had changed. */
 export function widenExchange(narrow: CompareExchange): void {
-  const word = new Word(narrow);
+  const word = new AtomicWord(narrow);
+  const { others } = word.part!;
   const outside = new Builder(narrow);
-  const first = outside.load(word.type, word.pointer, word.align);
+  const [value, expected] = [narrow.value, narrow.expected].map((operand) => word.position(outside, operand));
+  const first = outside.binary("and", outside.load(word.type, word.pointer, word.align), others);
   const loop = new InsertedLoop(narrow, "partword.cmpxchg.loop", "partword.cmpxchg.end");
   const { builder } = loop;
-  const loaded = loop.carry(first, "loaded");
-  const [old, succeeded] = exchange(
-    builder,
-    narrow,
-    word,
-    word.insert(builder, loaded, narrow.expected),
-    word.insert(builder, loaded, narrow.value),
+  const rest = loop.carry(first, "rest");
+  const wideValue = builder.binary("or", rest, value);
+  const [old, succeeded] = exchange(builder, narrow, word, builder.binary("or", rest, expected), wideValue);
+  loop.leaveIf(succeeded, "partword.cmpxchg.failure");
+  const foundRest = builder.binary("and", old, others);
+  loop.repeatWhile(builder.compare("ne", rest, foundRest), [[rest, foundRest]]);
+  replaceExchange(narrow, outside, word.extract(outside, old), succeeded);
+}
+
+/** Leaves the ordering of a `cmpxchg` to fences around it, which a loop need not repeat. */
+export function orderByFences(atomic: CompareExchange): void {
+  const { ordering, failureOrdering, context, syncScope, sourceOffset } = atomic;
+  const { isSequential, acquires, releases } = semanticsOf(ordering, failureOrdering);
+  const fence = (kind: AtomicOrdering, point: Instruction): unknown =>
+    Object.assign(new Builder(point).insert(new Fence(context.void, kind)), { syncScope, sourceOffset });
+  if (releases) fence(isSequential ? "seq_cst" : "release", atomic);
+  if (acquires) fence("acquire", atomic.next!);
+  atomic.ordering = atomic.failureOrdering = "monotonic";
+}
+
+/** Replaces an atomic load with a `cmpxchg` that changes nothing, and a store with an exchange. */
+export function accessByExchange(access: Load | Store): Atomic {
+  const { pointer, align, context } = access;
+  const ordering = access.ordering === "unordered" ? "monotonic" : access.ordering!;
+  const builder = new Builder(access);
+  const type = access.kind === "load" ? access.type : access.value.type;
+  const integer = context.integer(access.module.dataLayout.sizeInBits(type));
+  const zero = constantInt(integer, 0);
+  const atomic = builder.insert(
+    access.kind === "load"
+      ? new CompareExchange(pointer, zero, zero, align, ordering, failureOrderingOf(ordering))
+      : new AtomicUpdate("xchg", pointer, builder.cast("bitcast", access.value, integer), align, ordering),
   );
-  const found = word.extract(builder, old);
-  loop.repeatWhile(
-    builder.binary("and", builder.not(succeeded), builder.compare("eq", found, narrow.expected)),
-    [[loaded, old]],
-  );
-  replaceExchange(narrow, outside, found, succeeded);
+  inherit(atomic, access);
+  if (access.kind === "store") access.erase();
+  else access.replaceAndErase(builder.cast("bitcast", builder.insert(new ExtractValue(atomic, [0])), type));
+  return atomic;
 }
 
 /** Replaces an operation on memory that no other thread can reach with a load and a store. */

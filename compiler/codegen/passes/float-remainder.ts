@@ -5,7 +5,7 @@ import { FloatCompare, type BinaryOperator } from "../../ir/instructions/operati
 import type { FloatPredicate } from "../../ir/opcodes.ts";
 import type { FloatType } from "../../ir/types.ts";
 import type { Value } from "../../ir/value.ts";
-import { InsertedLoop } from "./loops.ts";
+import { InsertedLoop } from "./control-flow.ts";
 
 /** `frem` of scalars, by long division. Every step is exact: it subtracts a number at least half as large. */
 export function expandRemainder(remainder: BinaryOperator): void {

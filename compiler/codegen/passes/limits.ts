@@ -28,7 +28,12 @@ function check(type: Type, cause: IrFunction | Instruction): void {
     throw new UnsupportedError(`a value of more than ${maxScalars} scalars`, cause);
 }
 
-function refuseOversized(fn: IrFunction): void {
+/** Each asks for calls that no pass here adds. */
+const instrumentation = ["instrument-function-entry-inlined", "instrument-function-exit-inlined"];
+
+function refuseWhatCannotCompile(fn: IrFunction): void {
+  for (const name of instrumentation)
+    if (fn.attributes.getString(name)) throw new UnsupportedError(`the attribute "${name}"`, fn);
   for (const { type } of fn.args) check(type, fn);
   for (const instruction of fn.instructions) {
     check(instruction.type, instruction);
@@ -45,4 +50,8 @@ function refuseOversized(fn: IrFunction): void {
   }
 }
 
-export const checkLimits: CodegenPass = { name: "check-limits", level: "function", run: refuseOversized };
+export const checkLimits: CodegenPass = {
+  name: "check-limits",
+  level: "function",
+  run: refuseWhatCannotCompile,
+};

@@ -7,7 +7,7 @@ import { GetElementPtr } from "../../ir/instructions/memory.ts";
 import { addressSpaceOf } from "../../ir/types.ts";
 import type { Value } from "../../ir/value.ts";
 import { isFill, isTransfer } from "../intrinsic-kinds.ts";
-import { branchOn, InsertedLoop } from "./loops.ts";
+import { branchOn, InsertedLoop } from "./control-flow.ts";
 
 /** Whether a move must run backwards, so as not to overwrite what it has yet to read. Space 0 overlaps the others. */
 function runsBackwards(builder: Builder, destination: Value, source: Value): Value | undefined {

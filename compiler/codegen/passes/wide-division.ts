@@ -5,7 +5,7 @@ import type { Instruction } from "../../ir/instruction.ts";
 import { BinaryOperator, ExtractElement, InsertElement } from "../../ir/instructions/operations.ts";
 import { scalarBits, type Type } from "../../ir/types.ts";
 import type { Value } from "../../ir/value.ts";
-import { addBypass, InsertedLoop } from "./loops.ts";
+import { addBypass, InsertedLoop } from "./control-flow.ts";
 
 const divisions = new Set(["udiv", "sdiv", "urem", "srem"]);
 

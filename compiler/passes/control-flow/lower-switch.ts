@@ -207,12 +207,17 @@ function lower(instruction: Switch, possible: Interval): boolean {
 }
 
 export default function lowerSwitches(fn: IrFunction): void {
+  lowerSwitchesExcept(fn, new Set());
+}
+
+export function lowerSwitchesExcept(fn: IrFunction, kept: ReadonlySet<Switch>): void {
   const isOrphan = (block: BasicBlock): boolean =>
     !block.isEntry && block.predecessors.every((from) => from === block);
   const suspects = new Set<BasicBlock>();
   const switches = [...fn.blocks]
     .map(({ terminator }) => terminator)
-    .filter((terminator) => terminator.kind === "switch");
+    .filter((terminator) => terminator.kind === "switch")
+    .filter((terminator) => !kept.has(terminator));
   if (switches.length === 0) return;
   const dominators = dominatorsOf(fn);
   const ranges = new Map(

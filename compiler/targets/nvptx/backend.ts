@@ -5,9 +5,10 @@ import { coalesceCopies } from "../../codegen/machine-passes/coalesce-copies.ts"
 import { reuseCommonValues } from "../../codegen/machine-passes/common-values.ts";
 import { eraseDeadCode } from "../../codegen/machine-passes/dead-code.ts";
 import { foldBranches } from "../../codegen/machine-passes/fold-branches.ts";
+import { hoistInvariants } from "../../codegen/machine-passes/hoist.ts";
 import { eliminatePhis } from "../../codegen/machine-passes/leave-ssa.ts";
-
 import { sinkInstructions } from "../../codegen/machine-passes/sink.ts";
+import { lowerSwitchesToTables } from "../../codegen/passes/jump-tables.ts";
 import { checkLimits } from "../../codegen/passes/limits.ts";
 import { expandVariadics } from "../../codegen/passes/variadics.ts";
 import { vectorizeAccesses } from "../../codegen/passes/vectorize-accesses.ts";
@@ -22,8 +23,7 @@ import { subtargetOf } from "./subtarget.ts";
 
 async function pipeline(compilation: Compilation): Promise<CodegenPass[]> {
   const { optLevel, options } = compilation;
-  // A bad processor is reported before any work is done.
-  subtargetOf(compilation);
+  const subtarget = subtargetOf(compilation);
   const optional = true;
   const unreachable: CodegenPass = {
     name: "unreachableblockelim",
@@ -57,11 +57,16 @@ async function pipeline(compilation: Compilation): Promise<CodegenPass[]> {
       run: prepareForSelection,
     },
     { name: "expand-ir-insts", level: "function", run: expandInstructions },
-    await irPass("lower-switch"),
+    {
+      name: "lower-switch",
+      level: "function",
+      run: (fn) => lowerSwitchesToTables(fn, subtarget.has(30, 60)),
+    },
     unreachable,
     { name: "alloca-hoisting", level: "function", run: hoistAllocas },
     { name: "nvptx-isel", level: "function", run: selectInstructions },
     { name: "dead-mi-elimination", level: "machine", optional, run: (fn) => eraseDeadCode(fn) },
+    { name: "early-machinelicm", level: "machine", optional, run: hoistInvariants },
     { name: "machine-cse", level: "machine", optional, run: reuseCommonValues },
     { name: "machine-sink", level: "machine", optional, run: sinkInstructions },
     { name: "nvptx-forward-params", level: "machine", run: forwardParameters },
@@ -76,10 +81,6 @@ async function pipeline(compilation: Compilation): Promise<CodegenPass[]> {
   return passes.filter((pass): pass is CodegenPass => pass !== false && (optLevel > 0 || !pass.optional));
 }
 
-const backend: Backend = {
-  pipeline,
-
-  emit: emitModule,
-};
+const backend: Backend = { pipeline, emit: emitModule };
 
 export default backend;

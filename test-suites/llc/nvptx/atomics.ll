@@ -82,74 +82,66 @@ define i8 @part_of_a_word(ptr addrspace(1) %p, i8 %v) {
 ; ORDERED-LABEL: part_of_a_word(
 ; ORDERED:       {
 ; ORDERED-NEXT:    .reg .pred %p<2>;
-; ORDERED-NEXT:    .reg .b16 %rs<4>;
 ; ORDERED-NEXT:    .reg .b32 %r<16>;
 ; ORDERED-NEXT:    .reg .b64 %rd<3>;
 ; ORDERED-EMPTY:
 ; ORDERED-NEXT:  // %bb.0:
-; ORDERED-NEXT:    ld.param.b8 %rs1, [part_of_a_word_param_1];
 ; ORDERED-NEXT:    ld.param.b64 %rd2, [part_of_a_word_param_0];
 ; ORDERED-NEXT:    and.b64 %rd1, %rd2, -4;
-; ORDERED-NEXT:    cvt.u32.u64 %r4, %rd2;
-; ORDERED-NEXT:    and.b32 %r5, %r4, 3;
-; ORDERED-NEXT:    shl.b32 %r1, %r5, 3;
-; ORDERED-NEXT:    mov.b32 %r6, 255;
-; ORDERED-NEXT:    shl.b32 %r7, %r6, %r1;
-; ORDERED-NEXT:    not.b32 %r2, %r7;
+; ORDERED-NEXT:    ld.param.b8 %r6, [part_of_a_word_param_1];
+; ORDERED-NEXT:    cvt.u32.u64 %r7, %rd2;
+; ORDERED-NEXT:    and.b32 %r8, %r7, 3;
+; ORDERED-NEXT:    shl.b32 %r1, %r8, 3;
+; ORDERED-NEXT:    mov.b32 %r9, 255;
+; ORDERED-NEXT:    shl.b32 %r2, %r9, %r1;
+; ORDERED-NEXT:    not.b32 %r3, %r2;
+; ORDERED-NEXT:    shl.b32 %r4, %r6, %r1;
 ; ORDERED-NEXT:    ld.global.b32 %r15, [%rd1];
 ; ORDERED-NEXT:  $L__BB2_1: // %atomicrmw.start
 ; ORDERED-NEXT:    // =>This Inner Loop Header: Depth=1
-; ORDERED-NEXT:    shr.u32 %r8, %r15, %r1;
-; ORDERED-NEXT:    cvt.u16.u32 %rs2, %r8;
-; ORDERED-NEXT:    add.s16 %rs3, %rs2, %rs1;
-; ORDERED-NEXT:    cvt.u32.u16 %r9, %rs3;
-; ORDERED-NEXT:    and.b32 %r10, %r9, 255;
-; ORDERED-NEXT:    shl.b32 %r11, %r10, %r1;
-; ORDERED-NEXT:    and.b32 %r12, %r15, %r2;
+; ORDERED-NEXT:    add.s32 %r10, %r15, %r4;
+; ORDERED-NEXT:    and.b32 %r11, %r10, %r2;
+; ORDERED-NEXT:    and.b32 %r12, %r15, %r3;
 ; ORDERED-NEXT:    or.b32 %r13, %r12, %r11;
-; ORDERED-NEXT:    atom.relaxed.sys.global.cas.b32 %r3, [%rd1], %r15, %r13;
-; ORDERED-NEXT:    setp.ne.b32 %p1, %r3, %r15;
-; ORDERED-NEXT:    mov.b32 %r15, %r3;
+; ORDERED-NEXT:    atom.relaxed.sys.global.cas.b32 %r5, [%rd1], %r15, %r13;
+; ORDERED-NEXT:    setp.ne.b32 %p1, %r5, %r15;
+; ORDERED-NEXT:    mov.b32 %r15, %r5;
 ; ORDERED-NEXT:    @%p1 bra $L__BB2_1;
 ; ORDERED-NEXT:  // %bb.2: // %atomicrmw.end
-; ORDERED-NEXT:    shr.u32 %r14, %r3, %r1;
+; ORDERED-NEXT:    shr.u32 %r14, %r5, %r1;
 ; ORDERED-NEXT:    st.param.b32 [func_retval0], %r14;
 ; ORDERED-NEXT:    ret;
 ;
 ; OLD-LABEL: part_of_a_word(
 ; OLD:       {
 ; OLD-NEXT:    .reg .pred %p<2>;
-; OLD-NEXT:    .reg .b16 %rs<4>;
 ; OLD-NEXT:    .reg .b32 %r<16>;
 ; OLD-NEXT:    .reg .b64 %rd<3>;
 ; OLD-EMPTY:
 ; OLD-NEXT:  // %bb.0:
-; OLD-NEXT:    ld.param.b8 %rs1, [part_of_a_word_param_1];
 ; OLD-NEXT:    ld.param.b64 %rd2, [part_of_a_word_param_0];
 ; OLD-NEXT:    and.b64 %rd1, %rd2, -4;
-; OLD-NEXT:    cvt.u32.u64 %r4, %rd2;
-; OLD-NEXT:    and.b32 %r5, %r4, 3;
-; OLD-NEXT:    shl.b32 %r1, %r5, 3;
-; OLD-NEXT:    mov.b32 %r6, 255;
-; OLD-NEXT:    shl.b32 %r7, %r6, %r1;
-; OLD-NEXT:    not.b32 %r2, %r7;
+; OLD-NEXT:    ld.param.b8 %r6, [part_of_a_word_param_1];
+; OLD-NEXT:    cvt.u32.u64 %r7, %rd2;
+; OLD-NEXT:    and.b32 %r8, %r7, 3;
+; OLD-NEXT:    shl.b32 %r1, %r8, 3;
+; OLD-NEXT:    mov.b32 %r9, 255;
+; OLD-NEXT:    shl.b32 %r2, %r9, %r1;
+; OLD-NEXT:    not.b32 %r3, %r2;
+; OLD-NEXT:    shl.b32 %r4, %r6, %r1;
 ; OLD-NEXT:    ld.global.b32 %r15, [%rd1];
 ; OLD-NEXT:  $L__BB2_1: // %atomicrmw.start
 ; OLD-NEXT:    // =>This Inner Loop Header: Depth=1
-; OLD-NEXT:    shr.u32 %r8, %r15, %r1;
-; OLD-NEXT:    cvt.u16.u32 %rs2, %r8;
-; OLD-NEXT:    add.s16 %rs3, %rs2, %rs1;
-; OLD-NEXT:    cvt.u32.u16 %r9, %rs3;
-; OLD-NEXT:    and.b32 %r10, %r9, 255;
-; OLD-NEXT:    shl.b32 %r11, %r10, %r1;
-; OLD-NEXT:    and.b32 %r12, %r15, %r2;
+; OLD-NEXT:    add.s32 %r10, %r15, %r4;
+; OLD-NEXT:    and.b32 %r11, %r10, %r2;
+; OLD-NEXT:    and.b32 %r12, %r15, %r3;
 ; OLD-NEXT:    or.b32 %r13, %r12, %r11;
-; OLD-NEXT:    atom.global.cas.b32 %r3, [%rd1], %r15, %r13;
-; OLD-NEXT:    setp.ne.b32 %p1, %r3, %r15;
-; OLD-NEXT:    mov.b32 %r15, %r3;
+; OLD-NEXT:    atom.global.cas.b32 %r5, [%rd1], %r15, %r13;
+; OLD-NEXT:    setp.ne.b32 %p1, %r5, %r15;
+; OLD-NEXT:    mov.b32 %r15, %r5;
 ; OLD-NEXT:    @%p1 bra $L__BB2_1;
 ; OLD-NEXT:  // %bb.2: // %atomicrmw.end
-; OLD-NEXT:    shr.u32 %r14, %r3, %r1;
+; OLD-NEXT:    shr.u32 %r14, %r5, %r1;
 ; OLD-NEXT:    st.param.b32 [func_retval0], %r14;
 ; OLD-NEXT:    ret;
   %r = atomicrmw add ptr addrspace(1) %p, i8 %v monotonic

@@ -162,3 +162,63 @@ define i16 @stack(i32 %index) {
   %r = load i16, ptr %element
   ret i16 %r
 }
+
+define void @invariant(ptr %p, i32 %a, i32 %n) {
+; O2-LABEL: invariant(
+; O2:       {
+; O2-NEXT:    .reg .pred %p<2>;
+; O2-NEXT:    .reg .b32 %r<5>;
+; O2-NEXT:    .reg .b64 %rd<2>;
+; O2-EMPTY:
+; O2-NEXT:  // %bb.0: // %entry
+; O2-NEXT:    mov.b32 %r4, 0;
+; O2-NEXT:    ld.param.b32 %r2, [invariant_param_2];
+; O2-NEXT:    ld.param.b32 %r1, [invariant_param_1];
+; O2-NEXT:    ld.param.b64 %rd1, [invariant_param_0];
+; O2-NEXT:    mul.lo.s32 %r3, %r1, %r1;
+; O2-NEXT:  $L__BB3_1: // %loop
+; O2-NEXT:    // =>This Inner Loop Header: Depth=1
+; O2-NEXT:    st.volatile.b32 [%rd1], %r3;
+; O2-NEXT:    add.s32 %r4, %r4, 1;
+; O2-NEXT:    setp.ne.b32 %p1, %r4, %r2;
+; O2-NEXT:    @%p1 bra $L__BB3_1;
+; O2-NEXT:  // %bb.2: // %end
+; O2-NEXT:    ret;
+;
+; O0-LABEL: invariant(
+; O0:       {
+; O0-NEXT:    .reg .pred %p<2>;
+; O0-NEXT:    .reg .b32 %r<8>;
+; O0-NEXT:    .reg .b64 %rd<2>;
+; O0-EMPTY:
+; O0-NEXT:  // %bb.0: // %entry
+; O0-NEXT:    mov.b32 %r5, 0;
+; O0-NEXT:    ld.param.b32 %r4, [invariant_param_2];
+; O0-NEXT:    ld.param.b32 %r3, [invariant_param_1];
+; O0-NEXT:    ld.param.b64 %rd1, [invariant_param_0];
+; O0-NEXT:    mov.b32 %r7, %r5;
+; O0-NEXT:    bra.uni $L__BB3_1;
+; O0-NEXT:  $L__BB3_1: // %loop
+; O0-NEXT:    // =>This Inner Loop Header: Depth=1
+; O0-NEXT:    mov.b32 %r1, %r7;
+; O0-NEXT:    mul.lo.s32 %r6, %r3, %r3;
+; O0-NEXT:    st.volatile.b32 [%rd1], %r6;
+; O0-NEXT:    add.s32 %r2, %r1, 1;
+; O0-NEXT:    setp.ne.b32 %p1, %r2, %r4;
+; O0-NEXT:    mov.b32 %r7, %r2;
+; O0-NEXT:    @%p1 bra $L__BB3_1;
+; O0-NEXT:    bra.uni $L__BB3_2;
+; O0-NEXT:  $L__BB3_2: // %end
+; O0-NEXT:    ret;
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %step = mul i32 %a, %a
+  store volatile i32 %step, ptr %p
+  %next = add i32 %i, 1
+  %again = icmp ne i32 %next, %n
+  br i1 %again, label %loop, label %end
+end:
+  ret void
+}

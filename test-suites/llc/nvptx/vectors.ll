@@ -85,3 +85,23 @@ define double @extract(<2 x double> %v, i32 %lane) {
   %r = extractelement <2 x double> %v, i32 %lane
   ret double %r
 }
+
+define <4 x i8> @move_byte(<4 x i8> %v, i32 %from, i32 %to) {
+; CHECK-LABEL: move_byte(
+; CHECK:       {
+; CHECK-NEXT:    .reg .b32 %r<8>;
+; CHECK-EMPTY:
+; CHECK-NEXT:  // %bb.0:
+; CHECK-NEXT:    ld.param.b32 %r1, [move_byte_param_0];
+; CHECK-NEXT:    ld.param.b32 %r2, [move_byte_param_1];
+; CHECK-NEXT:    or.b32 %r3, %r2, 30576;
+; CHECK-NEXT:    prmt.b32 %r4, %r1, 0, %r3;
+; CHECK-NEXT:    ld.param.b32 %r5, [move_byte_param_2];
+; CHECK-NEXT:    shl.b32 %r6, %r5, 3;
+; CHECK-NEXT:    bfi.b32 %r7, %r4, %r1, %r6, 8;
+; CHECK-NEXT:    st.param.b32 [func_retval0], %r7;
+; CHECK-NEXT:    ret;
+  %byte = extractelement <4 x i8> %v, i32 %from
+  %r = insertelement <4 x i8> %v, i8 %byte, i32 %to
+  ret <4 x i8> %r
+}

@@ -145,6 +145,8 @@ export class Legaliser {
     const rule = tables.find((rules) => rules[name])?.[name];
     this.builder.before(instruction);
     if (opcode === "G_PHI") this.startPhi(instruction);
+    // A value becomes several, so its variable has no one place any more.
+    else if (opcode.startsWith("DBG_")) return instruction.remove();
     else if (rule) rule(this, instruction);
     else if (!this.fn.has(instruction, Trait.generic)) this.keep(instruction);
     else

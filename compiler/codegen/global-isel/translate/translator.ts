@@ -15,6 +15,7 @@ import { lowLevelTypeOf, type LowLevelType } from "../../mir/low-level-type.ts";
 import type { VirtualRegister } from "../../mir/registers.ts";
 import { splitValue } from "../../value-pieces.ts";
 import { GenericBuilder, Sharing } from "../generic-builder.ts";
+import { translateDebugRecords } from "./debug-records.ts";
 import { translateExpression, translateInstruction } from "./instructions.ts";
 import type { TranslatorTarget } from "./target.ts";
 
@@ -123,6 +124,7 @@ export class Translator {
   private translate(instruction: Instruction): void {
     // Instructions that earlier passes made have no place in the source, so the last one that has stands in.
     if (instruction.sourceOffset >= 0) this.builder.origin = this.entry.origin = instruction;
+    translateDebugRecords(this, instruction);
     this.builder.debugLocation = instruction.debugLocation;
     translateInstruction(this, instruction);
   }

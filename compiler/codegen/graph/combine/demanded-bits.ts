@@ -57,6 +57,8 @@ function weaken(node: Node, mask: bigint, { graph, phase, target }: RuleContext)
   if (op === "ashr" && constant < type.bits && mask <= lowMask(type.bits - Number(constant)))
     return graph.binary("lshr", left, right);
   if (op === "xor" && (mask & ~constant) === 0n) return right.is(-1n) ? undefined : graph.not(left);
+  // A load can apply this mask for nothing, but not a smaller one.
+  if (op === "and" && left.op === "load" && constant === lowMask(left.access.type.bits)) return undefined;
   if ((op === "and" || op === "or" || op === "xor") && (constant & ~mask) !== 0n)
     return graph.binary(op, left, constant & mask);
 

@@ -8,9 +8,9 @@ import {
 } from "../../../analysis/values/integers.ts";
 import { Flag } from "../../../ir/opcodes.ts";
 import { isNonNegative, knownBits } from "../known-bits.ts";
+import { highProduct } from "../legalise/operations.ts";
 import type { Node } from "../node.ts";
 import type { Rule, RuleContext, RuleTable } from "../rules.ts";
-import { intType } from "../value-type.ts";
 
 /** The least shift past `bits`, and its factor, for which `n * factor >> (bits + shift)` is `n / divisor` up to `greatest`. */
 function reciprocal(divisor: bigint, greatest: bigint, bits: number): { factor: bigint; shift: number } {
@@ -22,19 +22,8 @@ function reciprocal(divisor: bigint, greatest: bigint, bits: number): { factor: 
   }
 }
 
-/** The high half of a product. A type that is too narrow for registers is multiplied in one that holds all of it. */
-function highProduct({ graph, target }: RuleContext, value: Node, factor: bigint, signed: boolean): Node {
-  const { type } = value;
-  const op = signed ? "mulhs" : "mulhu";
-  if (target.integerWidths.includes(type.bits)) return graph.binary(op, value, factor);
-  const [wide, extension] = [intType(2 * type.bits), signed ? "sext" : "zext"];
-  const product = graph.binary(
-    "mul",
-    graph.cast(extension, value, wide),
-    graph.cast(extension, graph.constant(type, factor), wide),
-  );
-  return graph.cast("trunc", graph.binary("lshr", product, type.bits), type);
-}
+const timesFactor = ({ graph, target }: RuleContext, value: Node, factor: bigint, signed: boolean): Node =>
+  highProduct(graph, value, graph.constant(value.type, factor), signed, target);
 
 function unsignedQuotient(context: RuleContext, dividend: Node, divisor: bigint): Node {
   const { graph } = context;
@@ -44,12 +33,12 @@ function unsignedQuotient(context: RuleContext, dividend: Node, divisor: bigint)
   if (divisor > greatest) return graph.constant(dividend.type, 0);
   const { factor, shift } = reciprocal(divisor, greatest, bits);
   if (factor <= lowMask(bits))
-    return graph.binary("lshr", highProduct(context, dividend, factor, false), shift);
+    return graph.binary("lshr", timesFactor(context, dividend, factor, false), shift);
   const twos = trailingZeros(divisor, bits);
   if (twos > 0)
     return unsignedQuotient(context, graph.binary("lshr", dividend, twos), divisor >> BigInt(twos));
   // The factor has one bit too many, so the dividend is added in a way that cannot overflow.
-  const high = highProduct(context, dividend, factor, false);
+  const high = timesFactor(context, dividend, factor, false);
   const average = graph.binary("add", graph.binary("lshr", graph.binary("sub", dividend, high), 1), high);
   return graph.binary("lshr", average, shift - 1);
 }
@@ -69,7 +58,7 @@ function signedQuotient(context: RuleContext, dividend: Node, divisor: bigint, e
     return divisor < 0n ? graph.negate(quotient) : quotient;
   }
   const { factor, shift } = reciprocal(size, divisor < 0n ? signBit(bits) : lowMask(bits - 1), bits);
-  const high = highProduct(context, dividend, divisor < 0n ? -factor : factor, true);
+  const high = timesFactor(context, dividend, divisor < 0n ? -factor : factor, true);
   const wrapped = factor >= signBit(bits) ? graph.binary(divisor < 0n ? "sub" : "add", high, dividend) : high;
   const floor = graph.binary("ashr", wrapped, shift);
   return graph.binary("add", floor, graph.binary("lshr", wrapped, bits - 1));

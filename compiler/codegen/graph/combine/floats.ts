@@ -3,7 +3,7 @@ import { isPowerOfTwo, signBit } from "../../../analysis/values/integers.ts";
 import { divideFloats } from "../../../ir/float-arithmetic.ts";
 import { classifyFloat, decodeFloat, floatFromNumber } from "../../../ir/float.ts";
 import { Flag } from "../../../ir/opcodes.ts";
-import { uniformConstant } from "../fold.ts";
+import { isConstantNode, uniformConstant } from "../fold.ts";
 import type { Node } from "../node.ts";
 import { eitherWay, mayCreate, type Rule, type RuleContext, type RuleTable } from "../rules.ts";
 
@@ -37,13 +37,10 @@ const simplifySum: Rule = (node, { graph }) => {
 const simplifyDifference: Rule = ({ flags, operands: [left, right] }, { graph }) => {
   if (isZero(right, 0, flags)) return left;
   if (isZero(left, -0, flags)) return graph.unary("fneg", right, flags);
-  const negated =
-    right.op === "fneg"
-      ? right.operands[0]
-      : right.op === "constant"
-        ? graph.unary("fneg", right)
-        : undefined;
-  return negated && graph.binary("fadd", left, negated, flags);
+  const isFree = right.op === "fneg" || isConstantNode(right);
+  const negate = (value: Node): Node =>
+    value.op === "build" ? graph.copy(value, value.operands.map(negate)) : graph.unary("fneg", value);
+  return isFree && graph.binary("fadd", left, negate(right), flags);
 };
 
 const simplifyProduct: Rule = ({ op, flags, operands: [left, right] }, { graph }) => {

@@ -4,7 +4,7 @@ import { bitLength } from "../../../ir/float.ts";
 import type { Graph } from "../graph.ts";
 import { isSimpleAccess, type Access, type Node } from "../node.ts";
 import { isLegalType, type Rule, type RuleContext, type RuleTable } from "../rules.ts";
-import { intType, type ValueType } from "../value-type.ts";
+import { i1, intType, type ValueType } from "../value-type.ts";
 import { amountOf } from "./shifts.ts";
 
 const isScalarLoad = (node: Node): boolean => node.op === "load" && node.type.isInteger;
@@ -60,9 +60,10 @@ function narrowed(
 }
 
 const extendLoad: Rule = ({ op, type, operands: [load] }, { graph, target }) => {
-  if (!isScalarLoad(load) || type.bits > target.integerWidths.at(-1)! || !isByteSized(load.access.type.bits))
-    return undefined;
+  if (!isScalarLoad(load) || type.bits > target.integerWidths.at(-1)!) return undefined;
   const { access } = load;
+  // A boolean in memory is 0 or 1.
+  if (!isByteSized(access.type.bits) && (access.type !== i1 || op === "sext")) return undefined;
   if (access.extension && access.extension !== "anyext" && op !== "anyext" && op !== access.extension)
     return undefined;
   const isExported = (): boolean => [...load.users].some((user) => user.op === "export");
@@ -76,6 +77,26 @@ const extendLoad: Rule = ({ op, type, operands: [load] }, { graph, target }) => 
   if (op === "anyext") placedHere(graph, extended);
   if (!load.hasOneUse) graph.replace(load, graph.cast("trunc", extended, load.type));
   return extended;
+};
+
+/** Logic with a constant can wait, so that the load does the extension. */
+const extendBeforeLogic: Rule = ({ op, type, operands: [logic] }, { graph, target, phase }) => {
+  const [load, constant] = logic.operands;
+  const fits =
+    /^(and|or|xor)$/.test(logic.op) &&
+    logic.hasOneUse &&
+    constant.op === "constant" &&
+    isScalarLoad(load) &&
+    load.hasOneUse;
+  if (
+    !fits ||
+    phase !== "built" ||
+    !isLegalType(type, target) ||
+    !isByteSized(load.access.type.bits) ||
+    load.access.extension
+  )
+    return undefined;
+  return graph.binary(logic.op, graph.cast(op, load, type), graph.cast(op, constant, type));
 };
 
 const truncateLoad: Rule = ({ type, operands: [value] }, context) => {
@@ -112,7 +133,10 @@ function settleExtension(
 const maskLoad: Rule = ({ type, operands: [value, mask] }, context) => {
   const bits = bitLength(mask.constant ?? 0n);
   if (mask.constant !== lowMask(bits)) return undefined;
-  return narrowed(context, value, bits, type, "zext") ?? settleExtension(context.graph, value, bits, "zext");
+  const load = value.op === "anyext" ? value.operands[0] : value;
+  const settled =
+    narrowed(context, value, bits, type, "zext") ?? settleExtension(context.graph, load, bits, "zext");
+  return settled && context.graph.cast("zext", settled, type);
 };
 
 const signExtendLoad: Rule = ({ type, index: bits, operands: [value] }, context) =>
@@ -155,9 +179,10 @@ const bitcastLoad: Rule = ({ type, operands: [load] }, context) => {
 };
 
 /** One lane of a vector that is loaded for nothing else. */
-const loadLane: Rule = ({ type, index, operands: [load] }, { graph, phase }) => {
+const loadLane: Rule = ({ type, index, operands: [load] }, { graph, phase, target }) => {
   if (
     phase !== "built" ||
+    !isLegalType(load.type, target) ||
     load.op !== "load" ||
     !load.hasOneUse ||
     !isSimpleAccess(load.access) ||
@@ -197,6 +222,7 @@ const simplifyStore: Rule = (node, context) => {
 
 export const memoryRules: RuleTable = {
   "zext sext anyext": extendLoad,
+  "zext sext": extendBeforeLogic,
   trunc: truncateLoad,
   anyext: ({ type, operands: [narrow] }, context) =>
     narrow.op === "trunc" &&

@@ -5,7 +5,7 @@ import { Flag } from "../../../ir/opcodes.ts";
 import { nextPowerOfTwo } from "../../../ir/sizes.ts";
 import type { Graph } from "../graph.ts";
 import type { Access, Node } from "../node.ts";
-import type { Rule, RuleTable } from "../rules.ts";
+import type { Legality, Rule, RuleTable } from "../rules.ts";
 import { f32, firstShare, intType, type ValueType } from "../value-type.ts";
 import { promotedType } from "./parts.ts";
 import { unsupportedNode } from "./round.ts";
@@ -25,6 +25,16 @@ export function expandFunnel(graph: Graph, op: string, high: Node, low: Node, am
   return op === "fshl" || high === low
     ? graph.binary("or", first, second)
     : graph.binary("or", second, first);
+}
+
+/** The high half of a product. A type with no instruction for that is multiplied in one that holds all of it. */
+export function highProduct(graph: Graph, left: Node, right: Node, signed: boolean, target: Legality): Node {
+  const { type } = left;
+  const [op, extension] = signed ? ["mulhs", "sext"] : ["mulhu", "zext"];
+  if (target.hasOperation(op, type)) return graph.binary(op, left, right);
+  const wide = type.withElement(intType(2 * type.element.bits));
+  const product = graph.binary("mul", graph.cast(extension, left, wide), graph.cast(extension, right, wide));
+  return graph.cast("trunc", graph.binary("lshr", product, type.element.bits), type);
 }
 
 /** Reverses the bytes, then swaps nibbles, pairs and bits. */

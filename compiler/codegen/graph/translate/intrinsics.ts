@@ -7,7 +7,7 @@ import { nextPowerOfTwo } from "../../../ir/sizes.ts";
 import { UnsupportedError } from "../../../passes/pass.ts";
 import { identities, isTransfer, joinerOf, withoutCode } from "../../intrinsic-kinds.ts";
 import type { Graph } from "../graph.ts";
-import { onLanes } from "../legalise/operations.ts";
+import { highProduct, onLanes } from "../legalise/operations.ts";
 import type { Node } from "../node.ts";
 import { firstShare, i1, i32, i64, intType, type ValueType } from "../value-type.ts";
 import type { BlockBuilder } from "./block-builder.ts";
@@ -31,11 +31,6 @@ const sameOperation =
   (op?: string, count?: number): Translation =>
   ({ graph, builder, name, type, args, call }) =>
     graph.node(op ?? name, type, args.slice(0, count), { flags: builder.flagsOf(call) });
-
-const fusedIfFaster: Translation = ({ graph, builder, call: { flags }, type, args: [a, b, c] }) =>
-  builder.state.target.hasOperation("fma", type.element)
-    ? graph.node("fma", type, [a, b, c], { flags })
-    : graph.binary("fadd", graph.binary("fmul", a, b, flags), c, flags);
 
 /** A remainder as an i32. A wide dividend is taken 32 bits at a time. */
 function remainderOf(graph: Graph, dividend: Node, divisor: number): Node {
@@ -65,21 +60,13 @@ const funnelShift: Translation = ({ graph, name, type, args }) =>
     return graph.select(graph.compare("eq", count, 0), unshifted, mixed);
   });
 
-function withOverflow(graph: Graph, name: string, left: Node, right: Node): [result: Node, overflowed: Node] {
+function withOverflow({ graph, builder, name, args: [left, right] }: Call): [result: Node, overflowed: Node] {
+  const { target } = builder.state;
   const [sign, op] = [name[0], name.slice(1, 4)];
   const result = graph.binary(op, left, right);
   if (op === "mul") {
     const { type } = left;
-    const [wide, extension] = [
-      type.withElement(intType(2 * type.element.bits)),
-      sign === "s" ? "sext" : "zext",
-    ];
-    const product = graph.binary(
-      "mul",
-      graph.cast(extension, left, wide),
-      graph.cast(extension, right, wide),
-    );
-    const high = graph.cast("trunc", graph.binary("lshr", product, type.element.bits), type);
+    const high = highProduct(graph, left, right, sign === "s", target);
     return [
       result,
       graph.compare("ne", high, sign === "s" ? graph.binary("ashr", result, type.element.bits - 1) : 0),
@@ -96,10 +83,16 @@ function withOverflow(graph: Graph, name: string, left: Node, right: Node): [res
   ];
 }
 
-const saturating: Translation = ({ graph, name, type, args: [left, right] }) => {
+const saturating: Translation = (call) => {
+  const {
+    graph,
+    name,
+    type,
+    args: [left, right],
+  } = call;
   if (name === "uadd.sat") return graph.binary("add", graph.binary("umin", left, graph.not(right)), right);
   if (name === "usub.sat") return graph.binary("sub", graph.binary("umax", left, right), right);
-  const [result, overflowed] = withOverflow(graph, name, left, right);
+  const [result, overflowed] = withOverflow(call);
   const { bits } = type.element;
   return graph.select(
     overflowed,
@@ -201,15 +194,14 @@ const table: Readonly<Record<string, Translation>> = {
   "nearbyint roundeven": sameOperation("rint"),
   minimumnum: sameOperation("minnum"),
   maximumnum: sameOperation("maxnum"),
-  fmuladd: fusedIfFaster,
+  fmuladd: sameOperation("fma"),
   powi: integerPower,
   "lrint llrint lround llround": ({ graph, name, type, args }) =>
     graph.cast("fptosi", graph.unary(name.replace(/^l+/, ""), args[0]), type),
   cttz: ({ graph, args: [value] }) =>
     graph.unary("ctpop", graph.binary("and", graph.not(value), graph.binary("add", value, -1))),
   "fshl fshr": funnelShift,
-  ["uadd usub umul sadd ssub smul".replaceAll(/\w+/g, "$&.with.overflow")]: ({ graph, name, args }) =>
-    withOverflow(graph, name, args[0], args[1]),
+  ["uadd usub umul sadd ssub smul".replaceAll(/\w+/g, "$&.with.overflow")]: withOverflow,
   "uadd.sat usub.sat sadd.sat ssub.sat": saturating,
   "ushl.sat sshl.sat": saturatingShift,
   "fptosi.sat fptoui.sat": saturatingConversion,

@@ -17,11 +17,17 @@ export function declareLiveIn(fn: MachineFunction, register: GpuRegister): Virtu
   return copy;
 }
 
-function liveInValue(fn: MachineFunction, register: GpuRegister, type: LowLevelType): VirtualRegister {
+function liveInValue(
+  { fn, debugLocation }: GenericBuilder,
+  register: GpuRegister,
+  type: LowLevelType,
+): VirtualRegister {
   let copy = fn.liveIns.get(register);
   if (!copy) (copy = declareLiveIn(fn, register)).type = type;
   if (!copy.definition?.block) {
-    new GenericBuilder(fn.entry).moveTo(fn.entry, fn.entry.instructions.first).copy(copy, register);
+    new GenericBuilder(fn.entry)
+      .moveTo(fn.entry, fn.entry.instructions.first)
+      .copy(copy, register).debugLocation = debugLocation;
     fn.entry.addLiveIn(register);
   }
   return copy;
@@ -33,7 +39,7 @@ export function readPlace(
   { register, mask }: InputPlace,
 ): VirtualRegister {
   if (!register) return builder.undefined(result);
-  let value = liveInValue(builder.fn, register, resultType(result));
+  let value = liveInValue(builder, register, resultType(result));
   if (mask === undefined) return builder.copyOf(result, value);
   value.type ??= s32;
   const shift = Math.log2(mask & -mask);

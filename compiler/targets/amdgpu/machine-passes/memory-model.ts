@@ -6,6 +6,7 @@ import type { MachineInstruction } from "../../../codegen/mir/instruction.ts";
 import { Trait } from "../../../codegen/mir/machine.ts";
 import { immediate, MemoryFlag } from "../../../codegen/mir/operands.ts";
 import { unsupported } from "../../../codegen/mir/unsupported.ts";
+import { semanticsOf, type Semantics } from "../../../codegen/orderings.ts";
 import { Format, hasFormat, opcodeNamed } from "../machine/opcodes.ts";
 import { CachePolicy } from "../select/memory.ts";
 import { encodeWait, fullWait } from "./wait-counts.ts";
@@ -42,13 +43,11 @@ function bypassFirstCache(load: MachineInstruction): void {
 function order(
   builder: MachineBuilder,
   instruction: MachineInstruction,
-  orderings: readonly unknown[],
+  semantics: Semantics,
   scope: number,
 ): void {
-  const has = (name: string): boolean =>
-    orderings.some((ordering) => ordering === name || ordering === "acq_rel" || ordering === "seq_cst");
-  if (has("release")) release(builder.before(instruction), scope);
-  if (has("acquire")) acquire(builder.after(instruction), scope);
+  if (semantics.releases) release(builder.before(instruction), scope);
+  if (semantics.acquires) acquire(builder.after(instruction), scope);
 }
 
 export function applyMemoryModel(fn: MachineFunction): void {
@@ -60,14 +59,14 @@ export function applyMemoryModel(fn: MachineFunction): void {
       order(
         builder,
         instruction,
-        [fenceOrderings[instruction.immediate(0)]],
+        semanticsOf(fenceOrderings[instruction.immediate(0)]),
         scopeNamed(syncScopesOf(fn.ir.parent)[instruction.immediate(1)] ?? "", instruction),
       );
       instruction.remove();
     } else if (memory?.ordering) {
       const scope = scopeNamed(memory.syncScope ?? "", instruction);
       if (isPlainLoad && scope >= Scope.agent) bypassFirstCache(instruction);
-      order(builder, instruction, [memory.ordering, memory.failureOrdering], scope);
+      order(builder, instruction, semanticsOf(memory.ordering, memory.failureOrdering), scope);
     } else if (memory && memory.flags & MemoryFlag.volatile) {
       if (isPlainLoad) bypassFirstCache(instruction);
       waitForAll(builder.after(instruction));

@@ -115,6 +115,7 @@ export function annotateControlFlow(fn: IrFunction): void {
     const own = predecessors.filter((from) => isOwn(madeFor.get(from) ?? from));
     if (own.length < predecessors.length)
       madeFor.set((join = splitPredecessors(join, own, ".endcf", true)), branch.parent);
-    new Builder(join.firstNonPhi).intrinsic("llvm.amdgcn.end.cf", [maskType], [mask]);
+    new Builder(join.firstNonPhi).intrinsic("llvm.amdgcn.end.cf", [maskType], [mask]).debugLocation =
+      undefined;
   }
 }

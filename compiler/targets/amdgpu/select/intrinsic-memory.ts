@@ -1,7 +1,7 @@
 // What memory the target's intrinsics reach, as the memory operand of their generic instruction.
 import { countOnes } from "../../../analysis/values/integers.ts";
 import type { Translator } from "../../../codegen/global-isel/translate/translator.ts";
-import { vector } from "../../../codegen/mir/low-level-type.ts";
+import { scalar, vector, type LowLevelType } from "../../../codegen/mir/low-level-type.ts";
 import { MemoryFlag, type MemoryOperand } from "../../../codegen/mir/operands.ts";
 import type { CallInstruction } from "../../../ir/instructions/calls.ts";
 import { nextPowerOfTwo } from "../../../ir/sizes.ts";
@@ -31,6 +31,8 @@ function resourceFlags({ args }: CallInstruction, name: string): number {
   return (isStore(name) ? MemoryFlag.store : MemoryFlag.load) | MemoryFlag.dereferenceable | volatile;
 }
 
+const withoutPointers = (type: LowLevelType): LowLevelType => type.withElement(scalar(type.element.bits));
+
 /** Only a descriptor that is a pointer says where the buffer is. */
 const buffer: Describer = (translator, call, name) => {
   const descriptor = call.args.find(
@@ -38,7 +40,7 @@ const buffer: Describer = (translator, call, name) => {
   );
   return {
     flags: resourceFlags(call, name),
-    type: translator.typeFor(dataType(call, name)),
+    type: withoutPointers(translator.typeFor(dataType(call, name))),
     base: descriptor && { kind: "value", value: descriptor },
     offset: 0,
     baseAlign: 1,

@@ -39,6 +39,9 @@ function emitPrivate(
   ]);
 }
 
+/** An instruction that is older than gfx9 has a second form, which does not read m0. */
+const localOpcode = (name: string): string => (findOpcode(`${name}_gfx9`) ? `${name}_gfx9` : name);
+
 function emitAccess(
   selector: Selector,
   access: MachineInstruction,
@@ -51,7 +54,7 @@ function emitAccess(
   const isAtomic = spelling.memory.startsWith("ATOMIC");
   const opcode =
     space === AddressSpace.local
-      ? `DS_${spelling.local}_gfx9`
+      ? localOpcode(`DS_${spelling.local}`)
       : `${space === AddressSpace.flat ? "FLAT" : "GLOBAL"}_${spelling.memory}`;
   const lacksBuffer = isAtomic || infoOf(selector.fn).subtarget.usesFlatScratch;
   if (!findOpcode(opcode) || (lacksBuffer && space === AddressSpace.private)) throw cannotSelect(access);
@@ -115,15 +118,25 @@ const atomics: Readonly<Record<string, readonly [memory: string, local: string]>
   G_ATOMICRMW_UMAX: ["UMAX", "MAX_RTN_U#"],
   G_ATOMICRMW_UINC_WRAP: ["INC", "INC_RTN_U#"],
   G_ATOMICRMW_UDEC_WRAP: ["DEC", "DEC_RTN_U#"],
-  G_ATOMICRMW_FADD: ["ADD_F32", "ADD_RTN_F#"],
+  G_ATOMICRMW_FADD: ["ADD_F#", "ADD_RTN_F#"],
+  G_ATOMICRMW_FMIN: ["MIN_F#", "MIN_RTN_F#"],
+  G_ATOMICRMW_FMAX: ["MAX_F#", "MAX_RTN_F#"],
   G_ATOMIC_CMPXCHG: ["CMPSWAP", "CMPST_RTN_B#"],
 };
 
+const pairSum = ["PK_ADD_F16", "PK_ADD_RTN_F16"];
+
 const atomic: Selection = (selector, access) => {
-  const [memory, local] = atomics[access.opcode];
   const address = access.virtual(1);
-  const bits = access.memory[0].type?.bits ?? 0;
+  const { bits = 0, isVector: isPair } = access.memory[0].type ?? {};
   if (bits !== 32 && bits !== 64) throw cannotSelect(access);
+  const addsPairs = isPair && access.opcode === "G_ATOMICRMW_FADD";
+  // Where pairs of bfloat can be added too, the type does not say which these are.
+  if (addsPairs && infoOf(selector.fn).subtarget.has("atomic-global-pk-add-bf16-inst"))
+    throw cannotSelect(access);
+  const [memory, local] = addsPairs ? pairSum : atomics[access.opcode];
+  const sized = (name: string): string => name.replace("#", String(bits));
+  const suffix = bits === 64 && !memory.includes("#") ? "_X2" : "";
   let data = access.registerOperands.slice(2).map(({ register }) => register);
   if (data.length === 2 && typeOf(address).addressSpace !== AddressSpace.local) {
     const pair = selector.vector(2 * wordsOf(data[0]));
@@ -133,7 +146,7 @@ const atomic: Selection = (selector, access) => {
   emitAccess(
     selector,
     access,
-    { memory: `ATOMIC_${memory}${bits === 64 ? "_X2" : ""}_RTN`, local: local.replace("#", String(bits)) },
+    { memory: `ATOMIC_${sized(memory)}${suffix}_RTN`, local: sized(local) },
     address,
     data,
   );

@@ -57,6 +57,8 @@ export function translateReturn(
       signatureOf(fn, options).result!,
       addressOf(builder, "func_retval0"),
       builder.piecesOf(value),
+      // As in LLVM, only the optimiser finds that the stores are independent.
+      builder.optimises ? undefined : () => builder.write(),
     );
   }
   statement(builder.graph, "ret;", builder.terminator(), [], Trait.terminator | Trait.return | Trait.barrier);

@@ -86,7 +86,10 @@ export function loadParameter(
   if (effect && isWidened(parameter))
     return [graph.cast("trunc", load(intType(8 * parameter.size), 0), types[0])];
 
-  const lanes = runsOf(parameter, builder).flatMap(({ type, offset }) => graph.lanes(load(type, offset)));
+  const runs = runsOf(parameter, builder);
+  if (types.length === 1 && runs.length === 1 && runs[0].slot === types[0])
+    return [load(types[0], runs[0].offset)];
+  const lanes = runs.flatMap(({ type, offset }) => graph.lanes(load(type, offset)));
   let next = 0;
   const take = (type: ValueType): Node => {
     const stored = storedScalar(type);
@@ -105,20 +108,17 @@ export function loadParameter(
   });
 }
 
-/** The stores are part of the builder's last write. */
+/** `nextEffect` orders each store. */
 export function storeParameter(
   builder: BlockBuilder,
   parameter: Parameter,
   address: Node,
   pieces: readonly Node[],
+  nextEffect = (): Effect => builder.alongside("write"),
 ): void {
   const { graph } = builder;
   const store = (value: Node, offset: number): Node =>
-    graph.store(
-      value,
-      ...graph.part(address, parameterAccess(parameter), value.type, offset),
-      builder.alongside("write"),
-    );
+    graph.store(value, ...graph.part(address, parameterAccess(parameter), value.type, offset), nextEffect());
   if (isWidened(parameter)) {
     const { attributes, size } = parameter;
     const extension = attributes.has("signext") ? "sext" : attributes.has("zeroext") ? "zext" : "anyext";

@@ -1,5 +1,5 @@
 // Writes a function's body: its registers, frame, blocks and instructions.
-import { LoopForest, type Loop } from "../../../analysis/loop-forest.ts";
+import type { LoopForest, Loop } from "../../../analysis/loop-forest.ts";
 import type { MachineBlock, MachineFunction } from "../../../codegen/mir/function.ts";
 import type { MachineInstruction } from "../../../codegen/mir/instruction.ts";
 import type { Operand } from "../../../codegen/mir/operands.ts";
@@ -33,8 +33,7 @@ export class BodyWriter {
       if (operand.kind === "register") this.names.set(operand.register, `%${operand.register.name}`);
       else if (operand.kind === "block") this.targets.add(operand.block);
     }
-    if (this.targets.size > 0)
-      this.loops = new LoopForest(fn.findDominators(), (block) => block.predecessors);
+    if (this.targets.size > 0) this.loops = fn.findLoops();
   }
 
   /** `demoted` are the declarations of the shared variables that only this function uses. */
@@ -107,7 +106,9 @@ export class BodyWriter {
 
   private label(block: MachineBlock): void {
     const { listing } = this;
-    const name = block.irBlock?.name;
+    // A jump table's block was split from the one that tests its range, and goes by that one's name.
+    const isTable = block.irBlock?.terminator.kind === "switch" && block.predecessors.length === 1;
+    const name = block.irBlock?.name || (isTable && block.predecessors[0].irBlock?.name);
     listing.comment(...(name ? [`%${name}`] : []), ...this.loopComments(block));
     if (this.targets.has(block)) listing.addCommented(`$L__${this.blockName(block)}:`);
     else if (listing.isVerbose) listing.addCommented(`// %bb.${block.number}:`);

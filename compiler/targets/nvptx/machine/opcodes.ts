@@ -62,9 +62,10 @@ export function templateOf(opcode: string): Template {
     const form = piece.replace(/[$\d]/g, "") as Placeholder["form"];
     return { form, index: Number(piece.slice(1 + form.length)) };
   });
-  const defCount = Math.max(
+  const slots = pieces.filter((piece) => typeof piece !== "string");
+  const defCount = slots.reduce(
+    (count, { form, index }) => (form === "d" ? Math.max(count, index + 1) : count),
     0,
-    ...pieces.map((piece) => (typeof piece !== "string" && piece.form === "d" ? piece.index + 1 : 0)),
   );
   template = {
     // The operands are checked against the placeholders, in machine.ts.
@@ -74,7 +75,7 @@ export function templateOf(opcode: string): Template {
     implicitDefs: [],
     implicitUses: [],
     pieces,
-    inputs: pieces.filter((piece) => typeof piece !== "string").filter(({ form }) => form !== "d"),
+    inputs: slots.filter(({ form }) => form !== "d"),
     hasSeveralLines: text.includes("\n"),
   };
   if (templates.size >= maxTemplates) templates.clear();
@@ -85,7 +86,8 @@ export function templateOf(opcode: string): Template {
 export const opcodeOf = (text: string, traits = 0): string => `${traits}|${text}`;
 
 export const effectful: number = Trait.sideEffects | Trait.load | Trait.store;
-export const jumpOpcode: string = opcodeOf("bra.uni \t$s0;", Trait.terminator | Trait.branch | Trait.barrier);
+export const jumping: number = Trait.terminator | Trait.branch | Trait.barrier;
+export const jumpOpcode: string = opcodeOf("bra.uni \t$s0;", jumping);
 export const branchOpcode: string = opcodeOf("@$0 bra \t$s1;", Trait.terminator | Trait.branch);
 
 /** Text that a template holds as it is. */

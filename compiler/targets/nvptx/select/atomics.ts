@@ -1,11 +1,14 @@
 // Fences, atomic updates, and the qualifiers that order a load or store.
+import { halves, pair } from "../../../codegen/graph/legalise/parts.ts";
 import type { Access, Node } from "../../../codegen/graph/node.ts";
 import type { BlockBuilder } from "../../../codegen/graph/translate/block-builder.ts";
+import { i64 } from "../../../codegen/graph/value-type.ts";
+import { semanticsOf } from "../../../codegen/orderings.ts";
 import type { AtomicUpdate, CompareExchange, Fence, Load, Store } from "../../../ir/instructions/memory.ts";
 import type { AtomicOrdering } from "../../../ir/opcodes.ts";
 import { addressSpaceOf } from "../../../ir/types.ts";
 import { UnsupportedError } from "../../../passes/pass.ts";
-import { effectful, ptx, statement } from "../machine/opcodes.ts";
+import { effectful, placeholders, ptx, statement } from "../machine/opcodes.ts";
 import { Space, spaceNames, type Subtarget } from "../subtarget.ts";
 import type { Nvptx } from "./legality.ts";
 
@@ -75,10 +78,14 @@ export function fenceBefore(access: Load | Store, builder: BlockBuilder, { subta
 }
 
 /** Refuses an atomic access that no instruction can do, alone or in a loop. */
-export function requireAtomicAccess(atomic: Load | Store | AtomicUpdate | CompareExchange): void {
+export function requireAtomicAccess(
+  atomic: Load | Store | AtomicUpdate | CompareExchange,
+  subtarget: Subtarget,
+): void {
   const size = atomic.module.dataLayout.storeSize(atomic.kind === "load" ? atomic.type : atomic.value.type);
   const space = addressSpaceOf(atomic.pointer.type);
-  if (size > 8) throw new UnsupportedError(`an atomic access of more than 64 bits`, atomic);
+  if (size > 16) throw new UnsupportedError(`an atomic access of more than 128 bits`, atomic);
+  if (size > 8) subtarget.require(90, 83, "an atomic access of 128 bits", atomic);
   if (atomic.align < size) throw new UnsupportedError(`an atomic access that is not aligned`, atomic);
   if ((atomic.kind === "atomicrmw" || atomic.kind === "cmpxchg") && !isVisibleToOthers(space))
     throw new UnsupportedError(`${atomic.kind} in the ${spaceNames[space]} address space`, atomic);
@@ -119,46 +126,76 @@ export function updateMnemonic(
     return name && subtarget.has(sm, version) ? `add.${name}` : undefined;
   }
   const name = updates[operation];
+  if (bits === 128) return operation === "xchg" ? `${name}${bits}` : undefined;
   const hasWide = /^(exch|add)/.test(name ?? "") || (!operation.endsWith("wrap") && subtarget.sm >= 32);
   return name && (bits === 32 || (bits === 64 && hasWide)) ? `${name}${bits}` : undefined;
 }
 
-function translateExchange(exchange: CompareExchange, builder: BlockBuilder, subtarget: Subtarget): Node[] {
+/** Registers of 128 bits exist only within the instruction's own braces. */
+function wideAtom(builder: BlockBuilder, mnemonic: string, [pointer, ...values]: Node[]): Node {
   const { graph } = builder;
-  const { ordering, failureOrdering } = exchange;
-  const [pointer, expected, value] = exchange.operands.map((operand) => builder.nodeOf(operand));
-  const scope = scopeOf(exchange.syncScope, subtarget, exchange);
-  const isSequential = ordering === "seq_cst" || failureOrdering === "seq_cst";
-  const acquires = isSequential || ordering.startsWith("acq") || failureOrdering === "acquire";
-  const releases = !isSequential && ordering.includes("rel");
-  if (isSequential || (releases && !subtarget.hasMemoryOrdering))
-    fence(builder, isSequential ? "seq_cst" : "release", scope, subtarget);
-  const semantics = subtarget.hasMemoryOrdering
-    ? `.${acquires ? (releases ? "acq_rel" : "acquire") : releases ? "release" : "relaxed"}`
-    : "";
-  const qualifiers = `${semantics}${subtarget.sm >= 60 ? `.${scope}` : ""}${spaceQualifier(addressSpaceOf(exchange.pointer.type), exchange)}`;
-  const old = ptx(
-    graph,
-    value.type,
-    `atom${qualifiers}.cas.b${value.type.bits} \t$d0, [$a0], $i1, $i2;`,
-    [pointer, expected, value],
-    { effect: builder.write(), traits: effectful },
-  );
-  if (acquires && !isSequential && !subtarget.hasMemoryOrdering) fence(builder, "acquire", scope, subtarget);
-  return [old, graph.compare("eq", old, expected)];
+  const names = values.length === 1 ? ["amt"] : ["cmp", "swap"];
+  const lines = [
+    "{",
+    `.reg .b128 ${names.join(", ")}, dst;`,
+    ...names.map((name, index) => `mov.b128 ${name}, {${placeholders("", 2, 1 + 2 * index)}};`),
+    `${mnemonic} dst, [$a0], ${names.join(", ")};`,
+    "mov.b128 {$d0, $d1}, dst;",
+    "}",
+  ];
+  const operands = [pointer, ...values.flatMap((value) => halves(graph, value))];
+  const details = { text: lines.join("\n\t"), effect: builder.write(), traits: effectful };
+  const [low, high] = graph.withResults("machine", [i64, i64], operands, details);
+  return pair(graph, low, high);
 }
 
-/** As in LLVM 22, an update is PTX's default one whatever its ordering and scope. */
+/** `atom.cas`, or `atom.exch` of 128 bits, with the ordering and scope that the IR asks for. It gives the old value. */
+function orderedAtom(
+  atomic: AtomicUpdate | CompareExchange,
+  builder: BlockBuilder,
+  subtarget: Subtarget,
+): Node {
+  const { hasMemoryOrdering, sm } = subtarget;
+  const operands = atomic.operands.map((operand) => builder.nodeOf(operand));
+  const { type } = operands[1];
+  const scope = scopeOf(atomic.syncScope, subtarget, atomic);
+  const { isSequential, acquires, releases } = semanticsOf(
+    atomic.ordering,
+    atomic.kind === "cmpxchg" ? atomic.failureOrdering : undefined,
+  );
+  const isFenced = isSequential || (releases && !hasMemoryOrdering);
+  if (isFenced) fence(builder, isSequential ? "seq_cst" : "release", scope, subtarget);
+  const orders = releases && !isFenced ? ["release", "acq_rel"] : ["relaxed", "acquire"];
+  const qualifiers =
+    (hasMemoryOrdering ? `.${orders[Number(acquires)]}` : "") + (sm >= 60 ? `.${scope}` : "");
+  const space = spaceQualifier(addressSpaceOf(atomic.pointer.type), atomic);
+  const mnemonic = `atom${qualifiers}${space}.${atomic.kind === "cmpxchg" ? "cas" : "exch"}.b${type.bits}`;
+  const old =
+    type.bits > 64
+      ? wideAtom(builder, mnemonic, operands)
+      : ptx(builder.graph, type, `${mnemonic} \t$d0, [$a0], $i1, $i2;`, operands, {
+          effect: builder.write(),
+          traits: effectful,
+        });
+  if (acquires && !isSequential && !hasMemoryOrdering) fence(builder, "acquire", scope, subtarget);
+  return old;
+}
+
+/** As in LLVM 22, an update of up to 64 bits is PTX's default one whatever its ordering and scope. */
 export function translateAtomic(
   atomic: AtomicUpdate | CompareExchange,
   builder: BlockBuilder,
   { subtarget }: Nvptx,
 ): Node[] {
   const { graph } = builder;
-  if (atomic.kind === "cmpxchg") return translateExchange(atomic, builder, subtarget);
+  if (atomic.kind === "cmpxchg") {
+    const old = orderedAtom(atomic, builder, subtarget);
+    return [old, graph.compare("eq", old, builder.nodeOf(atomic.expected))];
+  }
   const mnemonic = updateMnemonic(atomic, subtarget);
   if (!mnemonic) throw new UnsupportedError(`atomicrmw ${atomic.operation} of this type`, atomic);
   const value = builder.nodeOf(atomic.value);
+  if (value.type.bits > 64) return [orderedAtom(atomic, builder, subtarget)];
   const text = `atom${spaceQualifier(addressSpaceOf(atomic.pointer.type), atomic)}.${mnemonic} \t$d0, [$a0], $${value.type.bits === 16 ? "" : "i"}1;`;
   return [
     ptx(

@@ -63,6 +63,8 @@ export class Nvptx implements Legality {
   readonly assumedFlags: number;
   /** `.ftz` if the function flushes subnormal floats to zero. */
   readonly ftz: string;
+  /** Counts the function's tables, whose labels must differ. */
+  jumpTables = 0;
 
   constructor(fn: IrFunction, compilation: Compilation) {
     const { options, optLevel } = compilation;

@@ -1,4 +1,5 @@
 // What NVPTX does about the operations that it has no instruction for.
+import { lowMask, signBit } from "../../../analysis/values/integers.ts";
 import { FatalError } from "../../../codegen/backend.ts";
 import type { Graph } from "../../../codegen/graph/graph.ts";
 import {
@@ -14,7 +15,18 @@ import { pair } from "../../../codegen/graph/legalise/parts.ts";
 import { unsupportedNode } from "../../../codegen/graph/legalise/round.ts";
 import type { Node } from "../../../codegen/graph/node.ts";
 import type { Rule, RuleContext, RuleTable } from "../../../codegen/graph/rules.ts";
-import { bf16, f16, f32, f64, i1, i16, i32, i64, intType } from "../../../codegen/graph/value-type.ts";
+import {
+  bf16,
+  f16,
+  f32,
+  f64,
+  i1,
+  i16,
+  i32,
+  i64,
+  intType,
+  type ValueType,
+} from "../../../codegen/graph/value-type.ts";
 import { Flag } from "../../../ir/opcodes.ts";
 import { ptx } from "../machine/opcodes.ts";
 import type { Nvptx } from "./legality.ts";
@@ -32,14 +44,21 @@ const ifMissing =
 const canUseFma = ({ type }: Node, { target }: Context): boolean =>
   type.element === bf16 && target.hasOperation("fma", type) && !target.ftz;
 
+const hasPackedSign = (type: ValueType, { target }: Context): boolean =>
+  type.element === f16 || target.hasOperation("fabs", type);
+
 export const unrolling: RuleTable<Nvptx> = {
   "add sub mul sdiv udiv srem urem shl lshr ashr smin smax umin umax abs ctpop ctlz bswap bitreverse":
     unrollIfNeeded,
-  "fdiv frem fma fneg fabs sqrt minnum maxnum minimum maximum floor ceil ftrunc rint round sin cos tanh exp2 log2":
+  "fdiv frem fma sqrt minnum maxnum minimum maximum floor ceil ftrunc rint round sin cos tanh exp2 log2":
     unrollIfNeeded,
   "fpext fptrunc fptosi fptoui sitofp uitofp": unrollIfNeeded,
   "fadd fsub fmul": (node, context) => !canUseFma(node, context) && unrollIfNeeded(node, context),
-  copysign: (node, context) => node.type.bits === 64 && unrollIfNeeded(node, context),
+  fneg: (node, context) => node.type.element !== f16 && unrollIfNeeded(node, context),
+  fabs: (node, context) =>
+    !(node.type.element === f16 && context.target.hasOperation("fadd", node.type)) &&
+    unrollIfNeeded(node, context),
+  copysign: (node, context) => !hasPackedSign(node.type, context) && unrollIfNeeded(node, context),
 };
 
 /** Bits are counted in 32 or 64 bits, and the count is 32 bits. */
@@ -170,10 +189,18 @@ function selectBySign(graph: Graph, value: Node, sign: Node): Node {
 }
 
 /** A conversion keeps the sign, so it need not be done. */
-const copyConvertedSign: Rule<Nvptx> = ({ type, operands: [value, sign] }, { graph, target }) =>
-  (sign.op === "fpext" || sign.op === "fptrunc") &&
-  target.hasOperation("fabs", type) &&
-  selectBySign(graph, value, sign.operands[0]);
+const copyConvertedSign: Rule<Nvptx> = ({ type, operands: [value, sign] }, { graph, target }) => {
+  if ((sign.op !== "fpext" && sign.op !== "fptrunc") || type.isVector) return undefined;
+  const [source] = sign.operands;
+  if (target.hasOperation("fabs", type)) return selectBySign(graph, value, source);
+  const { bits } = source.type;
+  const size = graph.binary("and", graph.bitcast(value, i16), lowMask(15));
+  const top = graph.binary("and", graph.bitcast(source, intType(bits)), signBit(bits));
+  return graph.bitcast(
+    graph.binary("or", size, graph.cast("trunc", graph.binary("lshr", top, bits - 16), i16)),
+    type,
+  );
+};
 
 const lowerCopySign: Rule<Nvptx> = (node, { graph, target }) => {
   const {
@@ -271,7 +298,7 @@ const operations: RuleTable<Nvptx> = {
       : graph.binary("ashr", graph.binary("shl", value, type.bits - index), type.bits - index)),
   "fadd fsub fmul": ifMissing(lowerArithmetic),
   "fdiv sqrt minnum maxnum floor ceil ftrunc rint fabs": ifMissing((node, { graph }) =>
-    node.op === "fabs" && node.type === bf16 ? onSignBit(graph, node) : inWiderFloat(graph, node),
+    node.op === "fabs" && node.type !== f16 ? onSignBit(graph, node) : inWiderFloat(graph, node),
   ),
   fma: ifMissing((node, { graph }) => inWiderFloat(graph, node, node.type === f16 ? f64 : f32)),
   fneg: ifMissing((node, { graph }) => onSignBit(graph, node)),

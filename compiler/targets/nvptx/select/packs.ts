@@ -5,7 +5,7 @@ import type { Node } from "../../../codegen/graph/node.ts";
 import type { Rule, RuleTable } from "../../../codegen/graph/rules.ts";
 import { f32, i1, i8, i32, noValue, type ValueType } from "../../../codegen/graph/value-type.ts";
 import { ptx } from "../machine/opcodes.ts";
-import { floatComparison } from "./arithmetic.ts";
+import { floatComparison } from "./floats.ts";
 import type { Nvptx } from "./legality.ts";
 
 /** Each nibble of the selector picks a byte of the result from `low` (0 to 3) or `high`. With 8 added it copies that byte's sign. */
@@ -67,7 +67,7 @@ function buildBytes(graph: Graph, lanes: readonly Node[]): Node {
       (all, source, at) => all + (source ? 4 * words.indexOf(source[0]) + source[1] : 0) * 16 ** at,
       0,
     );
-    return permute(graph, word(words[0]), word(words[1]), selector);
+    return permute(graph, word(words[0]), words[1] ? word(words[1]) : graph.undef(i32), selector);
   }
   if (others.length === 1 && words.length === 1 && sources.every((source, at) => !source || source[1] === at))
     return ptx(graph, i32, `bfi.b32 \t$d0, $i0, $1, ${8 * others[0]}, 8;`, [
@@ -196,7 +196,7 @@ const signExtendByte: Rule<Nvptx> = ({ type, index: bits, operands: [value] }, {
     word.op === "prmt" && bits === 8 && type.bits <= 32 ? word.operands[2].constant : undefined;
   if (selector === undefined) return undefined;
   const byte = Number(selector & 15n);
-  if (byte === 0 && type.bits === 16) return ptx(graph, type, "cvt.s8.s32 \t$d0, $0;", [word.operands[0]]);
+  if (byte === 0) return graph.extendInPlace(graph.cast("trunc", word.operands[0], type), 8, "sext");
   return graph.cast(
     "trunc",
     permute(graph, word.operands[0], word.operands[1], byte + (byte | 8) * 0x1110),
@@ -204,7 +204,21 @@ const signExtendByte: Rule<Nvptx> = ({ type, index: bits, operands: [value] }, {
   );
 };
 
+/** Bytes that `prmt` takes out are chosen between as words. */
+const selectBytes: Rule<Nvptx> = ({ type, operands: [choice] }, { graph }) => {
+  const [condition, ...bytes] = choice.operands;
+  const isByte = ({ op, operands }: Node): boolean => op === "trunc" && operands[0].op === "prmt";
+  return (
+    type === i32 &&
+    choice.op === "select" &&
+    choice.hasOneUse &&
+    bytes.every(isByte) &&
+    graph.select(condition, bytes[0].operands[0], bytes[1].operands[0])
+  );
+};
+
 export const packCombines: RuleTable<Nvptx> = {
+  anyext: selectBytes,
   fcmp: comparePack,
   lane: loadLanes,
   store: storeLanes,

@@ -4,7 +4,7 @@ import type { Selected } from "../../../codegen/graph/emit.ts";
 import { unsupportedNode } from "../../../codegen/graph/legalise/round.ts";
 import { Node } from "../../../codegen/graph/node.ts";
 import type { RuleContext } from "../../../codegen/graph/rules.ts";
-import { f32, type ValueType } from "../../../codegen/graph/value-type.ts";
+import { f32, i32, type ValueType } from "../../../codegen/graph/value-type.ts";
 import { Trait } from "../../../codegen/mir/machine.ts";
 import { immediate, use, type Operand } from "../../../codegen/mir/operands.ts";
 import {
@@ -19,10 +19,12 @@ import {
   type Placeholder,
 } from "../machine/opcodes.ts";
 import { Space, spaceNames } from "../subtarget.ts";
-import { arithmeticPatterns, typeName, type Choice, type Pattern } from "./arithmetic.ts";
+import { arithmeticPatterns } from "./arithmetic.ts";
 import { orderingQualifier, spaceQualifier } from "./atomics.ts";
+import { floatPatterns } from "./floats.ts";
 import type { Nvptx } from "./legality.ts";
 import { unpack } from "./packs.ts";
+import { typeName, type Choice, type Pattern, type Patterns } from "./pattern.ts";
 
 export function literalText({ bits, float }: ValueType, value: bigint): string {
   if (!float) return String(BigInt.asIntN(bits, value));
@@ -69,8 +71,14 @@ function memoryMnemonic(node: Node, count: number, { subtarget }: Nvptx): string
 
 const listed = (list: string, count: number): string => (count > 1 ? `{${list}}` : list);
 
+/** A sign extension reads the low lane where it is. */
+const needsRegister = ({ index, users }: Node): boolean =>
+  index > 0 || [...users].some(({ op, type }) => op !== "sext" || type !== i32);
+
 const selectLane: Pattern = ({ type, index, operands: [pack] }, { graph, target }) => {
-  const usesOther = [...pack.users].some((user) => user.op === "lane" && user.index !== index);
+  const usesOther = [...pack.users].some(
+    (user) => user.op === "lane" && user.index !== index && needsRegister(user),
+  );
   if (usesOther) return unpack(graph, pack, type)[index];
   if (target.subtarget.ptx >= 71)
     return `mov.b${pack.type.bits} \t{${index === 0 ? "$d0, _" : "_, $d0"}}, $0;`;
@@ -106,8 +114,9 @@ const selectAddressCast: Pattern = (
   ];
 };
 
-const patterns: Readonly<Record<string, Pattern | readonly Pattern[]>> = {
+const patterns: Patterns = {
   ...arithmeticPatterns,
+  ...floatPatterns,
   machine: ({ text }) => text,
   bitcast: ({ operands }) => operands[0],
   freeze: ({ operands }) => operands[0],
@@ -138,7 +147,7 @@ const patterns: Readonly<Record<string, Pattern | readonly Pattern[]>> = {
 function traitsOf({ op, details: { traits, access, effect } }: Node): number {
   if (!access) return traits ?? 0;
   if (effect?.kind === "write") return op === "store" ? Trait.store : Trait.load | Trait.sideEffects;
-  return access.invariant ? 0 : Trait.load;
+  return access.invariant ? Trait.mayFault : Trait.load;
 }
 
 const patternsByOp = new Map(Object.entries(patterns).map(([op, listed]) => [op, [listed].flat()]));

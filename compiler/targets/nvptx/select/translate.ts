@@ -1,19 +1,23 @@
 // Translates the instructions whose form is PTX's own.
 import type { Node } from "../../../codegen/graph/node.ts";
 import type { BlockBuilder } from "../../../codegen/graph/translate/block-builder.ts";
-import { intType } from "../../../codegen/graph/value-type.ts";
+import { i32, i8, intType, noValue } from "../../../codegen/graph/value-type.ts";
+import { tableTargets } from "../../../codegen/passes/jump-tables.ts";
 import type { Instruction } from "../../../ir/instruction.ts";
+import type { Switch } from "../../../ir/instructions/control.ts";
 import type { Alloca } from "../../../ir/instructions/memory.ts";
+import type { ExtractElement, InsertElement } from "../../../ir/instructions/operations.ts";
 import { printType } from "../../../ir/printer/print-type.ts";
 import { UnsupportedError } from "../../../passes/pass.ts";
 import { InputError } from "../../../tools/failures.ts";
 import { translateCall, translateReturn } from "../calls/calls.ts";
 import { translateAssembly } from "../calls/inline-assembly.ts";
-import { effectful, ptx, statement } from "../machine/opcodes.ts";
+import { effectful, jumping, ptx, statement, verbatim } from "../machine/opcodes.ts";
 import { Space, spaceNames, type Subtarget } from "../subtarget.ts";
 import { fenceBefore, translateAtomic, translateFence } from "./atomics.ts";
 import { translateNvptxIntrinsic } from "./intrinsics/index.ts";
 import type { Nvptx } from "./legality.ts";
+import { permute } from "./packs.ts";
 
 /** `cvta` works at the generic width. A `cvta` node's `index` is the other space, and its `text` is `.to` if it goes there. */
 export function castAddress(builder: BlockBuilder, pointer: Node, from: number, to: number): Node {
@@ -86,6 +90,47 @@ function translateUnreachable(
   return [];
 }
 
+function translateTable(table: Switch, builder: BlockBuilder, target: Nvptx): Node[] {
+  const { graph, state } = builder;
+  const entries = tableTargets(table).map((to) => {
+    const block = state.blocks.get(to)!;
+    return graph.node("operand", noValue, [], {
+      machine: { kind: "block", block },
+      text: `block ${block.number}`,
+    });
+  });
+  const label = verbatim(`$L_brx_${target.jumpTables++}`);
+  const list = entries.map((_, index) => `\n\t\t$s${index + 1}`).join();
+  const text = `${label}: .branchtargets${list};\n\tbrx.idx \t$0, ${label};`;
+  statement(graph, text, builder.terminator(), [builder.nodeOf(table.condition), ...entries], jumping);
+  return [];
+}
+
+/** A byte whose place is known only at run time is still one instruction. */
+function translateByteAccess(
+  access: ExtractElement | InsertElement,
+  builder: BlockBuilder,
+): Node[] | undefined {
+  const { graph } = builder;
+  const vector = builder.nodeOf(access.vector);
+  if (vector.type !== i8.times(4) || access.index.kind === "int") return undefined;
+  const [word, index] = [graph.bitcast(vector, i32), graph.resize(builder.nodeOf(access.index), i32)];
+  if (access.kind === "extractelement")
+    return [
+      graph.cast(
+        "trunc",
+        permute(graph, word, graph.constant(i32, 0), graph.binary("or", index, 0x7770)),
+        i8,
+      ),
+    ];
+  const operands = [
+    graph.cast("anyext", builder.nodeOf(access.element), i32),
+    word,
+    graph.binary("shl", index, 3),
+  ];
+  return [graph.bitcast(ptx(graph, i32, "bfi.b32 \t$d0, $i0, $1, $i2, 8;", operands), vector.type)];
+}
+
 export function translate(
   instruction: Instruction,
   builder: BlockBuilder,
@@ -96,6 +141,11 @@ export function translate(
       return translateReturn(instruction, builder, target);
     case "unreachable":
       return translateUnreachable(instruction, builder, target);
+    case "switch":
+      return translateTable(instruction, builder, target);
+    case "extractelement":
+    case "insertelement":
+      return translateByteAccess(instruction, builder);
     case "alloca":
       return translateDynamicAlloca(instruction, builder, target);
     case "fence":

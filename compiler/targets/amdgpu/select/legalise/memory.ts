@@ -161,7 +161,10 @@ export const memoryRules: Rules = {
   ...each("G_MEMCPY G_MEMCPY_INLINE G_MEMMOVE G_MEMSET", blockRule),
   G_ATOMIC_CMPXCHG_WITH_SUCCESS: compareExchange,
   ...each(
-    "XCHG FADD ADD SUB AND OR XOR MIN MAX UMIN UMAX UINC_WRAP UDEC_WRAP".replace(/\w+/g, "G_ATOMICRMW_$&"),
+    "XCHG FADD FMIN FMAX ADD SUB AND OR XOR MIN MAX UMIN UMAX UINC_WRAP UDEC_WRAP".replace(
+      /\w+/g,
+      "G_ATOMICRMW_$&",
+    ),
     () => keep,
   ),
   ...each("G_FENCE G_FRAME_INDEX G_AMDGPU_WAVE_ADDRESS", () => keep),
