@@ -221,3 +221,9 @@ export function renameLocal(value: LocalValue, owner: IrFunction | undefined, na
 }
 
 export type LocalValue = Instruction | Argument | BasicBlock;
+
+/** The function that a local is in, if it is in one. */
+export function ownerOf(value: LocalValue): IrFunction | undefined {
+  if (isInstruction(value)) return value.block?.owner;
+  return value.kind === "block" ? value.owner : value.parent;
+}

@@ -2,8 +2,8 @@ import { toBytes } from "../../support/bytes.ts";
 import { UsageError, type OptionValues, type ParsedArguments } from "../../support/options.ts";
 
 import type { Tool } from "../../support/tool.ts";
+import { printModule } from "../ir/printer/print-module.ts";
 import { stripDebugInfo } from "../ir/strip-debug-info.ts";
-import { printUnit } from "../passes/checks/print.ts";
 import type { Pass } from "../passes/pass.ts";
 import { describeTool, parseArguments } from "./arguments.ts";
 import { compilerTool } from "./failures.ts";
@@ -82,6 +82,11 @@ export function createOptTool(flavour: OptFlavour): Tool {
     const report = (text: string): void => stderr.write(toBytes(text));
     const shared = { module, target, options: values, given: new Set<string>(parsed.given), report };
     await new PassRunner(shared, instrumentationOf(values), progress).run(stages);
-    if (!values["disable-output"]) writeOutput(context, values.o, printUnit(module));
+    if (!values["disable-output"])
+      writeOutput(
+        context,
+        values.o,
+        printModule(module, { keepsUseOrders: values["preserve-ll-uselistorder"] }),
+      );
   });
 }

@@ -25,6 +25,7 @@ export const optOptions = {
   }),
   S: flag("Write the output as text, which it always is"),
   f: flag("Accepted: text can always go to a terminal", { hidden: true }),
+  "preserve-ll-uselistorder": flag("Write directives that keep the order of each value's uses"),
   "preserve-bc-uselistorder": flag("Accepted: no bitcode is written", { hidden: true }),
   "disable-output": flag("Write no output"),
   "strip-debug": flag("Remove the debug info before the passes run"),

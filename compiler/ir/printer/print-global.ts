@@ -8,6 +8,7 @@ import { alignText, codeAddressSpaceText, conventionText, instructionText } from
 import { attachmentsText, debugRecordText } from "./print-metadata.ts";
 import { addressSpaceText } from "./print-type.ts";
 import type { Printer } from "./printer.ts";
+import { useOrdersText } from "./use-orders.ts";
 
 /** What brings a comment after a label to its column. */
 const padding = " ".repeat(49);
@@ -139,7 +140,7 @@ function functionText(printer: Printer, owner: IrFunction): string {
   if (owner.isDeclaration) return `${text}\n`;
   text += " {";
   for (let block = owner.blocks.first; block; block = block.next) text += blockText(printer, block);
-  return `${text}}\n`;
+  return `${text}${useOrdersText(printer, owner)}}\n`;
 }
 
 /** A global's whole definition or declaration, with its last newline. */

@@ -5,6 +5,7 @@ import { identifier, quoted } from "./names.ts";
 import { globalText } from "./print-global.ts";
 import { namedMetadataText, nodeText } from "./print-metadata.ts";
 import { Printer } from "./printer.ts";
+import { findUseOrders, useOrdersText } from "./use-orders.ts";
 
 function headerText({ identifier: moduleName, sourceFilename, dataLayout, triple }: Module): string {
   return (
@@ -42,7 +43,7 @@ function globalsText(printer: Printer): string {
     printer.structFinder.searchThrough(owner);
     text += `\n${globalText(printer, owner)}`;
   }
-  return text;
+  return text + useOrdersText(printer);
 }
 
 export function moduleText(printer: Printer): ByteString {
@@ -62,8 +63,10 @@ export function moduleText(printer: Printer): ByteString {
   );
 }
 
-export function printModule(module: Module): ByteString {
-  return moduleText(new Printer(module));
+export function printModule(module: Module, { keepsUseOrders = false } = {}): ByteString {
+  const printer = new Printer(module);
+  if (keepsUseOrders) printer.useOrders = findUseOrders(module);
+  return moduleText(printer);
 }
 
 export function printFunction(owner: IrFunction): ByteString {

@@ -6,20 +6,14 @@ import { visitNodes } from "../metadata-graph.ts";
 import type { MetadataNode } from "../metadata.ts";
 import type { Module } from "../module.ts";
 import type { StructType, Type } from "../types.ts";
-import {
-  isConstant,
-  isConstantData,
-  isGlobal,
-  isInstruction,
-  type LocalValue,
-  type Value,
-} from "../value.ts";
+import { isConstant, isConstantData, isGlobal, ownerOf, type LocalValue, type Value } from "../value.ts";
 import { StructFinder } from "./find-structs.ts";
 import { identifier, quoted } from "./names.ts";
 import { attributeSetText } from "./print-attributes.ts";
 import { constantText } from "./print-constant.ts";
 import { metadataText } from "./print-metadata.ts";
 import { TypePrinter } from "./print-type.ts";
+import type { UseOrders } from "./use-orders.ts";
 
 /** The locals that have no name, in the order of their numbers. */
 export function unnamedLocals(owner: IrFunction): LocalValue[] {
@@ -32,11 +26,6 @@ export function unnamedLocals(owner: IrFunction): LocalValue[] {
   return locals;
 }
 
-function ownerOf(value: LocalValue): IrFunction | undefined {
-  if (isInstruction(value)) return value.block?.owner;
-  return value.kind === "block" ? value.owner : value.parent;
-}
-
 /** Gives a module's values, types, attribute groups and nodes their text. It is stale once the module changes. */
 export class Printer {
   readonly module: Module;
@@ -44,6 +33,8 @@ export class Printer {
   /** Each group's number, by its text within `attributes #N = { … }`. */
   readonly attributeGroups = new Map<string, number>();
   readonly nodeNumbers = new Map<MetadataNode, number>();
+  /** Set if the text is to keep the order of uses. */
+  useOrders: UseOrders | undefined = undefined;
   readonly structFinder: StructFinder;
   private structNumbers: Map<StructType, number> | undefined;
   private readonly globalNumbers = new Map<GlobalValue, number>();

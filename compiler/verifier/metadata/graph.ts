@@ -1,7 +1,7 @@
 import type { IrFunction } from "../../ir/function.ts";
 import { visitNodes } from "../../ir/metadata-graph.ts";
 import { MetadataNode, ValueMetadata, type Metadata } from "../../ir/metadata.ts";
-import { isConstant, isInstruction } from "../../ir/value.ts";
+import { isConstant, isInstruction, ownerOf } from "../../ir/value.ts";
 import type { Verifier } from "../verifier.ts";
 import { check, checkDebugInfo } from "../violation.ts";
 import { debugNodeRules } from "./debug-nodes.ts";
@@ -49,7 +49,7 @@ export function checkMetadataOperand(verifier: Verifier, metadata: Metadata, own
   for (const mention of metadata instanceof MetadataNode ? metadata.operands : [metadata]) {
     if (!(mention instanceof ValueMetadata)) continue;
     const { value } = mention;
-    const home = isInstruction(value) ? value.block?.owner : value.kind === "argument" ? value.parent : owner;
+    const home = isInstruction(value) || value.kind === "argument" ? ownerOf(value) : owner;
     check(home, "function-local metadata not in basic block", mention);
     check(home === owner, "function-local metadata used in wrong function", mention);
   }
