@@ -1,4 +1,5 @@
-import { blockAddress, constantInt, unfoldedExpression, type ConstantExpression } from "./constants.ts";
+import { blockAddress, unfoldedExpression, type ConstantExpression } from "./compound-constants.ts";
+import { constantInt } from "./constants.ts";
 import type { Context } from "./context.ts";
 import type { DebugRecord } from "./debug-record.ts";
 import type { IrFunction } from "./function.ts";

@@ -1,4 +1,5 @@
 // The folding that needs no data layout, which LLVM does whenever it makes a constant.
+import { unfoldedExpression, type ExpressionDetails, type ExpressionOpcode } from "./compound-constants.ts";
 import {
   asConstantInt,
   splatValue,
@@ -7,10 +8,7 @@ import {
   isUndefOrPoison,
   poison,
   undef,
-  unfoldedExpression,
   type Constant,
-  type ExpressionDetails,
-  type ExpressionOpcode,
 } from "./constants.ts";
 import { constantBinary, foldNegation } from "./fold/arithmetic.ts";
 import { constantCast } from "./fold/casts.ts";

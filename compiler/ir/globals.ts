@@ -1,6 +1,7 @@
 import { findAttachment, noAttachments, replaceAttachment, type Attachment } from "./attachments.ts";
 import { AttributeSet } from "./attributes.ts";
-import { removeDeadConstantUsers, type Constant } from "./constants.ts";
+import { removeDeadConstantUsers } from "./compound-constants.ts";
+import type { Constant } from "./constants.ts";
 import type { IrFunction } from "./function.ts";
 import type { MetadataNode } from "./metadata.ts";
 import type { Module } from "./module.ts";

@@ -1,5 +1,5 @@
 import { isValidCast } from "../ir/casts.ts";
-import type { ConstantExpression } from "../ir/constants.ts";
+import type { ConstantExpression } from "../ir/compound-constants.ts";
 import type { Instruction } from "../ir/instruction.ts";
 import { addressSpaceOf, scalarBits } from "../ir/types.ts";
 import { isCompoundConstant, isGlobal, type Value } from "../ir/value.ts";

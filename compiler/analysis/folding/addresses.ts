@@ -1,12 +1,6 @@
 // Folds constant addresses, and the comparisons and arithmetic on them.
-import {
-  constantInt,
-  isNullValue,
-  isUndefOrPoison,
-  nullValue,
-  type Constant,
-  type ExpressionDetails,
-} from "../../ir/constants.ts";
+import type { ExpressionDetails } from "../../ir/compound-constants.ts";
+import { constantInt, isNullValue, isUndefOrPoison, nullValue, type Constant } from "../../ir/constants.ts";
 import type { DataLayout } from "../../ir/data-layout.ts";
 import { foldExpression } from "../../ir/fold.ts";
 import { constantCast } from "../../ir/fold/casts.ts";

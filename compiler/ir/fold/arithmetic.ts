@@ -1,3 +1,4 @@
+import { unfoldedExpression } from "../compound-constants.ts";
 import {
   allOnes,
   asConstantInt,
@@ -8,7 +9,6 @@ import {
   nullValue,
   poison,
   undef,
-  unfoldedExpression,
   type Constant,
   type ConstantInt,
 } from "../constants.ts";

@@ -1,3 +1,4 @@
+import { unfoldedExpression, type ConstantExpression } from "../compound-constants.ts";
 import {
   allOnes,
   constantAggregate,
@@ -7,9 +8,7 @@ import {
   nullValue,
   poison,
   undef,
-  unfoldedExpression,
   type Constant,
-  type ConstantExpression,
 } from "../constants.ts";
 import { convertFloat, floatFromInteger, floatToInteger } from "../float-arithmetic.ts";
 import type { CastOpcode } from "../opcodes.ts";

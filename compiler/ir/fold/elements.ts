@@ -1,4 +1,5 @@
 // Folds the operations that choose among, take out or put in elements.
+import { unfoldedExpression } from "../compound-constants.ts";
 import {
   asConstantInt,
   constantInt,
@@ -9,7 +10,6 @@ import {
   poison,
   splatValue,
   undef,
-  unfoldedExpression,
   type Constant,
 } from "../constants.ts";
 import { elementCount, isScalableVector, scalarType, type Type } from "../types.ts";

@@ -1,4 +1,5 @@
-import { blockAddress, type Constant } from "../constants.ts";
+import { blockAddress } from "../compound-constants.ts";
+import type { Constant } from "../constants.ts";
 import type { IrFunction } from "../function.ts";
 import { GlobalVariable, type GlobalValue } from "../globals.ts";
 import { describeType } from "../printer/print-type.ts";

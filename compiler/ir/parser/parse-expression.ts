@@ -1,4 +1,5 @@
-import { isNullValue, unfoldedExpression, type Constant } from "../constants.ts";
+import { unfoldedExpression } from "../compound-constants.ts";
+import { isNullValue, type Constant } from "../constants.ts";
 import { foldExpression } from "../fold.ts";
 import { expressionCasts } from "../fold/casts.ts";
 import { addressResultType } from "../instructions/memory.ts";

@@ -1,10 +1,5 @@
-import {
-  splatValue,
-  type CompoundConstant,
-  type ConstantAggregate,
-  type ConstantData,
-  type ConstantExpression,
-} from "../constants.ts";
+import type { ConstantAggregate, ConstantExpression } from "../compound-constants.ts";
+import { splatValue, type CompoundConstant, type ConstantData } from "../constants.ts";
 import { printFloat } from "../float-text.ts";
 import { fastMathFlags, Flag, inboundsFlags, isCastOpcode } from "../opcodes.ts";
 import { elementCount, isScalableVector, type Type } from "../types.ts";

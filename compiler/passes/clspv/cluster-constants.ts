@@ -1,13 +1,7 @@
 // Vulkan takes a module's constant data as one buffer.
 import type { Builder } from "../../ir/builder.ts";
-import {
-  constantAggregate,
-  constantInt,
-  nullValue,
-  removeDeadConstantUsers,
-  unfoldedExpression,
-  type Constant,
-} from "../../ir/constants.ts";
+import { removeDeadConstantUsers, unfoldedExpression } from "../../ir/compound-constants.ts";
+import { constantAggregate, constantInt, nullValue, type Constant } from "../../ir/constants.ts";
 import { alignTo } from "../../ir/data-layout.ts";
 import { GlobalVariable } from "../../ir/globals.ts";
 import { Cast } from "../../ir/instructions/operations.ts";

@@ -1,6 +1,7 @@
 import type { BasicBlock } from "../../ir/basic-block.ts";
 import { Builder } from "../../ir/builder.ts";
-import { removeDeadConstantUsers, type Constant, type ConstantExpression } from "../../ir/constants.ts";
+import { removeDeadConstantUsers, type ConstantExpression } from "../../ir/compound-constants.ts";
+import type { Constant } from "../../ir/constants.ts";
 import type { Instruction } from "../../ir/instruction.ts";
 import { GetElementPtr } from "../../ir/instructions/memory.ts";
 import { BinaryOperator, Cast } from "../../ir/instructions/operations.ts";

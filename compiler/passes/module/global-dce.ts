@@ -1,5 +1,6 @@
 import { appendTo } from "../../analysis/collections.ts";
-import { constantAggregate, nullValue, removeDeadConstantUsers, type Constant } from "../../ir/constants.ts";
+import { removeDeadConstantUsers } from "../../ir/compound-constants.ts";
+import { constantAggregate, nullValue, type Constant } from "../../ir/constants.ts";
 import { GlobalVariable, type Comdat, type GlobalValue } from "../../ir/globals.ts";
 import type { Module } from "../../ir/module.ts";
 import { isCompoundConstant, isGlobal, type Value } from "../../ir/value.ts";

@@ -1,7 +1,8 @@
 import { appendTo } from "../../analysis/collections.ts";
 import { stripPointerCasts } from "../../analysis/pointers.ts";
 import { addAttachment } from "../../ir/attachments.ts";
-import { removeDeadConstantUsers, type Constant } from "../../ir/constants.ts";
+import { removeDeadConstantUsers } from "../../ir/compound-constants.ts";
+import type { Constant } from "../../ir/constants.ts";
 import type { GlobalValue, GlobalVariable } from "../../ir/globals.ts";
 import type { Module } from "../../ir/module.ts";
 import type { Value } from "../../ir/value.ts";

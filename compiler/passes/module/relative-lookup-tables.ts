@@ -2,7 +2,8 @@
 // table itself cost none, and half the space.
 import { scalarAt } from "../../analysis/constant-contents.ts";
 import { offsetOf, stripConstantOffsets } from "../../analysis/pointers.ts";
-import { constantAggregate, constantInt, unfoldedExpression, type Constant } from "../../ir/constants.ts";
+import { unfoldedExpression } from "../../ir/compound-constants.ts";
+import { constantAggregate, constantInt, type Constant } from "../../ir/constants.ts";
 import type { DataLayout } from "../../ir/data-layout.ts";
 import { declareIntrinsic } from "../../ir/declarations.ts";
 import { GlobalVariable } from "../../ir/globals.ts";

@@ -1,7 +1,8 @@
 import { accessedType, intrinsicOf, isCall } from "../../analysis/effects.ts";
 import { definednessPromises } from "../../analysis/values/poison.ts";
 import { Access, memoryAccess, memoryEffects, type Attributed } from "../../ir/attributes.ts";
-import { isUndefOrPoison, poison, removeDeadConstantUsers } from "../../ir/constants.ts";
+import { removeDeadConstantUsers } from "../../ir/compound-constants.ts";
+import { isUndefOrPoison, poison } from "../../ir/constants.ts";
 import type { IrFunction } from "../../ir/function.ts";
 import type { GlobalVariable } from "../../ir/globals.ts";
 import type { CallInstruction } from "../../ir/instructions/calls.ts";

@@ -1,7 +1,7 @@
 // Terminators whose way is known, or is one of two.
 import { stripPointerCasts } from "../../analysis/pointers.ts";
 import type { BasicBlock } from "../../ir/basic-block.ts";
-import { removeDeadConstantUsers } from "../../ir/constants.ts";
+import { removeDeadConstantUsers } from "../../ir/compound-constants.ts";
 import type { Instruction } from "../../ir/instruction.ts";
 import { Branch, type IndirectBranch, type Switch } from "../../ir/instructions/control.ts";
 import type { Value } from "../../ir/value.ts";

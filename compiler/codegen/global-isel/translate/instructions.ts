@@ -1,4 +1,5 @@
-import { constantInt, type ConstantExpression } from "../../../ir/constants.ts";
+import type { ConstantExpression } from "../../../ir/compound-constants.ts";
+import { constantInt } from "../../../ir/constants.ts";
 import type { Instruction } from "../../../ir/instruction.ts";
 import type { Branch } from "../../../ir/instructions/control.ts";
 import { GetElementPtr } from "../../../ir/instructions/memory.ts";

@@ -1,6 +1,7 @@
 // Translates the instructions and constant expressions that only compute a value.
 import { asAddress, type Address } from "../../../analysis/pointers.ts";
-import { asConstantInt, type ConstantExpression } from "../../../ir/constants.ts";
+import type { ConstantExpression } from "../../../ir/compound-constants.ts";
+import { asConstantInt } from "../../../ir/constants.ts";
 import type { Instruction } from "../../../ir/instruction.ts";
 import { isBinaryOpcode, isCastOpcode, type CastOpcode } from "../../../ir/opcodes.ts";
 import { elementType, scalarType, type Type } from "../../../ir/types.ts";

@@ -1,6 +1,6 @@
+import { blockAddress } from "../../../ir/compound-constants.ts";
 import { lookupIntrinsic } from "../../../ir/intrinsics.ts";
 import { floatPredicates, integerPredicates } from "../../../ir/opcodes.ts";
-import { blockAddress } from "../../../ir/constants.ts";
 import { parseTypedConstant } from "../../../ir/parser/parse-value.ts";
 import { pointer, scalar, vector, type LowLevelType } from "../low-level-type.ts";
 import { immediate, RegisterOperand, State, type Operand } from "../operands.ts";

@@ -1,5 +1,5 @@
 import { copyProperties } from "../../../codegen/passes/global-properties.ts";
-import { unfoldedExpression } from "../../../ir/constants.ts";
+import { unfoldedExpression } from "../../../ir/compound-constants.ts";
 import { GlobalVariable } from "../../../ir/globals.ts";
 import type { Module } from "../../../ir/module.ts";
 import { imageKindOf } from "../annotations.ts";
