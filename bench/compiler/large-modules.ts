@@ -1,8 +1,8 @@
 // Modules of about a given number of instructions, in each of the shapes that tend to make a pass quadratic or
 // to overflow its stack.
 
-function repeat(count: number, text: (index: number) => string, separator = ""): string {
-  return Array.from({ length: Math.floor(count) }, (_, index) => text(index)).join(separator);
+function repeat(count: number, text: (index: number) => string): string {
+  return Array.from({ length: Math.floor(count) }, (_, index) => text(index)).join("");
 }
 
 const preamble = `target triple = "x86_64-unknown-linux-gnu"
@@ -51,6 +51,13 @@ function guardedSteps(size: number, other: Unit, after: Unit): string {
   );
 }
 
+/** Steps from `%e0` through memory, reading and writing on the way. */
+function addressChain(size: number): string {
+  const link = (i: number): string =>
+    `  %e${i + 1} = getelementptr inbounds i8, ptr %e${i}, i64 4\n  %h${i} = load i32, ptr %e${i + 1}\n  store i32 %h${i}, ptr %e${i}\n`;
+  return `b0:\n${repeat(size / 3, link)}`;
+}
+
 const onwards: Unit = (_, next) => next;
 const atExit = `${jump("exit")}exit:\n`;
 
@@ -75,8 +82,22 @@ const straightLines = {
 
   "a chain of addresses": (size) =>
     wrap(
-      `b0:\n${repeat(size / 3, (i) => `  %e${i + 1} = getelementptr inbounds i8, ptr %e${i}, i64 4\n  %h${i} = load i32, ptr %e${i + 1}\n  call void @use(i32 %h${i})\n`)}`,
-      "  %e0 = addrspacecast ptr addrspace(1) null to ptr\n",
+      addressChain(size),
+      "  %far = load ptr addrspace(1), ptr %p\n  %e0 = addrspacecast ptr addrspace(1) %far to ptr\n",
+    ),
+
+  "a chain of addresses in an alloca": (size) => wrap(addressChain(size), `  %e0 = alloca [${size} x i32]\n`),
+
+  "a chain of selects": (size) =>
+    wrap(
+      `b0:\n${repeat(size / 3, (i) => `  %c${i} = icmp eq i32 %a, ${i}\n  %e${i + 1} = select i1 %c${i}, ptr %e${i}, ptr %other\n  store i32 ${i}, ptr %e${i + 1}\n`)}`,
+      "  %e0 = alloca i32\n  %other = alloca i32\n",
+    ),
+
+  "a chain of copies": (size) =>
+    wrap(
+      `b0:\n${repeat(size / 2, (i) => `  call void @llvm.memcpy(ptr %s${i + 1}, ptr %s${i}, i64 8, i1 false)\n`)}  store i32 %a, ptr %s0\n`,
+      repeat(size / 2 + 1, (i) => `  %s${i} = alloca { i32, i32 }\n`),
     ),
 
   "a chain of conditions": (size) =>
@@ -112,6 +133,23 @@ const branches = {
     const arms = repeat(size / 3, (i) => `t${i}:\n  store i32 ${(i * i) % 1009}, ptr %x\n${jump("exit")}`);
     return wrap(`b0:\n  switch i32 %a, label %exit [\n${cases}  ]\n${arms}exit:\n`);
   },
+
+  "a switch that falls through": (size) => {
+    const cases = repeat(size / 4, (i) => `    i32 ${i}, label %b${i + 1}\n`);
+    const arms = sequence(size / 4 + 1, (i, next) =>
+      i > 0 ? `b${i}:\n${step(i)}${jump(next)}` : `b0:\n  switch i32 %a, label %b1 [\n${cases}  ]\n`,
+    );
+    return wrap(arms);
+  },
+
+  "a chain of else-ifs": (size) =>
+    wrap(
+      sequence(
+        size / 4,
+        (i, next) =>
+          `b${i}:\n  %c${i} = icmp eq i32 %a, ${i}\n  br i1 %c${i}, label %t${i}, label %${next}\nt${i}:\n  store i32 ${i % 7}, ptr %x\n${jump("exit")}`,
+      ) + atExit,
+    ),
 
   "invokes with one pad": (size) =>
     wrap(

@@ -12,7 +12,11 @@ import { eagerSimplifyCfg, isForGpusOnly } from "../compiler/pipelines.ts";
 import { llvmTool, scratchFolder } from "../setup.ts";
 import type { Benchmark, Race } from "../speed.ts";
 
-const sizes = [4_000, 40_000];
+const usualSizes = [4_000, 40_000];
+/** `structurizecfg` is quadratic on this shape, and would take minutes at the usual size. */
+const smallerSizes: Readonly<Record<string, number[] | undefined>> = {
+  "a switch that falls through": [600, 6_000],
+};
 /** A shorter time is mostly the garbage collector's whim. */
 const measurableSeconds = 0.1;
 /** Some shapes take LLVM minutes. */
@@ -53,6 +57,7 @@ async function worstOf(passes: readonly Pass[], [small, large]: readonly string[
 }
 
 function race(shape: string): Race {
+  const sizes = smallerSizes[shape] ?? usualSizes;
   const files = sizes.map((size) => join(scratch, `${size}.ll`));
   sizes.forEach((size, index) => writeFileSync(files[index], largeModules[shape](size)));
   const refusesShape = ({ name }: Pass): boolean => name === "structurizecfg" && shape.startsWith("invokes");

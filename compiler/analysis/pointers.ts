@@ -71,12 +71,14 @@ export function returnedArgument(value: Value): Value | undefined {
     : undefined;
 }
 
-/** Takes steps for as long as there are any. In unreachable code they can go round in a circle. */
+/** It bounds the work for one pointer. In unreachable code the steps can even go round in a circle. */
+const stepLimit = 64;
+
 function follow(start: Value, step: (value: Value) => Value | undefined): Value {
   let value = start;
-  let seen: Set<Value> | undefined;
-  for (let next = step(value); next && !seen?.has(next); next = step(value)) {
-    (seen ??= new Set()).add(next);
+  for (let count = 0; count < stepLimit; count++) {
+    const next = step(value);
+    if (!next) break;
     value = next;
   }
   return value;

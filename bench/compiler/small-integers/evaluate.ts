@@ -1,4 +1,5 @@
 // Runs functions on narrow integers as the language reference says. It shares no arithmetic with the compiler.
+import { operatorOf } from "../../../compiler/analysis/values/term.ts";
 import type { AttributeSet } from "../../../compiler/ir/attributes.ts";
 import type { BasicBlock } from "../../../compiler/ir/basic-block.ts";
 import type { IrFunction } from "../../../compiler/ir/function.ts";
@@ -203,17 +204,9 @@ class Run {
     if (instruction.kind === "freeze") return first === poison ? this.choose(2 ** bits) : first;
     if (instruction.kind === "extractvalue")
       return first === poison ? poison : instruction.indices[0] ? first >> (bits - 1) : wrap(first, bits - 1);
-    const name =
-      instruction.kind === "call"
-        ? instruction.intrinsic!
-        : instruction.kind === "icmp"
-          ? instruction.predicate
-          : instruction.kind;
-    return name === "llvm.assume"
-      ? first === 1
-        ? 0
-        : undefinedBehaviour
-      : operate(name, operands, instruction.flags, bits, resultBits);
+    const name = instruction.kind === "icmp" ? instruction.predicate : operatorOf(instruction);
+    if (name === "llvm.assume") return first === 1 ? 0 : undefinedBehaviour;
+    return operate(name, operands, instruction.flags, bits, resultBits);
   }
 }
 

@@ -62,12 +62,7 @@ class Writer {
     const known = this.bound.get(shape.name);
     if (known && known.bits !== bits) throw mismatch;
     const text =
-      known?.text ??
-      (shape.kind === "named"
-        ? this.write(shape.shape, bits)
-        : shape.kind === "integer" || (/^[cd]$/.test(shape.name) && bits > 1)
-          ? this.constant(bits)
-          : this.variable(bits));
+      known?.text ?? (shape.kind === "named" ? this.write(shape.shape, bits) : this.leaf(shape, bits));
     if (shape.name !== "_") this.bound.set(shape.name, { text, bits });
     return text;
   }
@@ -103,6 +98,12 @@ class Writer {
         `ret ${type} poison`,
         `${(this.block = "in")}:`,
       );
+  }
+
+  /** Rules use the names `c` and `d` for constants whose lanes may differ. */
+  private leaf({ kind, name }: { kind: string; name: string }, bits: number): string {
+    const isConstant = kind === "integer" || (/^[cd]$/.test(name) && bits > 1);
+    return isConstant ? this.constant(bits) : this.variable(bits);
   }
 
   private constant(bits: number): string {
@@ -143,14 +144,10 @@ class Writer {
     if (isComparison && (operator === "icmp") !== (bits === 1)) throw mismatch;
     if (operator === "extractvalue") return [bits === 1 ? this.pick(widths) : bits];
     if (operator === "select") return [1, bits, bits];
-    const other = isComparison
-      ? widths
-      : operator === "trunc"
-        ? widths.filter((width) => width > bits)
-        : operator.endsWith("ext")
-          ? widths.filter((width) => width < bits)
-          : [bits];
-    const width = this.pick(other);
+    const suits = (width: number): boolean =>
+      isComparison || (operator === "trunc" ? width > bits : width < bits);
+    const changesWidth = isComparison || operator === "trunc" || operator.endsWith("ext");
+    const width = this.pick(changesWidth ? widths.filter(suits) : [bits]);
     const last = /^llvm\.(abs|ct[lt]z)$/.test(operator) ? 1 : operator.includes(".fix") ? 32 : width;
     return [...Array<number>(operandCount(operator) - 1).fill(width), last];
   }

@@ -4,7 +4,7 @@ import { dominatorsOf, isAvailableAt, type Dominators } from "../../analysis/con
 import { intrinsicOf, isCall } from "../../analysis/effects.ts";
 import { depthFirstSearch } from "../../analysis/graph.ts";
 import { knownBitsOf } from "../../analysis/values/bits-of.ts";
-import { negation } from "../../analysis/values/conditions.ts";
+import { partsOf } from "../../analysis/values/conditions.ts";
 import { queryAt } from "../../analysis/values/query.ts";
 import { operatorOf } from "../../analysis/values/term.ts";
 import type { IrFunction } from "../../ir/function.ts";
@@ -17,9 +17,7 @@ import { canCastConstant, interestingPointers, isPointerLike } from "./pointer-u
 
 /** The tests that a condition says have failed, as in `!a && !b`. */
 function negatedTerms(condition: Value): Value[] {
-  if (condition.kind === "and") return condition.operands.flatMap(negatedTerms);
-  const negated = negation(condition);
-  return negated ? [negated.x] : [];
+  return partsOf({ value: condition, holds: true }).flatMap(({ value, holds }) => (holds ? [] : value));
 }
 
 export class SpaceInference {

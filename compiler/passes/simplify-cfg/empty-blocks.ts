@@ -26,7 +26,10 @@ function addedEntries(block: BasicBlock, next: BasicBlock, edges: number): numbe
 /** All the entries for one block must be equal, so an undefined one gives way to a defined one. */
 function reconcileEntries(phi: Phi, shared: readonly BasicBlock[]): void {
   for (const from of shared) {
-    const values = phi.incoming.filter(({ block }) => block === from).map(({ value }) => value);
+    const { incomingBlocks } = phi;
+    const values: Value[] = [];
+    for (let at = incomingBlocks.indexOf(from); at >= 0; at = incomingBlocks.indexOf(from, at + 1))
+      values.push(phi.operand(at));
     const defined = values.find((value) => !isUndefOrPoison(value));
     phi.setValueFrom(from, defined ?? (values.includes(undef(phi.type)) ? undef(phi.type) : values[0]));
   }

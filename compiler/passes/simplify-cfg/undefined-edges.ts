@@ -44,8 +44,16 @@ function breaksPromise(value: Value, attributes: AttributeSet, isExactlyNull: bo
 }
 
 /** Whether the program's behaviour is undefined if `holder` has this value. `moved` says that an offset was added to it. */
-export function leadsToUndefinedBehaviour(value: Value, holder: Instruction, moved = false): boolean {
-  const use = isNullValue(value) || isUndefOrPoison(value) ? inevitableUse(holder) : undefined;
+export function leadsToUndefinedBehaviour(
+  value: Value,
+  holder: Instruction,
+  moved = false,
+  depth = 0,
+): boolean {
+  const use =
+    (isNullValue(value) || isUndefOrPoison(value)) && depth < distanceLimit
+      ? inevitableUse(holder)
+      : undefined;
   if (!use) return false;
   const { user, index } = use;
   const isInvalid = holder.type.kind === "pointer" && !isNullValid(holder.type, holder.function);
@@ -54,7 +62,7 @@ export function leadsToUndefinedBehaviour(value: Value, holder: Instruction, mov
     return (
       index === 0 &&
       user.type.kind === "pointer" &&
-      leadsToUndefinedBehaviour(value, user, moved || !staysNull)
+      leadsToUndefinedBehaviour(value, user, moved || !staysNull, depth + 1)
     );
   }
   if (user.kind === "load" || user.kind === "store")

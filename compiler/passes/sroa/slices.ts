@@ -67,19 +67,22 @@ function decidedChoice(choice: Phi | Select): Value | undefined {
   return whenTrue === whenFalse ? whenTrue : undefined;
 }
 
+/** Each choice of a web is followed by itself, so a larger web would take quadratic time. */
+const webLimit = 256;
+
+function keepsAddress(user: Value): boolean {
+  if (user.kind === "getelementptr") return user.indices.every(isNullValue);
+  return ["phi", "select", "bitcast", "addrspacecast"].includes(user.kind);
+}
+
 /** The loads and stores that a phi or a select of pointers ends in. Undefined if it has any other use. */
-export function accessesThrough(choice: Instruction): (Load | Store)[] | undefined {
+export function accessesThrough(choice: Instruction, limit: number): (Load | Store)[] | undefined {
   const accesses: (Load | Store)[] = [];
   const pointers = new Set<Value>([choice]);
   for (const pointer of pointers) {
     for (const user of pointer.users) {
       if (user.kind === "load" || (user.kind === "store" && user.value !== pointer)) accesses.push(user);
-      else if (
-        user.kind === "getelementptr"
-          ? user.indices.every(isNullValue)
-          : ["phi", "select", "bitcast", "addrspacecast"].includes(user.kind)
-      )
-        pointers.add(user);
+      else if (keepsAddress(user) && pointers.size < limit) pointers.add(user);
       else return undefined;
     }
   }
@@ -210,7 +213,7 @@ export class AllocaUses {
   }
 
   private widestAccess(choice: Instruction): number | undefined {
-    const types = accessesThrough(choice)?.map((access) => accessedType(access));
+    const types = accessesThrough(choice, webLimit)?.map((access) => accessedType(access));
     if (!types || types.some(isScalable)) return undefined;
     return types.reduce((widest, type) => Math.max(widest, this.agenda.layout.storeSize(type)), 0);
   }

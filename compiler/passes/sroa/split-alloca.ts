@@ -47,7 +47,8 @@ function rewriteChoice(window: Window, choice: Phi | Select): true {
       window.address(window.builderAt(point === window.piece.alloca ? point.next! : point)),
     );
   window.agenda.discardIfUnused(old);
-  for (const access of accessesThrough(choice) ?? []) access.align = Math.min(access.align, window.align);
+  for (const access of accessesThrough(choice, Infinity) ?? [])
+    access.align = Math.min(access.align, window.align);
   return true;
 }
 
