@@ -85,4 +85,7 @@ const [chunks] = await Promise.all([
   // As pip does on installing, since Python may be set not to keep what it compiles. Python itself is optional.
   execa("python3", ["-m", "compileall", "-q", "python"], { reject: false }),
 ]);
-writeBytecode(chunks.map(writeAsCommonJs));
+writeBytecode(
+  "dist",
+  chunks.map((chunk) => basename(writeAsCommonJs(chunk))),
+);

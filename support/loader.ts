@@ -1,6 +1,6 @@
 // Loads the files of dist/ with the bytecode that the build has left beside them: compiling would take most of
-// a small run. V8 ignores bytecode from another version of itself. Plain `require` shares the same modules.
-import { readFileSync } from "node:fs";
+// a small run. Plain `require` shares the same modules.
+import { existsSync, readFileSync, statSync } from "node:fs";
 import { createRequire, Module } from "node:module";
 import { Script } from "node:vm";
 
@@ -9,17 +9,33 @@ export const unsettledExitCode = 13;
 
 const require = createRequire(import.meta.filename);
 
-export function compile(path: string, cachedData?: Buffer): Script {
-  return new Script(Module.wrap(readFileSync(path, "utf8")), { filename: path, cachedData });
+/** Releases of Node that share a version of V8 accept each other's bytecode, and then misread it. */
+const thisNode = `${process.version}-${process.arch}-${statSync(process.execPath).size}`;
+
+export function bytecodeFolderIn(dist: string): string {
+  return `${dist}/bytecode/${thisNode}`;
 }
+
+/** Starts the names of our files in a stack trace. Bytecode keeps its file's name, so a path would be the build's. */
+export const ownFramePrefix = "tslit:dist/";
+
+export function compile(folder: string, name: string, cachedData?: Buffer): Script {
+  const source = Module.wrap(readFileSync(`${folder}/${name}`, "utf8"));
+  return new Script(source, { filename: ownFramePrefix + name, cachedData });
+}
+
+const bytecodeFolder = bytecodeFolderIn(import.meta.dirname);
+const hasBytecode = existsSync(bytecodeFolder);
 
 /** `require`, for a specifier as the files of dist/ write it. */
 export function load(specifier: string): unknown {
   if (!specifier.startsWith("./")) return require(specifier);
-  const path = import.meta.dirname + specifier.slice(1);
+  const name = specifier.slice("./".length);
+  const path = `${import.meta.dirname}/${name}`;
   if (require.cache[path]) return require.cache[path].exports;
   const module = Object.assign(new Module(path), { filename: path, loaded: true });
-  const script = compile(path, readFileSync(`${path}.bytecode`));
+  const bytecode = hasBytecode ? readFileSync(`${bytecodeFolder}/${name}.bin`) : undefined;
+  const script = compile(import.meta.dirname, name, bytecode);
   (script.runInThisContext() as (...parameters: unknown[]) => void)(
     module.exports,
     load,

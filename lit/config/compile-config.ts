@@ -8,6 +8,8 @@ import { writeFileAtomically } from "../../support/atomic-write.ts";
 import { isUtf16 } from "../../support/bytes.ts";
 import { makeFolder } from "../../support/make-folder.ts";
 import { packagePath } from "../../support/package-path.ts";
+import { describeSystemError } from "../../support/system-error.ts";
+import { temporaryFolderError } from "../run/run-error.ts";
 import { withSources } from "./compiled-sources.ts";
 import { privateFolder } from "./private-folder.ts";
 import type { Session } from "./session.ts";
@@ -38,7 +40,11 @@ export async function compileConfig(path: string, session: Session): Promise<str
   removeUnused(folder);
   const { code, importsUserCode } = await bundle(path, folder, session);
   const compiled = importsUserCode ? moduleFor(code) : reusable;
-  writeFileAtomically(compiled, code);
+  try {
+    writeFileAtomically(compiled, code);
+  } catch (error) {
+    session.fail(temporaryFolderError(describeSystemError(error)).message, path);
+  }
   return compiled;
 }
 

@@ -1,6 +1,7 @@
 import { realpathSync } from "node:fs";
 import { basename, delimiter, dirname, join, relative, resolve } from "node:path";
 import { isFolder } from "../../support/file-kinds.ts";
+import { ownFramePrefix } from "../../support/loader.ts";
 import { packagePath } from "../../support/package-path.ts";
 import { PythonPattern } from "../script/python/pattern.ts";
 import { findConfigProblem } from "./check-config.ts";
@@ -69,7 +70,7 @@ async function evaluate(
 /** The lines of a stack trace that are neither Node's nor ours. */
 function usersFrames(error: unknown): string[] {
   const lines = error instanceof Error ? (error.stack ?? "").split("\n") : [];
-  const foreign = ["node:", packagePath("dist/"), packagePath("lit/")];
+  const foreign = ["node:", ownFramePrefix, packagePath("dist/"), packagePath("lit/")];
   return lines
     .filter((line) => /^\s+at .*\d\)?$/.test(line) && !foreign.some((place) => line.includes(place)))
     .map((line) => line.replace("file://", ""));
