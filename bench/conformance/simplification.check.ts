@@ -31,6 +31,7 @@ import {
 import { examples } from "../compiler/small-integers/examples.ts";
 import { vectorised, writeInstance } from "../compiler/small-integers/instances.ts";
 import type { Check } from "../conformance.ts";
+import { Random } from "../filecheck/random.ts";
 
 const passes: Record<string, (fn: IrFunction) => void> = {
   instsimplify,
@@ -38,11 +39,6 @@ const passes: Record<string, (fn: IrFunction) => void> = {
   bdce,
   "early-cse": (fn) => removeRedundancy(fn, { usesAliasing: false, retainsKnowledge: false }),
 };
-
-function seeded(seed: number): Choose {
-  let state = seed;
-  return (count) => Math.floor(((state = (Math.imul(state, 1664525) + 1013904223) >>> 0) / 2 ** 32) * count);
-}
 
 const parse = (text: string): IrFunction => parseModule(new Source("instance", text)).definitions[0];
 const inputCount = (fn: IrFunction): number =>
@@ -133,7 +129,8 @@ function forEachInstance(
 
 const check: Check = async function* ({ sample }) {
   const checker = new Checker();
-  const random = seeded(Number(process.env.SEED ?? 1));
+  const generator = new Random(Number(process.env.SEED ?? 1));
+  const random: Choose = (count) => generator.below(count);
   const variations = Number(process.env.VARIATIONS ?? (sample ? 8 : 240));
   const vary = (shapes: readonly OperationShape[], test?: Shape): void => {
     for (let count = 0; count < variations; count++) {

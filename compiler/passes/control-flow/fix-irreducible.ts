@@ -23,7 +23,7 @@ function joinEntries(
   const sources = new Set([...entries].flatMap((entry) => entry.predecessors).filter(isReachable));
   for (const { terminator } of sources) {
     if (terminator.kind !== "br")
-      throw new UnsupportedError(`a ${terminator.kind} into a loop with several entries`, terminator);
+      throw new UnsupportedError(`this ${terminator.kind} into a loop with several entries`, terminator);
   }
   return routeThroughHub(sources, (target) => entries.has(target), "irr.guard");
 }

@@ -26,7 +26,7 @@ export function weightsOfAny(...branches: Instruction[]): bigint[][] | undefined
     : undefined;
 }
 
-/** Scales them to 32 bits. */
+/** Scales them to 32 bits. With none, it removes the old ones. */
 export function setWeights(instruction: Instruction, weights: Weights | undefined): void {
   const { context } = instruction;
 

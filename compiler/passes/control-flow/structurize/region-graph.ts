@@ -23,7 +23,7 @@ export interface RegionNode {
 function targetsOf({ entry, subregion }: RegionNode): BasicBlock[] {
   if (subregion) return [subregion.exit];
   if (entry.terminator.kind === "br") return entry.successors;
-  throw new UnsupportedError(`a ${entry.terminator.kind}; only br can be structured`, entry.terminator);
+  throw new UnsupportedError(`this ${entry.terminator.kind}; only br can be structured`, entry.terminator);
 }
 
 /** Every node after those that lead to it, but for back edges, and each loop's nodes together. */
