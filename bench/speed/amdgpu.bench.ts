@@ -6,8 +6,8 @@ import { llcRace } from "../gpu/llc-race.ts";
 import type { Benchmark } from "../speed.ts";
 import { passingTestsRace } from "../suite-race.ts";
 
-const target = ["-mtriple=amdgcn-amd-amdhsa", "-mcpu=gfx90a", "-global-isel"];
-const translating = [...target, "-stop-after=irtranslator"];
+const target = ["-mtriple=amdgcn-amd-amdhsa", "-mcpu=gfx90a"];
+const translating = [...target, "-global-isel", "-stop-after=irtranslator"];
 
 const benchmark: Benchmark = async function* () {
   yield await passingTestsRace("amdgpu", "lit with llc");

@@ -80,7 +80,6 @@ async function pipeline({ options, optLevel }: Compilation): Promise<CodegenPass
 const backend: Backend = {
   pipeline,
   machineFor,
-
   writeMir: ({ module, machineFunctions, options }) =>
     printMir(module, machineFunctions.values(), options["simplify-mir"]),
   emit: async (compilation) => (await import("./emit/module.ts")).emitModule(compilation),

@@ -25,6 +25,7 @@ async function pipeline(compilation: Compilation): Promise<CodegenPass[]> {
   const { optLevel, options } = compilation;
   const subtarget = subtargetOf(compilation);
   const optional = true;
+  const optimisation = (name: string): Promise<CodegenPass> | false => optLevel > 0 && irPass(name, optional);
   const unreachable: CodegenPass = {
     name: "unreachableblockelim",
     level: "function",
@@ -37,19 +38,19 @@ async function pipeline(compilation: Compilation): Promise<CodegenPass[]> {
     await irPass("generic-to-nvvm"),
     unreachable,
     await irPass("nvptx-lower-args"),
-    await irPass("sroa", optional),
-    await irPass("infer-address-spaces", optional),
+    await optimisation("sroa"),
+    await optimisation("infer-address-spaces"),
     await irPass("nvptx-atomic-lower"),
-    await irPass("early-cse", optional),
+    await optimisation("early-cse"),
     { name: "expand-variadics", level: "module", run: expandVariadics },
-    await irPass("loop-simplify", optional),
+    await optimisation("loop-simplify"),
     !options["disable-nvptx-load-store-vectorizer"] && {
       name: "load-store-vectorizer",
       level: "function",
       optional,
       run: vectorizeAccesses,
     },
-    await irPass("nvptx-tag-invariant-loads", optional),
+    await optimisation("nvptx-tag-invariant-loads"),
     !options["disable-cgp"] && {
       name: "codegenprepare",
       level: "function",

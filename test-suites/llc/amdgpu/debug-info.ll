@@ -8,13 +8,13 @@ define amdgpu_kernel void @located(ptr addrspace(1) %p) #0 !dbg !3 {
   ; CHECK-NEXT:   liveins: $sgpr4_sgpr5
   ; CHECK-NEXT: {{  $}}
   ; CHECK-NEXT:   [[COPY:%[0-9]+]]:_(p4) = COPY $sgpr4_sgpr5
-  ; CHECK-NEXT:   DBG_VALUE 7, 0, !6, !DIExpression(), debug-location !7
-  ; CHECK-NEXT:   [[INT:%[0-9]+]]:_(p4) = G_INTRINSIC intrinsic(@llvm.amdgcn.kernarg.segment.ptr), debug-location !7
-  ; CHECK-NEXT:   [[COPY1:%[0-9]+]]:_(p4) = COPY [[INT]](p4), debug-location !7
-  ; CHECK-NEXT:   [[LOAD:%[0-9]+]]:_(p1) = G_LOAD [[COPY1]](p4), debug-location !7 :: (dereferenceable invariant load (p1) from %ir.p.kernarg.offset, align 16, addrspace 4)
-  ; CHECK-NEXT:   [[LOAD1:%[0-9]+]]:_(s32) = G_LOAD [[LOAD]](p1), debug-location !7 :: ("amdgpu-noclobber" load (s32) from %ir.p.load, addrspace 1)
-  ; CHECK-NEXT:   DBG_VALUE [[LOAD1]](s32), $noreg, !6, !DIExpression(), debug-location !7
-  ; CHECK-NEXT:   DBG_LABEL !8, debug-location !7
+  ; CHECK-NEXT:   [[INT:%[0-9]+]]:_(p4) = G_INTRINSIC intrinsic(@llvm.amdgcn.kernarg.segment.ptr), debug-location !6
+  ; CHECK-NEXT:   [[COPY1:%[0-9]+]]:_(p4) = COPY [[INT]](p4), debug-location !6
+  ; CHECK-NEXT:   [[LOAD:%[0-9]+]]:_(p1) = G_LOAD [[COPY1]](p4), debug-location !6 :: (dereferenceable invariant load (p1) from %ir.p.kernarg.offset, align 16, addrspace 4)
+  ; CHECK-NEXT:   DBG_VALUE 7, 0, !7, !DIExpression(), debug-location !6
+  ; CHECK-NEXT:   [[LOAD1:%[0-9]+]]:_(s32) = G_LOAD [[LOAD]](p1), debug-location !6 :: ("amdgpu-noclobber" load (s32) from %ir.p.load, addrspace 1)
+  ; CHECK-NEXT:   DBG_VALUE [[LOAD1]](s32), $noreg, !7, !DIExpression(), debug-location !6
+  ; CHECK-NEXT:   DBG_LABEL !8, debug-location !6
   ; CHECK-NEXT:   G_STORE [[LOAD1]](s32), [[LOAD]](p1), debug-location !9 :: (volatile store (s32) into %ir.p.load, addrspace 1)
   ; CHECK-NEXT:   S_ENDPGM 0
     #dbg_value(i32 7, !4, !DIExpression(), !5)

@@ -150,3 +150,41 @@ define i1 @predicates(i16 %a, i64 %b) {
   %r = add i1 %x, %y
   ret i1 %r
 }
+
+define i32 @funnel_in_two_steps(i32 %high, i32 %low, i32 %bytes) {
+; CHECK-LABEL: funnel_in_two_steps(
+; CHECK:       {
+; CHECK-NEXT:    .reg .b32 %r<5>;
+; CHECK-EMPTY:
+; CHECK-NEXT:  // %bb.0:
+; CHECK-NEXT:    ld.param.b32 %r1, [funnel_in_two_steps_param_0];
+; CHECK-NEXT:    ld.param.b32 %r2, [funnel_in_two_steps_param_1];
+; CHECK-NEXT:    ld.param.b32 %r3, [funnel_in_two_steps_param_2];
+; CHECK-NEXT:    prmt.b32.f4e %r4, %r2, %r1, %r3;
+; CHECK-NEXT:    st.param.b32 [func_retval0], %r4;
+; CHECK-NEXT:    ret;
+  %n = shl i32 %bytes, 3
+  %down = lshr i32 %low, %n
+  %once = shl i32 %high, 1
+  %rest = xor i32 %n, 31
+  %up = shl i32 %once, %rest
+  %r = or i32 %down, %up
+  ret i32 %r
+}
+
+define i64 @signed_field_of_a_load(ptr %p) {
+; CHECK-LABEL: signed_field_of_a_load(
+; CHECK:       {
+; CHECK-NEXT:    .reg .b64 %rd<4>;
+; CHECK-EMPTY:
+; CHECK-NEXT:  // %bb.0:
+; CHECK-NEXT:    ld.param.b64 %rd1, [signed_field_of_a_load_param_0];
+; CHECK-NEXT:    ld.b32 %rd2, [%rd1+4];
+; CHECK-NEXT:    bfe.s64 %rd3, %rd2, 8, 24;
+; CHECK-NEXT:    st.param.b64 [func_retval0], %rd3;
+; CHECK-NEXT:    ret;
+  %x = load i64, ptr %p
+  %top = and i64 %x, -4294967296
+  %r = ashr exact i64 %top, 40
+  ret i64 %r
+}

@@ -1,4 +1,5 @@
 // What each operation computes, by the stem of its name, for scalar, vector and packed instructions alike.
+import { countOnes, greater, lesser } from "../../../compiler/analysis/values/integers.ts";
 import { fusedMultiplyAdd } from "../../../compiler/ir/float-arithmetic.ts";
 import { decode, encode, floatKinds, type Type, type Value } from "./values.ts";
 
@@ -8,11 +9,9 @@ export type Computation = (sources: readonly Value[]) => Value;
 
 const digits = (value: bigint, width: number): string =>
   BigInt.asUintN(width, value).toString(2).padStart(width, "0");
-const ones = (value: bigint, width: number): bigint =>
-  BigInt(digits(value, width).replaceAll("0", "").length);
+const ones = (value: bigint, width: number): bigint => BigInt(countOnes(BigInt.asUintN(width, value)));
 const amount = (value: bigint, width: number): bigint => value & BigInt(width - 1);
-const smaller = (a: bigint, b: bigint): bigint => (a < b ? a : b);
-const larger = (a: bigint, b: bigint): bigint => (a > b ? a : b);
+
 const reversed = (a: bigint, width: number): string => digits(a, width).split("").reverse().join("");
 
 function permute(high: bigint, low: bigint, selectors: bigint): bigint {
@@ -37,12 +36,12 @@ const integerOperations: Record<string, Operation<bigint>> = {
   "mul mul_lo": (a, b) => a * b,
   mul_hi: (a, b) => (a * b) >> 32n,
   "mad mad_legacy": (a, b, c) => a * b + c,
-  abs: (a) => larger(a, -a),
-  min: smaller,
-  max: larger,
-  min3: (a, b, c) => smaller(smaller(a, b), c),
-  max3: (a, b, c) => larger(larger(a, b), c),
-  med3: (a, b, c) => larger(smaller(a, b), smaller(larger(a, b), c)),
+  abs: (a) => greater(a, -a),
+  min: lesser,
+  max: greater,
+  min3: (a, b, c) => lesser(lesser(a, b), c),
+  max3: (a, b, c) => greater(greater(a, b), c),
+  med3: (a, b, c) => greater(lesser(a, b), lesser(greater(a, b), c)),
   not: (a) => ~a,
   and: (a, b) => a & b,
   or: (a, b) => a | b,

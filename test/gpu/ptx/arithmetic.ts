@@ -99,7 +99,9 @@ function integerOperation(words: readonly string[], type: PtxType): Computation 
     bfe: ([a, start, length]) => valueAs({ ...type, bits: Number(length) }, valueAs(type, a) >> start),
     bfi: ([field, base, start, length]) =>
       (base & ~(lowMask(Number(length)) << start)) | ((field & lowMask(Number(length))) << start),
-    prmt: permute,
+    prmt: words.includes("f4e")
+      ? ([low, high, first]) => permute([low, high, 0x3210n + 0x1111n * (first & 3n)])
+      : permute,
     shf([low, high, count]) {
       const [joined, by] = [
         (valueAs(type, high) << 32n) | valueAs(type, low),

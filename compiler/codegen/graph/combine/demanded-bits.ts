@@ -1,6 +1,7 @@
 // Simplifies a value for a user that looks at only some of its bits.
 import { lowMask, signBit } from "../../../analysis/values/integers.ts";
 import { bitLength } from "../../../ir/float.ts";
+import { Flag } from "../../../ir/opcodes.ts";
 import { areZero, knownBits, signBits } from "../known-bits.ts";
 import type { Node } from "../node.ts";
 import type { Rule, RuleContext, RuleTable } from "../rules.ts";
@@ -11,7 +12,9 @@ const maxDepth = 5;
 function operandMasks(node: Node, mask: bigint): (bigint | undefined)[] {
   const { op, operands, type } = node;
   const right = operands[1]?.constant;
-  const within = (bits: bigint): bigint => bits & lowMask(type.bits);
+  // An exact shift promises something of the bits that it drops.
+  const beforeShift = (count: bigint): bigint =>
+    ((mask << count) & lowMask(type.bits)) | (node.hasFlag(Flag.exact) ? lowMask(Number(count)) : 0n);
   // prettier-ignore
   switch (op) {
     case "and": return [mask & (right ?? mask), mask];
@@ -20,8 +23,8 @@ function operandMasks(node: Node, mask: bigint): (bigint | undefined)[] {
     case "add": case "sub": case "mul": return [lowMask(bitLength(mask)), lowMask(bitLength(mask))];
     case "select": return [undefined, mask, mask];
     case "shl": return [right === undefined ? lowMask(bitLength(mask)) : mask >> right];
-    case "lshr": return right === undefined || right >= type.bits ? [] : [within(mask << right)];
-    case "ashr": return right === undefined || right >= type.bits ? [] : [within(mask << right) | signBit(type.bits)];
+    case "lshr": return right === undefined || right >= type.bits ? [] : [beforeShift(right)];
+    case "ashr": return right === undefined || right >= type.bits ? [] : [beforeShift(right) | signBit(type.bits)];
     case "trunc": return [mask];
     case "zext": case "anyext": return [mask & lowMask(operands[0].type.bits)];
     case "sextInPlace": return [(mask & lowMask(node.index)) | signBit(node.index)];

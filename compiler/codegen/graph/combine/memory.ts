@@ -30,24 +30,20 @@ function placedHere(graph: Graph, load: Node): Node {
   return load;
 }
 
-/** Loads only the bits from `value` that fit the width, where `value` is a load or a load shifted right. */
+/** Loads only the bits from `value` that fit the width, from bit `start` on. `value` is a load or a load shifted right. */
 function narrowed(
   { graph }: RuleContext,
   value: Node,
   bits: number,
   type: ValueType,
   extension: Access["extension"],
+  start = 0,
 ): Node | undefined {
-  const skipped = value.op === "lshr" && value.hasOneUse ? amountOf(value) : 0;
-  const load = skipped ? value.operands[0] : value;
-  if (
-    skipped === undefined ||
-    !isScalarLoad(load) ||
-    !load.hasOneUse ||
-    !isByteSized(bits) ||
-    skipped % bits !== 0
-  )
-    return undefined;
+  const shift = value.op === "lshr" && value.hasOneUse ? amountOf(value) : 0;
+  if (shift === undefined) return undefined;
+  const load = shift ? value.operands[0] : value;
+  const skipped = shift + start;
+  if (!isScalarLoad(load) || !load.hasOneUse || !isByteSized(bits) || skipped % bits !== 0) return undefined;
   const { access } = load;
   const changesMemory = bits !== access.type.bits;
   if (
@@ -137,6 +133,15 @@ const maskLoad: Rule = ({ type, operands: [value, mask] }, context) => {
   const settled =
     narrowed(context, value, bits, type, "zext") ?? settleExtension(context.graph, load, bits, "zext");
   return settled && context.graph.cast("zext", settled, type);
+};
+
+/** A mask of whole bytes further up is a load of those, shifted back. */
+const maskMiddleOfLoad: Rule = ({ type, operands: [value, { constant: mask = 0n }] }, context) => {
+  const start = bitLength(mask & -mask) - 1;
+  const bits = bitLength(mask) - start;
+  const isField = start > 0 && mask === lowMask(bits) << BigInt(start);
+  const field = isField && narrowed(context, value, bits, type, "zext", start);
+  return field && context.graph.binary("shl", field, start);
 };
 
 const signExtendLoad: Rule = ({ type, index: bits, operands: [value] }, context) =>
@@ -229,7 +234,7 @@ export const memoryRules: RuleTable = {
     narrow.hasOneUse &&
     type.isInteger &&
     narrowed(context, narrow.operands[0], narrow.type.bits, type, "anyext"),
-  and: maskLoad,
+  and: [maskLoad, maskMiddleOfLoad],
   sextInPlace: signExtendLoad,
   "lshr ashr": shiftLoad,
   bitcast: bitcastLoad,

@@ -155,15 +155,42 @@ function recoverShift(node: Node, opposite: Node, context: RuleContext): Node | 
   return fits ? context.graph.binary(op, source, needed) : undefined;
 }
 
+/** `x`, if `second` is `(x >> 1) >> (n ^ 31)` where `first` shifts by `n`, or its mirror. That form is defined for n = 0. */
+function shiftedInTwoSteps(second: Node, first: Node): Node | false {
+  const {
+    op,
+    type,
+    operands: [step, amount],
+  } = second;
+  const rest = withoutResize(amount);
+  return (
+    isPowerOfTwo(BigInt(type.bits)) &&
+    step.op === op &&
+    step.operands[1].is(1n) &&
+    rest.op === "xor" &&
+    rest.operands[1].is(BigInt(type.bits - 1)) &&
+    withoutResize(rest.operands[0]) === withoutResize(first.operands[1]) &&
+    step.operands[0]
+  );
+}
+
 /** Two opposite shifts that together move a whole word. */
 const matchFunnel: Rule = (node, context) => {
   const { type } = node;
-  if (!type.isInteger || !context.target.hasOperation("fshl", type)) return undefined;
+  if (!type.isInteger) return undefined;
+  const { graph, phase, target } = context;
+  const hasFunnel = target.hasOperation("fshl", type);
   const combine = (left: Node, right: Node): Node | false => {
     if (left.op !== "shl" || right.op !== "lshr") return false;
     const [[high, up], [low, down]] = [left.operands, right.operands];
+    const isFixedRotation = high === low && up.op === "constant" && isPowerOfTwo(BigInt(type.bits));
+    if (!hasFunnel && !(phase === "built" && isFixedRotation)) return false;
     // The target may well do a wide one by a variable amount as these very shifts.
-    if (context.phase !== "built" && type.bits > 32 && up.op !== "constant") return false;
+    if (phase !== "built" && type.bits > 32 && up.op !== "constant") return false;
+    const [upper, lower] =
+      phase === "built" ? [shiftedInTwoSteps(left, right), shiftedInTwoSteps(right, left)] : [];
+    if (lower) return graph.node("fshl", type, [high, lower, up]);
+    if (upper) return graph.node("fshr", type, [upper, low, down]);
     const modular = high === low && node.op === "or" && isPowerOfTwo(BigInt(type.bits));
     const [op, amount] = areComplementary(up, down, type.bits, modular)
       ? ["fshl", up]
@@ -171,11 +198,11 @@ const matchFunnel: Rule = (node, context) => {
         ? ["fshr", down]
         : [];
     // With an amount of 0, the other shift would be by the width, which the IR leaves undefined.
-    return op !== undefined && context.graph.node(op, type, [high, low, amount!]);
+    return op !== undefined && graph.node(op, type, [high, low, amount!]);
   };
   const isShift = (part: Node): boolean => part.op === "shl" || part.op === "lshr";
   return eitherWay(node, (one, other) => {
-    const recovered = isShift(other) ? recoverShift(one, other, context) : undefined;
+    const recovered = hasFunnel && isShift(other) ? recoverShift(one, other, context) : undefined;
     return recovered ? combine(recovered, other) || combine(other, recovered) : combine(one, other);
   });
 };

@@ -58,9 +58,11 @@ export function loadKernelArguments(fn: IrFunction): void {
   const { args, size, align } = kernelLayout(fn);
   const loaded = args.filter((place) => place.argument.hasUses && !staysArgument(place));
   if (args.length === 0) return;
-  const builder = new Builder(
-    [...fn.entry.instructions].find((instruction) => instruction.kind !== "alloca" || !instruction.isStatic)!,
-  );
+  const first = [...fn.entry.instructions].find(
+    (instruction) => instruction.kind !== "alloca" || !instruction.isStatic,
+  )!;
+  const { debugRecords } = first;
+  const builder = new Builder(first);
   const segment = builder.intrinsic("llvm.amdgcn.kernarg.segment.ptr", [], []);
   segment.setName(`${fn.name}.kernarg.segment`);
   const implicit = implicitArgumentBytes(fn);
@@ -75,4 +77,7 @@ export function loadKernelArguments(fn: IrFunction): void {
     .with("align", Math.max(segmentAlignment, align))
     .with("dereferenceable", BigInt(total));
   for (const place of loaded) place.argument.replaceAllUsesWith(argumentValue(builder, segment, place));
+  // The records may mention the arguments, so they stay behind the loads.
+  fn.entry.setRecordsAt(segment, []);
+  fn.entry.setRecordsAt(first, debugRecords);
 }

@@ -107,7 +107,10 @@ export const arithmeticPatterns: Patterns = {
   lshr: [extractField, shift("shr", "u")],
   ashr: [extractField, shift("shr", "s")],
   fshl: ({ operands: [high, low, amount] }) => ["shf.l.wrap.b32 \t$d0, $0, $1, $i2;", [low, high, amount]],
-  fshr: ({ operands: [high, low, amount] }) => ["shf.r.wrap.b32 \t$d0, $0, $1, $i2;", [low, high, amount]],
+  fshr: ({ operands: [high, low, amount] }) =>
+    amount.op === "shl" && amount.operands[1].is(3n)
+      ? ["prmt.b32.f4e \t$d0, $0, $1, $2;", [low, high, amount.operands[0]]]
+      : ["shf.r.wrap.b32 \t$d0, $0, $1, $i2;", [low, high, amount]],
   addPair: () => "add.cc.s64 \t$d0, $i0, $i2;\n\taddc.cc.s64 \t$d1, $i1, $i3;",
   subPair: () => "sub.cc.s64 \t$d0, $i0, $i2;\n\tsubc.cc.s64 \t$d1, $i1, $i3;",
   ctpop: integer("popc", "b"),

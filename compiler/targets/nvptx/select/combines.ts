@@ -161,12 +161,9 @@ export function bitField(
       ? { value, start: start - up, length: type.bits - start, signed: op === "ashr" }
       : undefined;
   }
-  const isField =
-    op === "and"
-      ? inner.op === "lshr" || inner.op === "ashr"
-      : inner.op === "and" && (op === "lshr" || start + length < type.bits);
+  const isField = op === "and" ? inner.op === "lshr" || inner.op === "ashr" : inner.op === "and";
   return isField && length > 0 && mask === lowMask(length) && start + length <= type.bits
-    ? { value, start, length, signed: false }
+    ? { value, start, length, signed: op === "ashr" && start + length === type.bits }
     : undefined;
 }
 

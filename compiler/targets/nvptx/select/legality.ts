@@ -1,7 +1,7 @@
 // Which types and operations a function may use, given the subtarget, the options and its attributes.
 import type { Compilation, LlcValues } from "../../../codegen/backend.ts";
 import type { Access } from "../../../codegen/graph/node.ts";
-import type { Legality } from "../../../codegen/graph/rules.ts";
+import type { Legality, Rule } from "../../../codegen/graph/rules.ts";
 import { bf16, f16, f32, i8, i16, i32, i64, type ValueType } from "../../../codegen/graph/value-type.ts";
 import type { IrFunction } from "../../../ir/function.ts";
 import { Flag } from "../../../ir/opcodes.ts";
@@ -111,3 +111,9 @@ export class Nvptx implements Legality {
     return from === i64 && to === i32;
   }
 }
+
+/** Applies the rule only where no instruction does the operation. */
+export const ifMissing =
+  (rule: Rule<Nvptx>): Rule<Nvptx> =>
+  (node, context) =>
+    !context.target.hasOperation(node.op, node.type) && rule(node, context);
