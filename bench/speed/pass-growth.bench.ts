@@ -18,7 +18,7 @@ const smallerSizes: Readonly<Record<string, number[] | undefined>> = {
   "a switch that falls through": [600, 6_000],
 };
 /** A shorter time is mostly the garbage collector's whim. */
-const measurableSeconds = 0.1;
+const measurableSeconds = 0.25;
 /** Some shapes take LLVM minutes. */
 const peerMilliseconds = 2_000;
 const scratch = scratchFolder();
