@@ -108,8 +108,8 @@ function selectedExtreme(
 ): Node | undefined {
   if (op !== "icmp" || text.length < 3 || left.type !== whenTrue.type) return undefined;
   const [ifLess, ifGreater] = text[1] === "l" ? [whenTrue, whenFalse] : [whenFalse, whenTrue];
-  if (ifLess === left && ifGreater === right) return graph.binary(`${text[0]}min`, whenTrue, whenFalse);
-  if (ifLess === right && ifGreater === left) return graph.binary(`${text[0]}max`, whenTrue, whenFalse);
+  if (ifLess === left && ifGreater === right) return graph.binary(`${text[0]}min`, left, right);
+  if (ifLess === right && ifGreater === left) return graph.binary(`${text[0]}max`, left, right);
   const testsSign =
     text[0] === "s" && (right.is(0n) || right.is(text === "slt" || text === "sge" ? 1n : -1n));
   const isNegated = ifLess.op === "sub" && ifLess.operands[0].is(0n) && ifLess.operands[1] === left;
