@@ -24,13 +24,13 @@ const env = { PATH: llvmBin, LLVM_DISABLE_SYMBOLIZATION: "1" };
 /** FileCheck writes its messages a few bytes at a time, and through a pipe each write would wake this process. */
 const stderrFile = join(scratchFolder(), "stderr");
 
-export function runReference({ args, input }: Job): Outcome {
+export function runReference({ args, input }: Job, seconds = 60): Outcome {
   const stderr = openSync(stderrFile, "w");
   const run = spawnSync("FileCheck", args, {
     input: toBytes(input),
     env,
     stdio: ["pipe", "ignore", stderr],
-    timeout: 60_000,
+    timeout: 1000 * seconds,
   });
   closeSync(stderr);
   return { exitCode: run.status, stderr: readFileSync(stderrFile, "latin1") };

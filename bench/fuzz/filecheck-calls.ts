@@ -20,6 +20,11 @@ export function jobFor({ checks, input, flags }: Call): Job {
   return { name: "", args: [checkFile, ...flags], input };
 }
 
+/** LLVM takes minutes over some back-references. */
+export function runReferenceBriefly(job: Job): Outcome {
+  return runReference(job, 5);
+}
+
 /**
  * Each of these mends one of LLVM's listed faults, by adding a part that cannot match, since no input has a `%`.
  * The pattern means the same, so if LLVM then finds what we did, the fault was LLVM's.
@@ -51,15 +56,15 @@ function isListed(call: Call, ours: Outcome, theirs: Outcome): boolean {
     differs(theirs) &&
     [anchors, lateStart, (pattern: ByteString) => lateStart(anchors(pattern))].some((remedy) => {
       const checks = call.checks.replace(/(?<=^CHECK: *)\S(?:.*\S)?/, remedy);
-      return !differs(runReference(jobFor({ ...call, checks })));
+      return !differs(runReferenceBriefly(jobFor({ ...call, checks })));
     })
   );
 }
 
 export async function compareCall(call: Call): Promise<Verdict> {
   const job = jobFor(call);
-  const [ours, theirs] = [await runOurs(job), runReference(job)];
-  // LLVM overflows its stack on some back-references, and then there is nothing to compare with.
+  const [ours, theirs] = [await runOurs(job), runReferenceBriefly(job)];
+  // LLVM hangs or overflows its stack on some back-references, and then there is nothing to compare with.
   if (theirs.exitCode === null) return "uncompared";
   const difference = firstDifference(ours, theirs);
   return difference !== undefined && isListed(call, ours, theirs) ? "listed" : verdictOf(difference);

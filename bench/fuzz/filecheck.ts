@@ -5,9 +5,9 @@ import * as arbitraries from "../../test/filecheck/arbitraries.ts";
 import { numericDefinitions, numericInput, numericPattern } from "../filecheck/generated-numbers.ts";
 import { generatedInput, generatedPattern, jumbledPattern } from "../filecheck/generated-patterns.ts";
 import { Random } from "../filecheck/random.ts";
-import { firstDifference, runOurs, runReference } from "../filecheck/runs.ts";
+import { firstDifference, runOurs } from "../filecheck/runs.ts";
 import { runTrials, sumOf, verdictOf, type Batch, type Subject, type Trial, type Verdict } from "./batch.ts";
-import { isolateDifference, jobFor, type Call } from "./filecheck-calls.ts";
+import { isolateDifference, jobFor, runReferenceBriefly, type Call } from "./filecheck-calls.ts";
 
 type Section = Pick<Call, "checks" | "input">;
 
@@ -48,7 +48,7 @@ async function compareSections(sections: readonly Section[], flags: readonly str
   const joined = (part: keyof Section): ByteString => sections.map((section) => section[part]).join("");
   const attempt = async (): Promise<Verdict> => {
     const job = jobFor({ checks: joined("checks"), input: joined("input"), flags });
-    const expected = runReference(job);
+    const expected = runReferenceBriefly(job);
     // A pattern that is refused would hide the rest.
     const isUsable = expected.exitCode === 0 || expected.exitCode === 1;
     return isUsable ? verdictOf(firstDifference(await runOurs(job), expected)) : "uncompared";
@@ -75,9 +75,11 @@ function underLabels(
   const run: Subject["run"] = async (seed, count) => {
     const random = new Random(seed);
     const flags = [...tracing, ...definitions, ...random.pick(matchingFlags)];
+    // A label that must fill its line cannot have the next section's text after it.
+    const opening = flags.includes("--match-full-lines") ? "\n" : "";
     const sections = Array.from({ length: count }, () => ({
       checks: `CHECK: ${makers.pattern(random)}\nCHECK-LABEL: ~\n`,
-      input: `${makers.input(random)}\n~`,
+      input: `${opening}${makers.input(random)}\n~`,
     }));
     return compareSections(sections, flags);
   };
