@@ -8,7 +8,8 @@ export interface FileCheckCall {
   readonly commentPrefixes: readonly string[];
 }
 
-const call = /FileCheck(?:\.exe)?["']?(?=\s|$)((?:"[^"\\]*(?:\\.[^"\\]*)*"|'[^']*'|>&|[^|;&"']+|["'])*)/g;
+const call =
+  /FileCheck(?:\.exe)?["']?(?=\s|$)((?:"[^"\\]*(?:\\.[^"\\]*)*"|'[^']*'|>&|\\.|[^|;&"'\\]+|["'\\])*)/g;
 const prefixOption = /-(check|comment)-prefix(?:es)?(?:=|\s+)(\S+)/g;
 const takesValue =
   /^(?:\d?[<>]+|--?(?:(?:check|comment)-prefix(?:es)?|input-file|implicit-check-not|dump-input[-\w]*))$/;

@@ -10,12 +10,19 @@ export interface TestPaths {
   readonly tempBase: string;
 }
 
+const temporaryFolder = "Output";
+
+/** Goes by the last folder's name alone, since the rest of the path may be escaped. */
+export function mayUseTemporaries(command: string): boolean {
+  return command.includes(`${temporaryFolder}/`);
+}
+
 export function pathsOf(test: Test): TestPaths {
   const path = execPath(test);
   const cwd = dirname(path);
   const { tempRoot } = test.suite;
   const home = tempRoot === undefined ? cwd : dirname(pathUnder(tempRoot, test.pathInSuite));
-  return { source: sourcePath(test), cwd, tempBase: pathUnder(home, `Output/${basename(path)}`) };
+  return { source: sourcePath(test), cwd, tempBase: pathUnder(home, `${temporaryFolder}/${basename(path)}`) };
 }
 
 type PathSubstitution = readonly [key: string, value: (paths: TestPaths) => string];

@@ -2,7 +2,7 @@ import type { Substitution, TestConfig } from "../config/suite.ts";
 import { chooseBranches } from "./conditional.ts";
 import { Definitions, parseDefinition } from "./definitions.ts";
 import { describeLines, type Step } from "./directives.ts";
-import { markSpaces, protectMarkedSpaces } from "./path-spaces.ts";
+import { markPath, protectMarkedPaths } from "./path-quoting.ts";
 import { pathSubstitutions, type TestPaths } from "./path-substitutions.ts";
 import { PythonPattern } from "./python/pattern.ts";
 import { repr } from "./python/repr.ts";
@@ -30,7 +30,7 @@ function literalRule(key: string, value: (paths: TestPaths) => string): Rule {
 }
 
 const pathRules = pathSubstitutions.map(([key, value]) =>
-  literalRule(key, (paths) => markSpaces(value(paths).replaceAll("%", hiddenPercent))),
+  literalRule(key, (paths) => markPath(value(paths).replaceAll("%", hiddenPercent))),
 );
 
 function configuredRule({ pattern, replacement, isTemplate }: Substitution): Rule {
@@ -79,7 +79,7 @@ export class Substituter {
   }
 
   expand(command: string): string {
-    const expanded = protectMarkedSpaces(this.expandFully(commandLead + command));
+    const expanded = protectMarkedPaths(this.expandFully(commandLead + command));
     return expanded.replace(/^\x01/, "").trim().replaceAll(hiddenPercent, "%");
   }
 

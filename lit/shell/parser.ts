@@ -75,6 +75,7 @@ class Parser {
     const words: Word[] = [];
     const redirects: Redirect[] = [];
     let subshell: Sequence | undefined;
+    let isAllNegations = true;
     for (;;) {
       const { token } = this;
       if (token.kind === "(") subshell = this.subshell();
@@ -82,7 +83,8 @@ class Parser {
       else if (token.kind === "redirect") {
         redirects.push({ operator: token.operator, descriptor: token.descriptor, target: this.target() });
       } else break;
-      this.advance(token.kind === "word" && words.every(isNegation));
+      if (token.kind === "word") isAllNegations &&= isNegation(token.word);
+      this.advance(token.kind === "word" && isAllNegations);
     }
     if (!subshell && !words[0]?.text) throw this.unexpected();
     return { words, redirects, subshell };

@@ -22,55 +22,57 @@ export function isNegationWord(word: string): boolean {
   return /^(?:!|(?:.*\/)?not)$/.test(word);
 }
 
-export function assign(env: Environment, assignment: string): Environment {
+export function assign(env: Record<string, string>, assignment: string): void {
   const equals = assignment.indexOf("=");
-  return { ...env, [assignment.slice(0, equals)]: assignment.slice(equals + 1) };
+  env[assignment.slice(0, equals)] = assignment.slice(equals + 1);
 }
 
-function unset(env: Environment, name: string): Environment {
-  const { [name]: _removed, ...rest } = env;
-  return rest;
-}
-
-/** Applies the operands of `env`, and says how many there were. Undefined for an option that we lack. */
-function applyEnvOperands(
-  words: readonly Word[],
-  initial: Environment,
-): { env: Environment; count: number } | undefined {
-  let env = initial;
-  let count = 0;
-  for (; count < words.length; count++) {
-    const { text } = words[count];
-    if (text === "-i") env = {};
-    else if (text === "-u") env = unset(env, words[++count]?.text ?? "");
-    else if (text.startsWith("-")) return undefined;
-    else if (text.includes("=")) env = assign(env, text);
-    else break;
+/** Where the operands of `env` end. Undefined for an option that we lack. */
+function endOfEnvOperands(words: readonly Word[], start: number): number | undefined {
+  let index = start;
+  for (; index < words.length; index++) {
+    const { text } = words[index];
+    if (text === "-u") index++;
+    else if (text.startsWith("-") && text !== "-i") return undefined;
+    else if (text !== "-i" && !text.includes("=")) break;
   }
-  return { env, count };
+  return index;
 }
 
-export function unwrap(command: readonly Word[], initial: Environment): Unwrapped {
+function applyEnvOperands(operands: readonly Word[], env: Record<string, string>): void {
+  for (let index = 0; index < operands.length; index++) {
+    const { text } = operands[index];
+    if (text === "-i") for (const name of Object.keys(env)) delete env[name];
+    else if (text === "-u") delete env[operands[++index]?.text ?? ""];
+    else assign(env, text);
+  }
+}
+
+export function unwrap(words: readonly Word[], initial: Environment): Unwrapped {
   const negations: Negation[] = [];
-  let [words, env, usesEnv] = [command, initial, false];
-  while (words.length > 0) {
-    const { text, isAssignment } = words[0];
-    let length = 1;
+  let changed: Record<string, string> | undefined;
+  const ownEnv = (): Record<string, string> => (changed ??= { ...initial });
+  let usesEnv = false;
+  let start = 0;
+  while (start < words.length) {
+    const { text, isAssignment } = words[start];
     if (isAssignment) {
-      env = assign(env, text);
+      assign(ownEnv(), text);
+      start++;
     } else if (text === "env") {
-      const applied = applyEnvOperands(words.slice(1), env);
-      if (!applied) break;
-      [env, usesEnv, length] = [applied.env, true, 1 + applied.count];
+      const end = endOfEnvOperands(words, start + 1);
+      if (end === undefined) break;
+      applyEnvOperands(words.slice(start + 1, end), ownEnv());
+      [start, usesEnv] = [end, true];
     } else if (text === "not" || text === "!") {
-      const expectsCrash = text === "not" && words[1]?.text === "--crash";
-      if (expectsCrash) [env, length] = [{ ...quietCrash, ...env }, 2];
-      if (words.length === length) throw new ShellError(`Error: '${text}' requires a subcommand`);
+      const expectsCrash = text === "not" && words[start + 1]?.text === "--crash";
+      if (expectsCrash) changed = { ...quietCrash, ...ownEnv() };
+      start += expectsCrash ? 2 : 1;
+      if (start === words.length) throw new ShellError(`Error: '${text}' requires a subcommand`);
       negations.push(expectsCrash ? "not --crash" : text);
     } else {
       break;
     }
-    words = words.slice(length);
   }
-  return { words, env, negations, usesEnv };
+  return { words: words.slice(start), env: changed ?? initial, negations, usesEnv };
 }

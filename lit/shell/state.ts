@@ -2,13 +2,23 @@ import type { Limits } from "../process/child.ts";
 
 export type Environment = Readonly<Record<string, string>>;
 
-/** What built-in commands change. The values are replaced, never modified, so a shallow copy is a subshell's. */
+/** What built-in commands change. Shared values are replaced, never modified, so a shallow copy is a subshell's. */
 export interface ShellState {
   cwd: string;
   env: Environment;
   folderStack: readonly string[];
   umask?: number;
   limits?: Limits;
+}
+
+const ownEnvironments = new WeakMap<ShellState, Record<string, string>>();
+
+/** An environment that this shell may modify. A copy for each `export` would make many of them quadratic. */
+export function ownEnvironment(state: ShellState): Record<string, string> {
+  const known = ownEnvironments.get(state);
+  const own = known === state.env ? known : { ...state.env };
+  ownEnvironments.set(state, own);
+  return (state.env = own);
 }
 
 /** A command that the shell cannot run. It ends the whole script, whatever `not` or `||` says. */

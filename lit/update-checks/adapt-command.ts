@@ -1,7 +1,7 @@
 // Changes to a command's text, once its substitutions are made.
 import { escapeRegex } from "../../support/escape-regex.ts";
 import { quote } from "../../support/quote.ts";
-import { markSpaces, protectMarkedSpaces } from "../script/path-spaces.ts";
+import { markPath, protectMarkedPaths, spellingsInCommands } from "../script/path-quoting.ts";
 
 /** What to run in place of a tool. */
 export interface Program {
@@ -27,14 +27,9 @@ export function withPrograms(command: string, programs: Programs): string {
   }, command);
 }
 
-function unquoted(path: string): string {
-  return protectMarkedSpaces(markSpaces(path));
-}
-
 /** Makes a command use another file wherever it names this one, in quotes or not. */
 export function withPath(command: string, path: string, other: string): string {
-  const spellings = [unquoted(path), path].map(escapeRegex).join("|");
-  return command.replace(new RegExp(`(?<!/[\\w./-]*)(?:${spellings})(?![\\w.-])`, "g"), (found) =>
-    found === unquoted(path) ? unquoted(other) : other,
-  );
+  const spellings = spellingsInCommands(path).map(escapeRegex).join("|");
+  const mention = new RegExp(`(?<!/[\\w./-]*)(?:${spellings})(?![\\w.-])`, "g");
+  return protectMarkedPaths(command.replace(mention, () => markPath(other)));
 }

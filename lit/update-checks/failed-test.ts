@@ -15,7 +15,7 @@ async function regenerate(test: Test): Promise<string | undefined> {
     status,
     reason,
     warnings = [],
-  } = await updateTest(test, { scratch: test.config.environment.TMPDIR });
+  } = await updateTest(test, { scratch: test.config.environment.TMPDIR }, { isDuringRun: true });
   const outcome = {
     changed: `updated ${path}`,
     unchanged: "the checks are up to date",

@@ -121,7 +121,7 @@ export class FileUpdate {
 
   private async runCommands(): Promise<void> {
     const lines = this.readLines((await this.mode.substitutions?.(this.shell, this.file.lines)) ?? []);
-    const { running, generating } = selectLines(lines, this.mode, this.format, this.shell.paths.tempBase);
+    const { running, generating } = selectLines(lines, this.mode, this.format);
     this.isTestRead = running.some(({ readsTest }) => readsTest) || this.file.content.includes("%(line");
     // A compiler that fails has printed too little, even where the suite would overlook that.
     this.runs = await capture(this.shell, running, {

@@ -53,6 +53,10 @@ export class UpdateReport implements UpdateListener {
 
   finish(): void {
     this.progress?.clear();
+    if (this.done < this.total)
+      this.context.stderr.write(
+        `interrupted, with ${this.total - this.done} of ${this.total} files not done\n`,
+      );
     if (this.total <= 1) return;
     const { changed, unchanged, skipped, failed } = this.counts;
     const why = skipped > 0 && !this.isVerbose ? " (-v says why)" : "";

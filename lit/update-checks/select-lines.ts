@@ -1,9 +1,12 @@
 // Decides which RUN lines get new checks, and which others have to run for their sake.
-import { dirname } from "node:path";
+import { mayUseTemporaries } from "../script/path-substitutions.ts";
 import type { Format } from "./format-options.ts";
 import type { Mode } from "./mode.ts";
 import { isFileCheck, type RunLine, type Stage } from "./run-lines.ts";
 import { UpdateError } from "./update-error.ts";
+
+/** FileCheck reads the whole test for each of them, so their cost is quadratic. */
+const mostCheckingLines = 5000;
 
 export interface Selection {
   /** The lines whose output becomes checks. */
@@ -26,6 +29,8 @@ function generatingLines(
 ): RunLine[] {
   const checking = lines.filter(({ prefixes }) => prefixes.length > 0);
   if (checking.length === 0) throw new UpdateError("no RUN line gives this file to FileCheck");
+  if (checking.length > mostCheckingLines)
+    throw new UpdateError(`more than ${mostCheckingLines} RUN lines give this file to FileCheck; divide it`);
   if (!mode.tool) return checking;
 
   const accepted = checking.filter(({ producers }) => accepts(mode, producers, isTool));
@@ -36,17 +41,12 @@ function generatingLines(
   throw new UpdateError("no RUN line gives FileCheck the output of this mode's tool; see --mode and --tool");
 }
 
-export function selectLines(
-  lines: readonly RunLine[],
-  mode: Mode,
-  format: Format,
-  tempBase: string,
-): Selection {
+export function selectLines(lines: readonly RunLine[], mode: Mode, format: Format): Selection {
   const isTool = ({ tool }: Stage): boolean => tool === format.tool || (mode.tool?.test(tool) ?? false);
   const generating = new Set(generatingLines(lines, mode, isTool));
   const prefixes = new Set([...generating].flatMap((line) => line.prefixes));
   const isChecked = (line: RunLine): boolean => line.prefixes.some((prefix) => prefixes.has(prefix));
-  const usesTemporaries = ({ line }: RunLine): boolean => line.command.includes(dirname(tempBase));
+  const usesTemporaries = ({ line }: RunLine): boolean => mayUseTemporaries(line.command);
   const areTemporariesRead = lines.some((line) => isChecked(line) && usesTemporaries(line));
 
   const mayPrepare = (line: RunLine): boolean => {

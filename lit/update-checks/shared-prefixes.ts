@@ -1,3 +1,4 @@
+import { groupBy } from "../../support/group-by.ts";
 import type { CheckRun } from "./capture.ts";
 import { UpdateError } from "./update-error.ts";
 
@@ -28,8 +29,9 @@ export function choosePrefixes(
   runs: readonly CheckRun[],
   textOf: (run: CheckRun) => string | undefined,
 ): PrefixChoice {
-  const users = [...new Set(runs.flatMap(({ prefixes }) => prefixes))].map((prefix) => {
-    const sharing = runs.filter(({ prefixes }) => prefixes.includes(prefix));
+  const uses = runs.flatMap((run) => [...new Set(run.prefixes)].map((prefix) => ({ prefix, run })));
+  const users = [...groupBy(uses, ({ prefix }) => prefix)].map(([prefix, own]) => {
+    const sharing = own.map(({ run }) => run);
     return { prefix, sharing, dissenter: sharing.find((run) => textOf(run) !== textOf(sharing[0])) };
   });
   const open = new Set(runs.filter((run) => textOf(run) !== undefined));

@@ -11,8 +11,10 @@ import {
 import { dirname, join } from "node:path";
 import { encodeText, toBytes, type ByteString } from "../../support/bytes.ts";
 import { groupBy } from "../../support/group-by.ts";
-import { isSystemError } from "../../support/system-error.ts";
+import { describeSystemError, isSystemError } from "../../support/system-error.ts";
+import { temporaryFolderError } from "../run/run-error.ts";
 import type { TestFile } from "./test-file.ts";
+import { UpdateError } from "./update-error.ts";
 
 /** Of a folder with more entries, only those that the test mentions are linked, so a suite takes linear time. */
 const mostLinks = 200;
@@ -44,6 +46,14 @@ function listFolder(folder: string): string[] {
   }
 }
 
+function writeDraft(path: string, content: ByteString): void {
+  try {
+    writeFileSync(path, toBytes(content), { mode: 0o700 });
+  } catch (error) {
+    throw new UpdateError(temporaryFolderError(describeSystemError(error)).message);
+  }
+}
+
 /**
  * Calls `use` with a folder that has the file under its whole path. Links to the neighbours of the
  * real one surround it, so that a tool still finds what the test includes or imports.
@@ -56,7 +66,7 @@ export async function withStandIn<Result>(
   const root = mkdtempSync(join(realpathSync(scratch), "draft-"));
   try {
     mkdirSync(root + dirname(path), { recursive: true });
-    writeFileSync(root + path, toBytes(content), { mode: 0o700 });
+    writeDraft(root + path, content);
     for (let entry = path; entry !== dirname(entry); entry = dirname(entry)) {
       for (const name of entriesToLink(dirname(entry), content)) {
         const neighbour = join(dirname(entry), name);

@@ -1,11 +1,11 @@
 import { createHash } from "node:crypto";
 import { rmSync, writeFileSync } from "node:fs";
-import { basename, dirname, extname } from "node:path";
+import { dirname, extname } from "node:path";
 import { encodeText, toBytes, toByteString, type ByteString } from "../../support/bytes.ts";
 import { makeFolder } from "../../support/make-folder.ts";
 import type { Tool } from "../../support/tool.ts";
 import type { Test } from "../config/suite.ts";
-import { pathsOf, type TestPaths } from "../script/path-substitutions.ts";
+import { mayUseTemporaries, pathsOf, type TestPaths } from "../script/path-substitutions.ts";
 import { runScript, type ScriptLine, type ScriptResult } from "../shell/index.ts";
 import { scriptOptions } from "../worker/script-options.ts";
 import { withPath, withPrograms, type Programs } from "./adapt-command.ts";
@@ -21,10 +21,10 @@ export function failureOf({ exitCode, lines, streams, unparsable, hints }: Scrip
   const last = lines.at(-1);
   const failed = last?.commands.filter((command) => command.exitCode !== 0) ?? [];
   const said = Buffer.concat(streams ? [streams.stderr] : failed.flatMap(({ stderr }) => stderr));
-  const command = failed[0]?.words.join(" ") ?? last?.line.command ?? "a RUN line";
+  const command = failed[0]?.words.join(" ") ?? last?.line.command;
   const ending = exitCode < 0 ? `was killed by signal ${-exitCode}` : `failed with exit code ${exitCode}`;
   return new UpdateError(
-    `'${command}' ${ending}\n${said.toString("utf8", 0, longestComplaint)}`.trimEnd(),
+    `${command ? `'${command}'` : "the line"} ${ending}\n${said.toString("utf8", 0, longestComplaint)}`.trimEnd(),
     last?.line.lineNumber,
   );
 }
@@ -81,8 +81,7 @@ export class TestShell {
     const { source, cwd, tempBase } = this.paths;
     const external = this.test.config.format?.external ?? false;
     // Most commands need no temporary file, and then work in a tree that cannot be written.
-    const needsFolder =
-      external || lines.some(({ command }) => command.includes(basename(dirname(tempBase))));
+    const needsFolder = external || lines.some(({ command }) => mayUseTemporaries(command));
     makeFolder(needsFolder ? dirname(tempBase) : cwd);
     const adapt = (command: string): string =>
       withPrograms(

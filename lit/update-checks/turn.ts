@@ -1,20 +1,29 @@
-import { createHash } from "node:crypto";
 import { setTimeout } from "node:timers/promises";
+import { sourcePath, type Test } from "../config/suite.ts";
 import { tryLock } from "../process/lock.ts";
+import { pathsOf } from "../script/path-substitutions.ts";
+import { isStartedBy } from "../worker/temporary-files.ts";
 import { UpdateError } from "./update-error.ts";
 
 const pollMilliseconds = 25;
 /** The other update may be suspended, and never end. */
 const patienceMilliseconds = 60_000;
 
-/** Waits for any other update of the test to end, since the commands of both would write the same `%t`. */
-export async function inTurn<Result>(path: string, update: () => Promise<Result>): Promise<Result> {
-  // Paths that merely look alike must not share a lock, since a long wait is a failure.
-  const name = `update-${createHash("sha1").update(path).digest("hex")}`;
+async function holding<Result>(lock: string, update: () => Promise<Result>): Promise<Result> {
   for (let waited = 0; waited < patienceMilliseconds; waited += pollMilliseconds) {
-    const unlock = await tryLock(name);
+    const unlock = await tryLock(lock);
     if (unlock) return update().finally(unlock);
     await setTimeout(pollMilliseconds);
   }
-  throw new UpdateError("another update of this file has been running for over a minute");
+  throw new UpdateError("another update or run of this test has been going on for over a minute");
+}
+
+/** Waits for any other update or run of the test to end, since the commands of both would write the same `%t`. */
+export function inTurn<Result>(
+  test: Test,
+  { isDuringRun }: { isDuringRun: boolean },
+  update: () => Promise<Result>,
+): Promise<Result> {
+  const withFile = (): Promise<Result> => holding(`update-${sourcePath(test)}`, update);
+  return isDuringRun || isStartedBy(test) ? withFile() : holding(pathsOf(test).tempBase, withFile);
 }

@@ -1,8 +1,9 @@
 // Finds the files, and updates them in worker processes.
 import { realpathSync, statSync } from "node:fs";
 import { resolve } from "node:path";
+import { describeSystemError } from "../../support/system-error.ts";
 import type { ConfigOptions } from "../config/session.ts";
-import { sourcePath, type Test } from "../config/suite.ts";
+import { sourcePath, type Test, type TestConfig } from "../config/suite.ts";
 import { WorkerPool, type LostJob } from "../run/pool.ts";
 import { TemporaryFolder } from "../run/temporary-folder.ts";
 import type { TestJob, TestSetup } from "../worker/test-job.ts";
@@ -38,13 +39,20 @@ interface FoundFile {
   readonly size: number;
 }
 
+function inspectPath(path: string): { path: string; realPath: string; size: number; problem?: string } {
+  try {
+    return { path, realPath: realpathSync.native(path), size: statSync(path).size };
+  } catch (error) {
+    return { path, realPath: path, size: 0, problem: describeSystemError(error) };
+  }
+}
+
 /** Each file once. The largest come first, so that no long job is left for the end. */
 function distinctFiles(tests: readonly Test[], named: ReadonlySet<string>): FoundFile[] {
   const files = new Map<string, FoundFile>();
   for (const test of tests) {
-    const size = statSync(sourcePath(test), { throwIfNoEntry: false })?.size;
-    const path = size === undefined ? sourcePath(test) : realpathSync.native(sourcePath(test));
-    files.set(path, { test, isNamed: named.has(path), size: size ?? 0 });
+    const { realPath, size } = inspectPath(sourcePath(test));
+    files.set(realPath, { test, isNamed: named.has(realPath), size });
   }
   return [...files.values()].sort((a, b) => b.size - a.size);
 }
@@ -56,39 +64,60 @@ function lossOf({ timedOut, signal, exitCode, log }: LostJob): UpdateResult {
   return { status: "failed", reason: reason.trimEnd() };
 }
 
+/** A program that leaves files or a daemon behind is traced by its `TMPDIR`, as in a run of the tests. */
+function withTemporaryFolder(
+  config: TestConfig,
+  folder: TemporaryFolder,
+  { env = process.env }: ConfigOptions,
+): TestConfig {
+  if (env.LIT_PRESERVES_TMP !== undefined) return config;
+  return { ...config, environment: { ...config.environment, ...folder.environment } };
+}
+
+function numbered<Item>(items: readonly Item[]): Map<Item, number> {
+  return new Map([...new Set(items)].map((item, index) => [item, index]));
+}
+
 /** Throws a `ConfigurationError` or a `RunError` when nothing can be done. */
 export async function updateFiles(options: UpdateOptions, listener: UpdateListener): Promise<void> {
   const { request, workers, signal } = options;
-  const paths = options.paths.map((path) => resolve(options.cwd, path));
-  const missing = new Set(paths.filter((path) => !statSync(path, { throwIfNoEntry: false })));
-  const existing = paths.filter((path) => !missing.has(path));
-  const named = new Set(existing.map((path) => realpathSync.native(path)));
+  const inputs = options.paths.map((path) => inspectPath(resolve(options.cwd, path)));
+  const unusable = inputs.filter(({ problem }) => problem);
+  const usable = inputs.filter(({ problem }) => !problem);
   const pool = new WorkerPool<UpdateSetup, UpdateJob, UpdateResult>("update-worker");
-  // A worker that is killed cannot remove its drafts.
-  const scratch = new TemporaryFolder(() => {});
+  let scratch: TemporaryFolder | undefined;
   try {
     pool.warmUp(1);
     const { discover } = await import("../discovery/index.ts");
-    const discovery = await discover(existing, { ...options, anyNamedFile: true });
-    const files = distinctFiles(discovery.tests, named);
-    const suites = [...new Set(files.map(({ test }) => test.suite))];
-    const configs = [...new Set(files.map(({ test }) => test.config))];
+    const discovery = await discover(
+      usable.map(({ path }) => path),
+      { ...options, anyNamedFile: true },
+    );
+    const files = distinctFiles(discovery.tests, new Set(usable.map(({ realPath }) => realPath)));
+    const suites = numbered(files.map(({ test }) => test.suite));
+    const configs = numbered(files.map(({ test }) => test.config));
     const report = (index: number, result: UpdateResult): void =>
       listener.onResult(sourcePath(files[index].test), result, files[index].isNamed);
 
-    listener.onStart(files.length + missing.size);
-    for (const path of missing)
-      listener.onResult(path, { status: "failed", reason: "No such file or directory" }, true);
+    listener.onStart(files.length + unusable.length);
+    for (const { path, problem } of unusable)
+      listener.onResult(path, { status: "failed", reason: problem }, true);
+    // A worker that is killed cannot remove its drafts.
+    const folder = (scratch = new TemporaryFolder(() => {}));
     await pool
       .run({
-        setup: { request: { ...request, scratch: scratch.environment.TMPDIR }, suites, configs },
+        setup: {
+          request: { ...request, scratch: folder.environment.TMPDIR },
+          suites: [...suites.keys()],
+          configs: [...configs.keys()].map((config) => withTemporaryFolder(config, folder, options)),
+        },
         count: files.length,
         workers,
         signal,
         timeLimit: options.timeout ?? discovery.timeout,
         job(index) {
           const { test, isNamed } = files[index];
-          const [suite, config] = [suites.indexOf(test.suite), configs.indexOf(test.config)];
+          const [suite = 0, config = 0] = [suites.get(test.suite), configs.get(test.config)];
           return { suite, config, pathInSuite: test.pathInSuite, isNamed };
         },
         onResult: report,
@@ -97,6 +126,6 @@ export async function updateFiles(options: UpdateOptions, listener: UpdateListen
       .finally(() => discovery.close());
   } finally {
     await pool.close();
-    scratch.remove();
+    scratch?.remove();
   }
 }

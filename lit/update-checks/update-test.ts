@@ -3,7 +3,7 @@ import { toBytes, type ByteString } from "../../support/bytes.ts";
 import { writeFileAtomically } from "../../support/atomic-write.ts";
 import { escapeRegex } from "../../support/escape-regex.ts";
 import { linesWithEndings } from "../../support/lines.ts";
-import { describeSystemError, isSystemError } from "../../support/system-error.ts";
+import { describeFailedCall, describeSystemError, isSystemError } from "../../support/system-error.ts";
 import { sourcePath, type Test } from "../config/suite.ts";
 import { prepareTest } from "../script/prepare.ts";
 import { ScriptError } from "../script/script-error.ts";
@@ -92,18 +92,17 @@ function isUnsupported(test: Test): boolean {
 export async function updateTest(
   test: Test,
   request: UpdateRequest,
-  { isNamed = true } = {},
+  { isNamed = true, isDuringRun = false } = {},
 ): Promise<UpdateResult> {
   try {
-    return await inTurn(sourcePath(test), async () => {
+    return await inTurn(test, { isDuringRun }, async () => {
       const file = new TestFile(sourcePath(test));
       const reason =
         reasonToSkip(file, request) ?? (isNamed ? undefined : reasonToSkipUnnamed(test, file, request));
       return reason ? { status: "skipped", reason } : regenerate(test, file, request);
     });
   } catch (error) {
-    if (isSystemError(error))
-      return { status: "failed", reason: `${error.syscall} ${error.path}: ${describeSystemError(error)}` };
+    if (isSystemError(error)) return { status: "failed", reason: describeFailedCall(error) };
     if (!(error instanceof UpdateError || error instanceof ScriptError)) throw error;
     if (!isNamed && isUnsupported(test)) return { status: "skipped", reason: "it is unsupported here" };
     return { status: "failed", reason: error.message, line: error.line };

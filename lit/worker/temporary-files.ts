@@ -4,6 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { makeFolder } from "../../support/make-folder.ts";
 import { testName, type Test } from "../config/suite.ts";
 import { tryLock } from "../process/lock.ts";
+import { mayUseTemporaries } from "../script/path-substitutions.ts";
 import type { Runnable } from "../script/prepare.ts";
 import { ScriptError } from "../script/script-error.ts";
 import type { JobControl } from "./serve.ts";
@@ -12,8 +13,13 @@ const pollMilliseconds = 20;
 /** How many time limits a test waits for another run of itself. */
 const patience = 3;
 
-function usesTemporaryFiles({ external, lines, tempBase }: Runnable): boolean {
-  return external || lines.some(({ command }) => command.includes(tempBase));
+function usesTemporaryFiles({ external, lines }: Runnable): boolean {
+  return external || lines.some(({ command }) => mayUseTemporaries(command));
+}
+
+/** Whether this process is a command of the test, which would wait for itself. */
+export function isStartedBy(test: Test): boolean {
+  return process.env.LIT_CURRENT_TESTCASE === testName(test);
 }
 
 async function waitForLock(tempBase: string, timeout: number, control: JobControl): Promise<() => void> {
@@ -45,6 +51,5 @@ export async function claimTemporaryFiles(
     // A test that writes nothing can run in a read-only tree.
     if (isNeeded || !existsSync(script.cwd)) throw error;
   }
-  const isStartedByItself = process.env.LIT_CURRENT_TESTCASE === testName(test);
-  return isNeeded && !isStartedByItself ? waitForLock(script.tempBase, timeout, control) : undefined;
+  return isNeeded && !isStartedBy(test) ? waitForLock(script.tempBase, timeout, control) : undefined;
 }

@@ -232,3 +232,31 @@ await t.test("a command waits for input from a pipe that does not block", needsP
   const result = await run("sh", ["-c", line, process.execPath, commandPath("ts-filecheck")], { cwd });
   t.strictSame([result.exitCode, result.stderr], [0, ""]);
 });
+
+for (const shell of ["internal", "bash"]) {
+  await t.test(`what the ${shell} shell would act on in a path stays text`, async (t) => {
+    const quoted = `RUN: echo %s "%s" '%s' > %t\nRUN: FileCheck "%s" < '%t'\nCHECK: [[ONE:.*\\.test]] [[ONE]] [[ONE]]\n`;
+    const suite = folderWith({
+      "tslit.config.ts": `export default { suffixes: [".test"], shell: "${shell}" };`,
+      // Were the quotes of the two paths to pair up, this would be a lone echo.
+      "O'Brien/fails.test": "RUN: echo %s | FileCheck %s\nCHECK: absent\n",
+      "a'b\"c $d `e` R&D; (f) <g|h>/quoted.test": quoted,
+      "(a).test": "RUN: echo %{s:basename} | FileCheck %s --match-full-lines\nCHECK: (a).test\n",
+    });
+    const { verdicts, stderr } = await tslit(suite);
+    t.strictSame(Object.values(verdicts), ["PASS", "FAIL", "PASS"]);
+    t.notMatch(stderr, "warning");
+  });
+}
+
+await t.test("two runs take turns with a %t that has spaces", async (t) => {
+  const suite = suiteWith({ "a b/a.test": "RUN: mkdir %t && sleep 0.5 && rmdir %t\n" });
+  const runs = await Promise.all([tslit(suite), tslit(suite)]);
+  t.match(runs, [{ exitCode: 0 }, { exitCode: 0 }]);
+});
+
+await t.test("a configuration that cannot be compiled for want of space is not blamed", async (t) => {
+  const { exitCode, stderr } = await inShell(suiteWith({ "a.test": passes }), "ulimit -f 0; tslit .");
+  t.equal(exitCode, 2);
+  t.match(stderr, /cannot write to the temporary folder .*: File too large[^\n]*\n$/);
+});

@@ -17,7 +17,7 @@ t.test("paths", async (t) => {
 
 t.test("a path is not searched for further substitutions", async (t) => {
   const test = testWith("RUN: %s", { recursiveExpansionLimit: 3 }, "50%t/$&%%T.ll");
-  t.same(outcomeOf(test), [`${test.suite.sourceRoot}/50%t/$&%%T.ll`]);
+  t.same(outcomeOf(test), [`${test.suite.sourceRoot}/50%t/\\$\\&%%T.ll`]);
 });
 
 t.test("a path with spaces stays one word, quoted or not", async (t) => {

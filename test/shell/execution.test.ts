@@ -167,3 +167,12 @@ t.test("a malformed line stops the script before anything runs", async (t) => {
 t.test("a failure after $(...) says that nothing was substituted", async (t) => {
   t.match(await runLines('echo "$(echo a)" | grep -x a'), { exitCode: 1, hints: [/plain text/] });
 });
+
+t.test("long runs of exports, assignments and negations are no trouble", async (t) => {
+  const names = Array.from({ length: 20_000 }, (_, index) => `V${index}=1`);
+  const exports = names.map((name) => `export ${name}`).join("\n");
+  const last = `(export V0=2) && ${"not ".repeat(50_000)} env ${names.join("x ").slice(5)} env`;
+  const { exitCode, stdout } = await runLines(`${exports}\n${last}`);
+  t.equal(exitCode, 0);
+  t.match(stdout, "\nV0=1\nV1=1x\n");
+});

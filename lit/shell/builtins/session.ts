@@ -1,7 +1,7 @@
 // The commands that change the shell's own state.
 import type { Tool } from "../../../support/tool.ts";
 import { assign } from "../prefixes.ts";
-import { ShellError, type ShellState } from "../state.ts";
+import { ownEnvironment, ShellError, type ShellState } from "../state.ts";
 import { absoluteAsLit, type Builtin } from "./builtin.ts";
 
 const kibibyte = 1024;
@@ -38,7 +38,10 @@ export const popd: Builtin = ({ args, state }) => {
 
 export const exportVariable: Builtin = ({ args, state }) => {
   const assignment = onlyArgument("export", args);
-  return change(state, assignment.includes("=") ? { env: assign(state.env, assignment) } : {});
+  return () => {
+    if (assignment.includes("=")) assign(ownEnvironment(state), assignment);
+    return 0;
+  };
 };
 
 export const umask: Builtin = ({ args, state }) => {

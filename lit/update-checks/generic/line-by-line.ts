@@ -6,6 +6,7 @@ import type { Job, SourceLine } from "../mode.ts";
 import { noteIndex, noteOpening } from "../note.ts";
 import { choosePrefixes, conflictError } from "../shared-prefixes.ts";
 import type { Language } from "./language.ts";
+import { specialTextOf } from "./patterns.ts";
 import { SectionKeys, sectionsOf } from "./sections.ts";
 
 /** Every run's keys, each run's in its own order. */
@@ -25,7 +26,8 @@ function mergedKeys(lists: readonly (readonly string[])[]): string[] {
 }
 
 function checksBySection(job: Job, language: Language): Map<string, string[]> {
-  const sections = new Map(job.runs.map((run) => [run, sectionsOf(run, language, job)]));
+  const special = specialTextOf(job, language);
+  const sections = new Map(job.runs.map((run) => [run, sectionsOf(run, language, job, special)]));
   const withPrefix = (prefix: string, checks: readonly string[]): string[] =>
     checks.map((check) => `${job.comment} ${prefix}${check}`.trimStart());
   const unused = new Set(job.checks.prefixes);

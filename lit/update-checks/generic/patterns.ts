@@ -10,6 +10,23 @@ import type { Capture, Language } from "./language.ts";
 
 const keywords = `${obeyedKeyword}|END\\.|NOTE: (?=Assertions|These)`;
 
+/** Finds the text that cannot stand in a pattern as it is. */
+export function specialTextOf({ shell, path, checks }: Job, language: Language): RegExp {
+  const { tempBase, cwd } = shell.paths;
+  const folders = [`${tempBase}.tmp`, dirname(tempBase), dirname(path), cwd].filter(
+    (folder) => folder !== "/",
+  );
+  const paths = folders
+    .sort((a, b) => b.length - a.length)
+    .map((folder) => `${escapeRegex(encodeText(folder))}(?![\\w-])`);
+  const directives = `(?:${checks.prefixes.map(escapeRegex).join("|")})${anySuffix}:`;
+  const reserved = [keywords, directives, language.reservedText?.source].filter(Boolean).join("|");
+  return new RegExp(
+    `(?<path>${paths.join("|")}|(?<![\\w./])${escapeRegex(tmpdir())}/[\\w./-]+)|(?<reserved>${reserved})|(?<control>[\\0\\r])|\\{\\{+|\\[\\[+`,
+    "g",
+  );
+}
+
 /** A part of a pattern. Only a literal one can be changed by what follows it. */
 export interface Piece {
   readonly text: string;
@@ -42,21 +59,9 @@ export class PatternWriter {
   private readonly variables = new Map<string, string>();
   private readonly counts = new Map<string, number>();
 
-  constructor({ shell, path, checks }: Job, language: Language) {
+  constructor(special: RegExp, language: Language) {
     this.language = language;
-    const { tempBase, cwd } = shell.paths;
-    const folders = [`${tempBase}.tmp`, dirname(tempBase), dirname(path), cwd].filter(
-      (folder) => folder !== "/",
-    );
-    const paths = folders
-      .sort((a, b) => b.length - a.length)
-      .map((folder) => `${escapeRegex(encodeText(folder))}(?![\\w-])`);
-    const directives = `(?:${checks.prefixes.map(escapeRegex).join("|")})${anySuffix}:`;
-    const reserved = [keywords, directives, language.reservedText?.source].filter(Boolean).join("|");
-    this.special = new RegExp(
-      `(?<path>${paths.join("|")}|(?<![\\w./])${escapeRegex(tmpdir())}/[\\w./-]+)|(?<reserved>${reserved})|(?<control>[\\0\\r])|\\{\\{+|\\[\\[+`,
-      "g",
-    );
+    this.special = special;
   }
 
   /** Forgets the variables so far. */

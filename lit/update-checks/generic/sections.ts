@@ -68,10 +68,10 @@ class SectionWriter {
   /** Whether the last line that was checked is the one just above. */
   private isAdjacent = false;
 
-  constructor(run: CheckRun, language: Language, job: Job) {
+  constructor(run: CheckRun, language: Language, special: RegExp) {
     this.run = run;
     this.language = language;
-    this.patterns = new PatternWriter(job, language);
+    this.patterns = new PatternWriter(special, language);
   }
 
   write({ lines, hasLabel }: Part, isWanted: (line: string) => boolean): string[] {
@@ -120,7 +120,7 @@ class SectionWriter {
   }
 }
 
-export function sectionsOf(run: CheckRun, language: Language, job: Job): Sections {
+export function sectionsOf(run: CheckRun, language: Language, job: Job, special: RegExp): Sections {
   // A tool that copies comments would print the checks themselves.
   const isEcho = (line: string): boolean => line.includes(noteOpening) || job.checks.has(line);
   const echoes =
@@ -128,7 +128,7 @@ export function sectionsOf(run: CheckRun, language: Language, job: Job): Section
     job.source.some(({ text }) => text.includes("RUN:") && run.output.includes(text));
   const isComplete = language.isExact && job.format.filters.length === 0 && !echoes;
   const nothingMore = keepsBlanks(run) ? "-NOT:{{.}}" : "-NOT: {{.}}";
-  const writer = new SectionWriter(run, language, job);
+  const writer = new SectionWriter(run, language, special);
   const sections: Sections = new Map();
   for (const part of cut(splitLines(run.output), language, job)) {
     const kept = new Set(applyFilters(part.lines, job.format));
