@@ -2,9 +2,10 @@
 
 import sys
 
-from tslit.server import serve
-
 try:
+    # Ctrl-C may come while this loads.
+    from tslit.server import serve
+
     serve()
 except (KeyboardInterrupt, ConnectionError):
     sys.exit(1)

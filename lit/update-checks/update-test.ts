@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { toBytes, type ByteString } from "../../support/bytes.ts";
+import { isUtf16, toBytes, type ByteString } from "../../support/bytes.ts";
 import { writeFileAtomically } from "../../support/atomic-write.ts";
 import { escapeRegex } from "../../support/escape-regex.ts";
 import { linesWithEndings } from "../../support/lines.ts";
@@ -25,6 +25,8 @@ function reasonToSkipUnnamed(
   { path, lines, content }: TestFile,
   request: UpdateRequest,
 ): string | undefined {
+  // Its NOTE line cannot be seen, so the update must go on to its error.
+  if (isUtf16(content)) return undefined;
   const isGenerated = generatorOf(lines) !== undefined;
   const script = prepareTest(test, { ignoreConditions: true, noExecute: isGenerated });
   if (script.kind === "decided") return isGenerated ? undefined : "its RUN lines cannot be read";

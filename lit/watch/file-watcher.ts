@@ -1,7 +1,8 @@
-import { statSync, unwatchFile, watchFile, type Stats } from "node:fs";
-import { basename } from "node:path";
+import { realpathSync, statSync, unwatchFile, watchFile, type Stats } from "node:fs";
+import { basename, dirname } from "node:path";
 import { watch, type FSWatcher } from "chokidar";
 import { isWithin } from "../../support/paths.ts";
+import { isSystemError } from "../../support/system-error.ts";
 
 /** What runs and editors leave behind, and what is too large to watch whole. */
 const noise = /^(?:\..*|.*~|#.*#|.*\.(?:tmp|sw[a-p]|pyc)|Output|__pycache__|node_modules|4913)$/;
@@ -14,6 +15,16 @@ function changeTime(path: string): number | undefined {
     return statSync(path).ctimeMs;
   } catch {
     return undefined;
+  }
+}
+
+/** Whether a link leads to a folder that holds it, or only to more links. */
+function isLoop(path: string, stats?: Stats): boolean {
+  if (stats?.isFile()) return false;
+  try {
+    return isWithin(realpathSync.native(path), realpathSync.native(dirname(path)));
+  } catch (error) {
+    return isSystemError(error) && error.code === "ELOOP";
   }
 }
 
@@ -37,7 +48,7 @@ export class FileWatcher {
       this.folders.push(folder);
       const watcher = watch(folder, {
         ignoreInitial: true,
-        ignored: (path) => path !== folder && noise.test(basename(path)),
+        ignored: (path, stats) => path !== folder && (noise.test(basename(path)) || isLoop(path, stats)),
       });
       watcher.on("all", (event, path) => event.endsWith("Dir") || this.report(path));
       watcher.on("error", this.onError);

@@ -55,6 +55,8 @@ const informant: Reporter = {
   onTestResult: (result) => send({ kind: "tested", name: result.test.name, hasFailed: isFailure(result) }),
 };
 
+// The watcher has been killed outright.
+process.once("disconnect", () => process.kill(process.pid, "SIGTERM"));
 const [moduleList] = process.argv.splice(2, 1);
 await runAsCommand("tslit", async (live) => {
   const context = { ...live, env: { ...live.env } };

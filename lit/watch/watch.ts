@@ -123,6 +123,8 @@ class Watch {
       else this.noteResult(message);
     });
     await once(child, "close");
+    if (child.signalCode && !child.killed && this.exitCode === undefined)
+      this.context.stderr.write(`error: the run was killed by ${child.signalCode}\n`);
     this.child = undefined;
     if (this.testing.to === Infinity) this.testing.to = Date.now();
     const wasVisible = await answered;

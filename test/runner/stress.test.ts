@@ -10,9 +10,13 @@ const passes = "RUN: true\n";
 const neverEnds = `RUN: cd %S && sh -c 'echo $$ > pid; touch started; exec sleep 100'\n`;
 
 /** Starts a run, and waits until something in it has made the file "started". */
-async function started(cwd: string) {
+async function started(cwd: string, ...args: string[]) {
   const options = { cwd, reject: false, input: "", timeout: 60_000 };
-  const running = execa(process.execPath, [commandPath("tslit"), "-j1", "-o", "report.json", "."], options);
+  const running = execa(
+    process.execPath,
+    [commandPath("tslit"), "-j1", "-o", "report.json", ".", ...args],
+    options,
+  );
   await eventually(() => existsSync(join(cwd, "started")));
   return { running };
 }
@@ -259,4 +263,14 @@ await t.test("a configuration that cannot be compiled for want of space is not b
   const { exitCode, stderr } = await inShell(suiteWith({ "a.test": passes }), "ulimit -f 0; tslit .");
   t.equal(exitCode, 2);
   t.match(stderr, /cannot write to the temporary folder .*: File too large[^\n]*\n$/);
+});
+
+await t.test("--watch passes over loops of links, and takes its run along when it is killed", async (t) => {
+  const suite = suiteWith({ "a.test": neverEnds });
+  symlinkSync(".", join(suite, "again"));
+  symlinkSync("loop", join(suite, "loop"));
+  const { running } = await started(suite, "--watch");
+  running.kill("SIGKILL");
+  t.ok(await eventually(() => hasEnded(suite, "pid")));
+  t.notMatch((await running).stderr, "cannot watch");
 });

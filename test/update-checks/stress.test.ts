@@ -67,3 +67,8 @@ t.test("too many RUN lines are refused", async (t) => {
   const { update } = workspace({ "a.test": printsKettle.repeat(5001) });
   t.match(await update("a.test"), { exitCode: 1, stderr: "more than 5000 RUN lines" });
 });
+
+t.test("--check does not pass over a file that was saved as UTF-16", async (t) => {
+  const { update } = workspace({ "a.test": Buffer.from(`\ufeff${printsKettle}`, "utf16le") });
+  t.match(await update("--check", "."), { exitCode: 1, stderr: /a.test: error: .*not UTF-16/ });
+});
