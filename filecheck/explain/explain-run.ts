@@ -63,11 +63,18 @@ function indexOfFailure(
   return expectations.findLastIndex(({ head }) => head.written.offset <= written.offset);
 }
 
+/** What is wrong with the way that an input was saved, which makes any diff of it misleading. */
+function describeSaving({ name, text }: Source): string | undefined {
+  if (isUtf16(text)) return describeUtf16(name);
+  const hasOnlyReturns = text.endsWith("\r") && !text.includes("\n");
+  return hasOnlyReturns ? `'${name}' ends its lines with CR alone; save it with LF or CRLF` : undefined;
+}
+
 function explainComparison(comparison: Comparison): CheckExplanation {
   const { settings } = comparison;
   const input = comparison.input();
-  if (isUtf16(input.text))
-    return { mismatches: [fromProblem({ message: describeUtf16(input.name) })], isPartial: false };
+  const message = describeSaving(input);
+  if (message) return { mismatches: [fromProblem({ message })], isPartial: false };
   const failures = comparison.events.filter(isFailure);
   // The run's own check file is used up, and its variables hold their last values.
   const checks = new CheckFile(comparison.checks.source, choosePrefixes(settings), settings, []);

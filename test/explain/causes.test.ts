@@ -218,3 +218,9 @@ t.test("any failure is explained, and no exit code changes", async (t) => {
   );
   await t.resolves(fc.assert(property, { seed: 1, numRuns: 300 }));
 });
+
+t.test("an input that was saved oddly is named as such", async (t) => {
+  const failing = (input) => display(input, "CHECK: open gate\n", "--match-full-lines");
+  t.match(await failing("open gate\rgo home\r"), { exitCode: 1, text: /ends its lines with CR alone/ });
+  t.match(await failing(Buffer.from("\ufeffopen gate\n", "utf16le")), { exitCode: 1, text: /is UTF-16/ });
+});
