@@ -6,40 +6,48 @@ const specials = " '\"$`&;|<>()";
 /** Each special character has one of Unicode's noncharacters to stand for it. */
 const firstMark = 0xfdd0;
 const special = /[ '"$`&;|<>()]/g;
-const mark = /[\ufdd0-\ufddb]/g;
-const escapeOrQuotedOrMark = /\\.|'[^']*'|"[^"\\]*(?:\\.[^"\\]*)*"|[\ufdd0-\ufddb]/gs;
+const mark = /[\ufdd0-\ufddb]/;
+const significant = /\$\(|[\\'"`()\ufdd0-\ufddb]/g;
 const specialWithin: Readonly<Record<string, string>> = { "'": "'", '"': '"$`' };
-
-/** Quotes nest in these, so which text is quoted cannot be told without running bash. */
-const nestedQuoting = /\$[({']|`/;
 
 export function markPath(path: string): string {
   return path.replace(special, (character) => String.fromCharCode(firstMark + specials.indexOf(character)));
 }
 
-function unmarked(marked: string): string {
-  return specials[marked.charCodeAt(0) - firstMark];
+/** Keeps the list of open quotes up to date. In bash, quoting starts afresh within `$(…)` and backticks. */
+function follow(open: string[], token: string, isBash: boolean): void {
+  const inner = open.at(-1) ?? "";
+  if (token === (inner === "(" ? ")" : inner)) open.pop();
+  else if (inner === "'") return;
+  else if (token === '"' || (token === "'" && inner !== '"')) open.push(token);
+  else if (isBash && token === "`") open.push(token);
+  else if (isBash && (token === "$(" || (token === "(" && inner === "("))) open.push("(");
 }
 
-function protectPart(part: string, offset: number, command: string): string {
-  const [opening] = part;
-  if (opening === "\\") return part;
+function escaped(character: string, quote: string, startsWord: boolean): string {
+  if (quote in specialWithin)
+    return specialWithin[quote].includes(character) ? `${quote}\\${character}${quote}` : character;
   // In lit's shell, a backslash that starts a word is an ordinary character.
-  if (part.length === 1) return `${/[\s<>]/.test(command[offset - 1]) ? "''" : ""}\\${unmarked(part)}`;
-  return part.replace(mark, (marked) =>
-    specialWithin[opening].includes(unmarked(marked)) ? `${opening}\\${marked}${opening}` : marked,
-  );
+  return `${startsWord ? "''" : ""}\\${character}`;
 }
 
-export function protectMarkedPaths(command: string): string {
-  if (command.search(mark) < 0) return command;
-  const escaped = nestedQuoting.test(command) ? command : command.replace(escapeOrQuotedOrMark, protectPart);
-  return escaped.replace(mark, unmarked);
+export function protectMarkedPaths(command: string, isBash: boolean): string {
+  if (!mark.test(command)) return command;
+  const open: string[] = [];
+  let escapedOffset = -1;
+  return command.replace(significant, (token, offset: number) => {
+    const character = mark.test(token) ? specials[token.charCodeAt(0) - firstMark] : undefined;
+    if (offset === escapedOffset) return character ?? token;
+    if (character) return escaped(character, open.at(-1) ?? "", /[\s<>]/.test(command[offset - 1]));
+    if (token === "\\" && open.at(-1) !== "'") escapedOffset = offset + 1;
+    else follow(open, token, isBash);
+    return token;
+  });
 }
 
-/** How a path may stand in a finished command: as it is, outside quotes, and within either kind. */
+/** How a path may stand in a finished command: outside quotes, within either kind, and as it is. */
 export function spellingsInCommands(path: string): string[] {
   const within = (quote: string): string =>
-    protectMarkedPaths(quote + markPath(path) + quote).slice(quote.length, quote ? -1 : undefined);
+    path.replace(special, (character) => escaped(character, quote, false));
   return [...new Set([within(""), within("'"), within('"'), path])];
 }

@@ -79,7 +79,10 @@ export class Substituter {
   }
 
   expand(command: string): string {
-    const expanded = protectMarkedPaths(this.expandFully(commandLead + command));
+    const expanded = protectMarkedPaths(
+      this.expandFully(commandLead + command),
+      this.config.format?.external ?? false,
+    );
     return expanded.replace(/^\x01/, "").trim().replaceAll(hiddenPercent, "%");
   }
 

@@ -28,8 +28,11 @@ export function withPrograms(command: string, programs: Programs): string {
 }
 
 /** Makes a command use another file wherever it names this one, in quotes or not. */
-export function withPath(command: string, path: string, other: string): string {
+export function withPath(command: string, path: string, other: string, isBash: boolean): string {
   const spellings = spellingsInCommands(path).map(escapeRegex).join("|");
   const mention = new RegExp(`(?<!/[\\w./-]*)(?:${spellings})(?![\\w.-])`, "g");
-  return protectMarkedPaths(command.replace(mention, () => markPath(other)));
+  return protectMarkedPaths(
+    command.replace(mention, () => markPath(other)),
+    isBash,
+  );
 }

@@ -45,6 +45,10 @@ export class TestShell {
     this.paths = pathsOf(test);
   }
 
+  private get isBash(): boolean {
+    return this.test.config.format?.external ?? false;
+  }
+
   /** What a command prints. It runs once, however often it is asked for. */
   async outputOf(command: string, { mayFail = false } = {}): Promise<ByteString> {
     let output = this.outputs.get(command);
@@ -63,7 +67,7 @@ export class TestShell {
   async outputOn(content: ByteString, from: RunLine): Promise<ByteString> {
     const { source, tempBase } = this.paths;
     const copy = `${tempBase}.${createHash("sha1").update(content).digest("hex")}${extname(source)}`;
-    const command = withPath(from.producerText ?? "", source, copy);
+    const command = withPath(from.producerText ?? "", source, copy, this.isBash);
     if (command === (from.producerText ?? ""))
       throw new UpdateError("the RUN line must be one pipeline from %s into FileCheck", from.line.lineNumber);
     makeFolder(dirname(copy));
@@ -79,13 +83,13 @@ export class TestShell {
     { pipefail = true } = {},
   ): Promise<ScriptResult> {
     const { source, cwd, tempBase } = this.paths;
-    const external = this.test.config.format?.external ?? false;
+    const external = this.isBash;
     // Most commands need no temporary file, and then work in a tree that cannot be written.
     const needsFolder = external || lines.some(({ command }) => mayUseTemporaries(command));
     makeFolder(needsFolder ? dirname(tempBase) : cwd);
     const adapt = (command: string): string =>
       withPrograms(
-        this.standInRoot ? withPath(command, source, this.standInRoot + source) : command,
+        this.standInRoot ? withPath(command, source, this.standInRoot + source, external) : command,
         this.programs,
       );
     const options = await scriptOptions(this.test, { cwd, tempBase, external }, {});

@@ -253,6 +253,16 @@ for (const shell of ["internal", "bash"]) {
   });
 }
 
+await t.test("a path stays text within bash's substitutions", async (t) => {
+  const suite = folderWith({
+    "tslit.config.ts": `export default { suffixes: [".test"], shell: "bash" };`,
+    "O'Brien (R&D)/a.test":
+      'RUN: echo "$( (ls %s) )" "$(ls "%s")" `ls %s` %s | FileCheck %s\nCHECK: [[ONE:.*\\.test]] [[ONE]] [[ONE]] [[ONE]]\n',
+    "O'Brien/b.test": "RUN: echo $(true) %s | FileCheck %s\nCHECK: absent\n",
+  });
+  t.strictSame(Object.values((await tslit(suite)).verdicts), ["PASS", "FAIL"]);
+});
+
 await t.test("two runs take turns with a %t that has spaces", async (t) => {
   const suite = suiteWith({ "a b/a.test": "RUN: mkdir %t && sleep 0.5 && rmdir %t\n" });
   const runs = await Promise.all([tslit(suite), tslit(suite)]);

@@ -21,8 +21,8 @@ t.test("a path is not searched for further substitutions", async (t) => {
 });
 
 t.test("a path with spaces stays one word, quoted or not", async (t) => {
-  const source = `RUN: %basename_t "\\"%basename_t" '"'%basename_t\nRUN: "$(cat "%basename_t")"`;
-  t.same(outcomeOf(testWith(source, {}, "a b")), [String.raw`a\ b "\"a b" '"'a\ b`, '"$(cat "a b")"']);
+  const source = `RUN: %basename_t "\\"%basename_t" '"'%basename_t`;
+  t.same(outcomeOf(testWith(source, {}, "a b")), [String.raw`a\ b "\"a b" '"'a\ b`]);
 });
 
 t.test("real paths resolve links, even above a file that does not exist", async (t) => {
