@@ -1,4 +1,4 @@
-// Loads the files of dist/ with the bytecode that the build has left beside them: compiling would take most of
+// Loads the files of dist/ with the bytecode that the build has stored for them: compiling would take most of
 // a small run. Plain `require` shares the same modules.
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { createRequire, Module } from "node:module";
