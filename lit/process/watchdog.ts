@@ -3,7 +3,13 @@ import { spawn } from "node:child_process";
 import type { Socket } from "node:net";
 
 /** Each line replaces the list. The input ends when this process does. */
-const script = "while read -r line; do targets=$line; done; kill -s KILL -- $targets";
+const script = `end() {
+  kill -s STOP -- $1
+  for child in $(cat /proc/\${1#-}/task/*/children); do end $child; done
+  kill -s KILL -- $1
+}
+while read -r line; do targets=$line; done
+for target in $targets; do end $target; done`;
 
 const targets = new Set<number>();
 let input: Socket | undefined;
@@ -24,7 +30,10 @@ function sendTargets(): void {
   (input ??= startWatchdog()).write(`${[...targets].join(" ")}\n`);
 }
 
-/** Has a child, or the group that it leads, killed if this process ends before it calls the returned function. */
+/**
+ * Has a child, or the group that it leads, killed with its descendants if this process ends before it calls
+ * the returned function.
+ */
 export function killIfOrphaned(pid: number | undefined, scope: "process" | "group"): () => void {
   if (pid === undefined) return () => {};
   const target = scope === "group" ? -pid : pid;

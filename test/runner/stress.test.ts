@@ -53,6 +53,15 @@ await t.test("a configuration that never ends goes with tslit", needsPython, asy
   t.ok(await eventually(() => hasEnded(suite, "pid")));
 });
 
+await t.test("so does a program that a configuration is waiting for", needsPython, async (t) => {
+  const suite = folderWith({
+    "lit.cfg": `os.system("sh -c 'echo $$ > pid; touch started; exec sleep 100'")`,
+  });
+  const { running } = await started(suite);
+  running.kill("SIGTERM");
+  t.ok(await eventually(() => hasEnded(suite, "pid")));
+});
+
 await t.test("a second Ctrl-C ends a reporter that is stuck, and costs no other report", async (t) => {
   const stuck = `{ onRunEnd: () => new Promise((done) => { writeFileSync("stuck", ""); setTimeout(done, 1e5); }) }`;
   const suite = folderWith({
