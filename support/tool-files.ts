@@ -1,4 +1,4 @@
-import { writeFileSync } from "node:fs";
+import { lstatSync, rmSync, writeFileSync } from "node:fs";
 import { isAbsolute } from "node:path";
 import { readPath } from "./read-whole.ts";
 import type { ToolContext } from "./tool.ts";
@@ -30,9 +30,23 @@ export async function readToolFile(context: ToolContext, path: string): Promise<
   return namesStandardInput(path) ? context.stdin.readAll() : readPath(pathFrom(context.cwd, path));
 }
 
+export function failedAfterOpening(error: unknown): boolean {
+  return error instanceof Error && "syscall" in error && error.syscall !== "open";
+}
+
+/** A file that is cut short could be taken for a whole one, so it is removed. */
+function writeWhole(path: string, data: string | Uint8Array): void {
+  try {
+    writeFileSync(path, data);
+  } catch (error) {
+    if (failedAfterOpening(error) && lstatSync(path).isFile()) rmSync(path);
+    throw error;
+  }
+}
+
 /** Writes a file that a tool was given. Names for the standard streams mean the tool's, not its host's. */
 export function writeToolFile(context: ToolContext, path: string, data: string | Uint8Array): void {
   if (path === "-" || standardDescriptorOf(path) === 1) context.stdout.write(data);
   else if (standardDescriptorOf(path) === 2) context.stderr.write(data);
-  else writeFileSync(pathFrom(context.cwd, path), data);
+  else writeWhole(pathFrom(context.cwd, path), data);
 }

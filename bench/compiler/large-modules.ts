@@ -168,6 +168,16 @@ const loops = {
     return wrap(`${headers}${jump(`l${depth - 1}`)}${repeat(depth, (i) => latch(depth - 1 - i))}exit:\n`);
   },
 
+  "uses beyond nested loops": (size) => {
+    const depth = Math.floor(size / 6);
+    const latch = (level: number): string =>
+      `l${level}:\n  call void @use(i32 %inner)\n${test(`k${level}`, `b${level}`, level > 0 ? `l${level - 1}` : "exit").replace(/.*\n/, "")}`;
+    const headers = sequence(depth, (i, next) => `b${i}:\n${jump(next)}`);
+    return wrap(
+      `${headers}  %inner = call i32 @next()\n${jump(`l${depth - 1}`)}${repeat(depth, (i) => latch(depth - 1 - i))}exit:\n`,
+    );
+  },
+
   "a loop with many exits": (size) =>
     wrap(`${guardedSteps(size, () => "exit", onwards)}${jump("b0")}exit:\n`),
 

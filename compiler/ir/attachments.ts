@@ -73,6 +73,14 @@ export function findAttachment(attachments: readonly Attachment[], kind: string)
   return undefined;
 }
 
+/** Those of one kind keep their order. */
+export function inPrintingOrder(context: Context, attachments: readonly Attachment[]): readonly Attachment[] {
+  if (attachments.length === 0) return noAttachments;
+  // New kinds are ranked as they come, which is not the order in which sorting asks.
+  for (const { kind } of attachments) rankOf(context, kind);
+  return attachments.toSorted((a, b) => rankOf(context, a.kind) - rankOf(context, b.kind));
+}
+
 /** Adds one after any others of its kind. */
 export function addAttachment(
   context: Context,

@@ -58,10 +58,7 @@ export function intrinsicName(
   type: FunctionType,
 ): string {
   const name = mangleIntrinsic(intrinsic, overloads);
-  if (!overloads.some(manglesAmbiguously)) return name;
-  let number = 0;
-  while ((module.getGlobal(`${name}.${number}`)?.valueType ?? type) !== type) number++;
-  return `${name}.${number}`;
+  return overloads.some(manglesAmbiguously) ? module.numberedNames.nameFor(name, type) : name;
 }
 
 /** The declaration of an intrinsic such as `llvm.memcpy`, for the types that its name's suffixes stand for. */

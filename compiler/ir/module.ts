@@ -6,6 +6,7 @@ import type { Comdat, GlobalAlias, GlobalValue, GlobalVariable } from "./globals
 import type { Instruction } from "./instruction.ts";
 import { LinkedList } from "./linked-list.ts";
 import type { MetadataNode } from "./metadata.ts";
+import { NumberedNames } from "./numbered-names.ts";
 import { SymbolTable } from "./symbol-table.ts";
 
 interface GlobalList {
@@ -46,7 +47,10 @@ export class Module {
   readonly namedMetadata = new Map<string, MetadataNode[]>();
   /** The nodes by the numbers that the source gave them, which MIR refers to. */
   readonly numberedNodes: (MetadataNode | undefined)[] = [];
+  readonly numberedNames = new NumberedNames((name) => this.getGlobal(name)?.valueType);
   private readonly symbols = new SymbolTable<GlobalValue>();
+  /** Where each key first occurs in the list of flags, as that was when last asked. */
+  private flagIndex: { flags: MetadataNode[]; count: number; places: Map<unknown, number> } | undefined;
 
   constructor(identifier: string) {
     this.identifier = identifier;
@@ -89,23 +93,35 @@ export class Module {
   /** Takes a global out, to be added again. */
   detach(global: GlobalValue): void {
     this.listOf(global).unlink(global);
-    this.symbols.delete(global);
+    this.releaseName(global);
     global.owner = undefined;
   }
 
   rename(global: GlobalValue, name: string): void {
-    this.symbols.delete(global);
+    this.releaseName(global);
     global.name = name;
     this.enterName(global);
   }
 
   /** The entry of `!llvm.module.flags` with this key. Its operand 2 is the value. */
   flag(key: string): MetadataNode | undefined {
-    return this.namedMetadata.get("llvm.module.flags")?.find((flag) => flag.stringAt(1) === key);
+    const flags = this.namedMetadata.get("llvm.module.flags");
+    if (!flags) return undefined;
+    if (this.flagIndex?.flags !== flags || this.flagIndex.count !== flags.length) {
+      const places = new Map(flags.map((flag, place) => [flag.stringAt(1), place] as const).reverse());
+      this.flagIndex = { flags, count: flags.length, places };
+    }
+    const place = this.flagIndex.places.get(key);
+    return place === undefined ? undefined : flags[place];
   }
 
   integerFlag(key: string): bigint | undefined {
     return this.flag(key)?.integerAt(2);
+  }
+
+  private releaseName(global: GlobalValue): void {
+    this.symbols.delete(global);
+    this.numberedNames.release(global.name);
   }
 
   private enterName(global: GlobalValue): void {

@@ -14,6 +14,10 @@ import { InputError } from "./failures.ts";
 import { applyDefaults, readIr, type Input } from "./llc-input.ts";
 
 async function read(context: ToolContext, source: Source, options: LlcValues): Promise<Input> {
+  if (/\r[^\n]/.test(source.text) && !source.text.trimEnd().includes("\n"))
+    throw new InputError(
+      `error: ${source.name}: its lines end in CR alone; save it with LF or CRLF line ends\n`,
+    );
   const { ir, functions } = findDocuments(source);
   const input = await readIr(context, ir ?? new Source(source.name, ""), options);
   const {

@@ -31,6 +31,11 @@ async function compile(context: ToolContext, progress: Progress): Promise<void> 
   const [path = "-"] = positionals;
   const source = await readSource(context, path, progress);
   const isMir = (options.x ?? (path.endsWith(".mir") ? "mir" : "ir")) === "mir";
+  if (!isMir && !options.x && /\.mir$/i.test(path) && /^---/m.test(source.text))
+    throw inputError(
+      context,
+      `${path}: error: only a name that ends in lower-case .mir is read as MIR; rename the file or pass -x mir`,
+    );
   if (!isMir && options["run-pass"].length > 0)
     throw inputError(context, "error: run-pass is for .mir file only.");
   const read = isMir ? (await import("./llc-mir.ts")).readMir : readIr;

@@ -2,7 +2,7 @@
 import { encodeText, isUtf16, toBytes, toByteString, type ByteString } from "../../support/bytes.ts";
 import { Source } from "../../support/source.ts";
 import { describeSystemError } from "../../support/system-error.ts";
-import { readToolFile, writeToolFile } from "../../support/tool-files.ts";
+import { failedAfterOpening, readToolFile, writeToolFile } from "../../support/tool-files.ts";
 import type { ToolContext } from "../../support/tool.ts";
 import type { Module } from "../ir/module.ts";
 import { parseModule, type ParseOptions } from "../ir/parser/parse-module.ts";
@@ -112,6 +112,7 @@ export function writeOutput(context: ToolContext, path: string, text: ByteString
   try {
     writeToolFile(context, path, toBytes(text));
   } catch (error) {
-    throw inputError(context, `${path}: error: Could not open output file: ${describeSystemError(error)}`);
+    const step = failedAfterOpening(error) ? "write" : "open";
+    throw inputError(context, `${path}: error: Could not ${step} output file: ${describeSystemError(error)}`);
   }
 }

@@ -3,10 +3,11 @@ import { loopsOf, reversePostOrder, successorsOf } from "../analysis/control-flo
 import { stronglyConnectedComponents } from "../analysis/graph.ts";
 import type { Loop } from "../analysis/loop-forest.ts";
 import type { BasicBlock } from "../ir/basic-block.ts";
+import type { IrFunction } from "../ir/function.ts";
 import { CallInstruction } from "../ir/instructions/calls.ts";
 import type { Value } from "../ir/value.ts";
-import type { FunctionFacts, Verifier } from "./verifier.ts";
-import { check } from "./violation.ts";
+import { FunctionFacts, type Verifier } from "./verifier.ts";
+import { check, Violation } from "./violation.ts";
 
 const prefix = "llvm.experimental.convergence.";
 
@@ -142,6 +143,25 @@ function checkCycles({ owner, dominators }: FunctionFacts, tokens: Tokens): void
       );
       hearts.add(loop);
     }
+  }
+}
+
+/** The first use of a token that a change of control flow has put out of place. */
+export function misplacedTokenUse(owner: IrFunction): CallInstruction | undefined {
+  const tokens: Tokens = new Map();
+  try {
+    for (const call of [...owner.blocks].flatMap(callsIn)) {
+      const token = tokenUsedBy(call);
+      if (token) tokens.set(call, token);
+    }
+    if (tokens.size === 0) return undefined;
+    const facts = new FunctionFacts(owner);
+    checkNesting(facts, tokens);
+    checkCycles(facts, tokens);
+    return undefined;
+  } catch (error) {
+    if (!(error instanceof Violation)) throw error;
+    return error.subjects.findLast((subject) => subject instanceof CallInstruction);
   }
 }
 

@@ -11,7 +11,7 @@ import { Printer } from "../ir/printer/printer.ts";
 import type { Type } from "../ir/types.ts";
 import { isInstruction, ValueBase, type Value } from "../ir/value.ts";
 import type { Assignment } from "./metadata/assignments.ts";
-import type { AccessField } from "./metadata/type-based-aliasing.ts";
+import type { AccessField, AccessRoute } from "./metadata/type-based-aliasing.ts";
 import { Violation, type Subject } from "./violation.ts";
 
 type Rule = (...args: never[]) => void;
@@ -59,7 +59,8 @@ export class Verifier {
   /** The aliases whose targets are known to be good. */
   readonly soundAliases = new Set<Value>();
   /** What is known of the types that `!tbaa` tags name. */
-  readonly scalarAccessTypes = new Set<MetadataNode>();
+  readonly scalarAccessTypes = new Map<MetadataNode, boolean>();
+  readonly accessRoutes = new Map<MetadataNode, AccessRoute>();
   readonly accessTypeFields = new Map<MetadataNode, readonly AccessField[]>();
   private readonly seen = new Map<Rule, Set<object>>();
   private cachedPrinter: Printer | undefined;

@@ -1,3 +1,4 @@
+import { inPrintingOrder, type Attachment } from "../attachments.ts";
 import type { DebugRecord } from "../debug-record.ts";
 import type { Instruction } from "../instruction.ts";
 import { Unreachable } from "../instructions/control.ts";
@@ -111,12 +112,20 @@ function parseInstruction(parser: Parser): Instruction {
     );
   }
   instruction.flags = flags;
-  while (parser.accept(",")) {
-    const { kind, node } = parseAttachment(parser);
-    instruction.setMetadata(kind, node);
-    if (kind === "tbaa") parser.taggedAccesses.push(instruction);
-  }
+  if (parser.at(",")) parseAttachmentsOf(parser, instruction);
   return instruction;
+}
+
+/** The last of each kind counts. */
+function parseAttachmentsOf(parser: Parser, instruction: Instruction): void {
+  const byKind = new Map<string, Attachment>();
+  while (parser.accept(",")) {
+    const attachment = parseAttachment(parser);
+    if (attachment.kind === "dbg") instruction.debugLocation = attachment.node;
+    else byKind.set(attachment.kind, attachment);
+  }
+  if (byKind.has("tbaa")) parser.taggedAccesses.push(instruction);
+  instruction.attachments = inPrintingOrder(parser.context, [...byKind.values()]);
 }
 
 function parseDebugRecords(parser: Parser): DebugRecord[] {

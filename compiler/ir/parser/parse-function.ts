@@ -1,4 +1,4 @@
-import { noAttachments, type Attachment } from "../attachments.ts";
+import { inPrintingOrder, type Attachment } from "../attachments.ts";
 import type { AttributeSet } from "../attributes.ts";
 import { headerConstants, IrFunction } from "../function.ts";
 import type { Linkage } from "../globals.ts";
@@ -15,7 +15,7 @@ import {
   parseLinkageWords,
   parseUnnamedAddress,
 } from "./parse-global.ts";
-import { parseGlobalAttachment } from "./parse-metadata.ts";
+import { parseAttachment } from "./parse-metadata.ts";
 import {
   isValidParameter,
   isValidResult,
@@ -66,9 +66,9 @@ function checkLinkage(parser: Parser, linkage: Linkage, isDefinition: boolean, o
 }
 
 function parseAttachments(parser: Parser): readonly Attachment[] {
-  let attachments = noAttachments;
-  while (parser.at(Token.metadataName)) attachments = parseGlobalAttachment(parser, attachments);
-  return attachments;
+  const attachments: Attachment[] = [];
+  while (parser.at(Token.metadataName)) attachments.push(parseAttachment(parser));
+  return inPrintingOrder(parser.context, attachments);
 }
 
 /** From the function's attributes to the end of its header. */

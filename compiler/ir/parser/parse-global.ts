@@ -1,4 +1,5 @@
 // Variables, aliases, ifuncs and comdats, and the words that they share with functions.
+import { inPrintingOrder, type Attachment } from "../attachments.ts";
 import type { Constant } from "../constants.ts";
 import {
   comdatSelections,
@@ -13,7 +14,7 @@ import { Token, type Key } from "./lexer.ts";
 import { parseAlignment } from "./parse-attribute-value.ts";
 import { parseAttributes } from "./parse-attributes.ts";
 import { parseExpression } from "./parse-expression.ts";
-import { parseGlobalAttachment } from "./parse-metadata.ts";
+import { parseAttachment } from "./parse-metadata.ts";
 import { isValidStorage, parseAddressSpace, parseType } from "./parse-type.ts";
 import { parseConstant, parseTypedConstant } from "./parse-value.ts";
 import type { Parser } from "./parser.ts";
@@ -115,9 +116,7 @@ export function acceptPlacement(parser: Parser, global: GlobalValue): boolean {
 
 function parseVariableProperty(parser: Parser, variable: GlobalVariable): void {
   if (acceptPlacement(parser, variable)) return;
-  if (parser.at(Token.metadataName))
-    variable.attachments = parseGlobalAttachment(parser, variable.attachments);
-  else if (parser.accept("code_model")) {
+  if (parser.accept("code_model")) {
     if (!parser.at(Token.string) || !codeModels.includes(parser.text))
       parser.fail("expected global code model string");
     variable.codeModel = parser.string();
@@ -150,7 +149,12 @@ function parseVariable(
     externallyInitialized,
   });
   defineGlobal(parser, key, variable, offset);
-  while (parser.accept(",")) parseVariableProperty(parser, variable);
+  const attachments: Attachment[] = [];
+  while (parser.accept(",")) {
+    if (parser.at(Token.metadataName)) attachments.push(parseAttachment(parser));
+    else parseVariableProperty(parser, variable);
+  }
+  variable.attachments = inPrintingOrder(parser.context, attachments);
   const groups: Key[] = [];
   variable.attributes = parseAttributes(parser, "function", groups);
   if (groups.length > 0) parser.groupUses.push({ holder: variable, groups });
@@ -178,12 +182,13 @@ function parseAlias(
   if (target.type.kind !== "pointer") parser.fail("An alias or ifunc must have pointer type", targetAt);
   const alias = Object.assign(new GlobalAlias(kind, "", type, target, target.type.addressSpace), prefix);
   defineGlobal(parser, key, alias, offset);
+  const attachments: Attachment[] = [];
   while (parser.accept(",")) {
     if (parser.accept("partition")) alias.partition = parser.string("expected partition string");
-    else if (kind === "ifunc" && parser.at(Token.metadataName))
-      alias.attachments = parseGlobalAttachment(parser, alias.attachments);
+    else if (kind === "ifunc" && parser.at(Token.metadataName)) attachments.push(parseAttachment(parser));
     else parser.fail("unknown alias or ifunc property!");
   }
+  alias.attachments = inPrintingOrder(parser.context, attachments);
 }
 
 /** `@""` is numbered like any global without a name. */

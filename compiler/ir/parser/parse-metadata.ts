@@ -1,4 +1,4 @@
-import { addAttachment, type Attachment } from "../attachments.ts";
+import type { Attachment } from "../attachments.ts";
 import { DebugRecord, debugRecordKinds } from "../debug-record.ts";
 import { type MetadataNode, ValueMetadata, type Metadata, type MetadataOperand } from "../metadata.ts";
 import { Token } from "./lexer.ts";
@@ -89,14 +89,6 @@ export function parseAttachment(parser: Parser): Attachment {
   const kind = parser.text;
   parser.expect(Token.metadataName, "expected metadata after comma");
   return { kind, node: parseNode(parser) };
-}
-
-export function parseGlobalAttachment(
-  parser: Parser,
-  attachments: readonly Attachment[],
-): readonly Attachment[] {
-  const { kind, node } = parseAttachment(parser);
-  return addAttachment(parser.context, attachments, kind, node);
 }
 
 /** After the `#`. */

@@ -14,11 +14,16 @@ import type { Instruction } from "../../ir/instruction.ts";
 import { Phi } from "../../ir/instructions/control.ts";
 import type { Use } from "../../ir/value.ts";
 import { SsaUpdater } from "../editing/ssa-updater.ts";
+import { CarriedUses } from "./carried-uses.ts";
 
 class LoopCloser {
   private readonly dominators: Dominators;
   private readonly loops: LoopForest<BasicBlock>;
   private readonly exits = new Map<Loop<BasicBlock>, BasicBlock[]>();
+  /** By phi, the uses beyond its loop that it has yet to be given. */
+  private readonly carried = new Map<Instruction, CarriedUses>();
+  /** These may still hold the uses that are being carried. */
+  private readonly closed = new Set<Instruction>();
 
   constructor(fn: IrFunction) {
     this.dominators = dominatorsOf(fn);
@@ -30,6 +35,7 @@ class LoopCloser {
       const pending = this.blocksDominatingExits(loop).flatMap((block) => [...block]);
       for (let value = pending.pop(); value; value = pending.pop()) pending.push(...this.close(value));
     }
+    for (const [phi, uses] of this.carried) uses.deliverAll(phi);
   }
 
   private exitsOf(loop: Loop<BasicBlock>): BasicBlock[] {
@@ -59,17 +65,31 @@ class LoopCloser {
     return outside.filter((use) => use.value === value);
   }
 
+  /** The loop around this one that holds the only exit, if nothing else leads to that. */
+  private loopAroundExit(loop: Loop<BasicBlock>, exits: readonly BasicBlock[]): Loop<BasicBlock> | undefined {
+    if (exits.length !== 1 || !exits[0].predecessors.every((from) => loop.contains(from))) return undefined;
+    const outer = this.loops.loopOf(exits[0]);
+    return outer?.contains(loop.header) ? outer : undefined;
+  }
+
   /** Returns the new phis that lie in other loops, which may now have to be closed over them. */
   private close(value: Instruction): Phi[] {
     const loop = this.loops.loopOf(value.parent);
-    const uses = loop && value.type.kind !== "token" ? this.usesOutside(value, loop) : [];
-    if (!loop || uses.length === 0) return [];
+    if (!loop || value.type.kind === "token" || this.closed.has(value)) return [];
+    let uses = this.usesOutside(value, loop);
+    let carried = this.carried.get(value);
+    if (uses.length === 0 && !carried) return [];
+    const exits = this.exitsOf(loop).filter((block) => isAvailableAtStart(this.dominators, value, block));
+    const outer = this.loopAroundExit(loop, exits);
+    this.carried.delete(value);
+    if (carried && (!outer || uses.length > 0)) {
+      carried.deliverAll(value);
+      [uses, carried] = [this.usesOutside(value, loop), undefined];
+    }
 
     const updater = new SsaUpdater(value.type, value.name);
     const exitPhis = new Map<BasicBlock, Phi>();
-    for (const exit of this.exitsOf(loop).filter((block) =>
-      isAvailableAtStart(this.dominators, value, block),
-    )) {
+    for (const exit of exits) {
       const phi = exit.prepend(new Phi(value.type));
       phi.setName(`${value.name}.lcssa`);
       phi.debugLocation = value.debugLocation;
@@ -80,14 +100,20 @@ class LoopCloser {
     }
 
     const only = exitPhis.size === 1 ? [...exitPhis.values()][0] : undefined;
-    for (const use of uses) use.set(only ?? updater.valueAtEnd(blockOfUse(use)));
+    if (only && outer) {
+      carried ??= new CarriedUses(uses, loop, this.loops);
+      carried.stepOut(only, outer);
+      if (!carried.isEmpty) this.carried.set(only, carried);
+      this.closed.add(value);
+    } else for (const use of uses) use.set(only ?? updater.valueAtEnd(blockOfUse(use)));
     for (const record of debugRecordsOf(value)) {
       const block = record.owner!.parent;
       const phi =
         exitPhis.get(block) ?? (only && this.dominators.dominates(only.parent, block) ? only : undefined);
       if (phi) record.replaceValue(value, phi);
     }
-    for (const phi of exitPhis.values()) if (!phi.hasUses) phi.replaceAndErase(value);
+    for (const phi of exitPhis.values())
+      if (!phi.hasUses && !this.carried.has(phi)) phi.replaceAndErase(value);
     return [...exitPhis.values(), ...updater.insertedPhis].filter(
       ({ block }) => block && !this.loops.loopOf(block)?.contains(loop.header),
     );

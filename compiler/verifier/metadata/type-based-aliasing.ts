@@ -1,4 +1,5 @@
 // `!tbaa` access tags. In the newer format a type starts with its parent and size, and each field has a size.
+import { firstIndexWhere } from "../../../support/binary-search.ts";
 import type { ConstantInt } from "../../ir/constants.ts";
 import type { Instruction } from "../../ir/instruction.ts";
 import type { MetadataNode } from "../../ir/metadata.ts";
@@ -10,6 +11,14 @@ export interface AccessField {
   readonly offset: ConstantInt;
 }
 
+/** The last way down from a type that was found good. */
+export interface AccessRoute {
+  readonly offset: bigint;
+  readonly bits: number;
+  /** The access type, unless that lay above. */
+  readonly meets: MetadataNode | undefined;
+}
+
 function isRoot(type: MetadataNode): boolean {
   return type.operands.length < 2;
 }
@@ -17,17 +26,17 @@ function isRoot(type: MetadataNode): boolean {
 /** Whether it is a name and a parent, as are all its ancestors up to a root. */
 function isScalarNode({ scalarAccessTypes }: Verifier, start: MetadataNode): boolean {
   const chain = new Set([start]);
+  let isScalar = false;
   for (const type of chain) {
     const [count, parent] = [type.operands.length, type.nodeAt(1)];
     const hasNoOffset = count === 2 || (count === 3 && type.integerAt(2) === 0n);
-    if (!parent || type.stringAt(0) === undefined || !hasNoOffset) return false;
-    if (isRoot(parent) || scalarAccessTypes.has(parent)) {
-      for (const member of chain) scalarAccessTypes.add(member);
-      return true;
-    }
-    chain.add(parent);
+    if (!parent || type.stringAt(0) === undefined || !hasNoOffset) break;
+    const known = isRoot(parent) || scalarAccessTypes.get(parent);
+    if (known === undefined) chain.add(parent);
+    else isScalar = known;
   }
-  return false;
+  for (const member of chain) scalarAccessTypes.set(member, isScalar);
+  return isScalar;
 }
 
 function fieldsOf(access: Instruction | undefined, type: MetadataNode, isNewer: boolean): AccessField[] {
@@ -78,13 +87,25 @@ function checkAccessPath(
   start: ConstantInt,
   isNewer: boolean,
 ): void {
-  const path = new Set<MetadataNode>();
+  const path = new Map<MetadataNode, AccessRoute>();
+  const { bits } = start.type;
+  let isMet = false;
+  // A known route may lead back to a type of this path only if that is on a known route too.
+  let isUntrodden = true;
   const accessed = tag.nodeAt(1);
   let offset = start.value;
   for (let type = tag.nodeAt(0); type && !isRoot(type);) {
     check(!path.has(type), "Cycle detected in struct path", access, tag);
-    path.add(type);
+    path.set(type, { offset, bits, meets: isMet ? undefined : accessed });
+    isMet ||= type === accessed;
     const scalar = isScalarNode(verifier, type);
+    const route = verifier.accessRoutes.get(type);
+    const isKnown = route?.offset === offset && route.bits === bits && (scalar || isUntrodden);
+    if (isKnown && (route.meets === accessed || (isMet && scalar))) {
+      isMet = true;
+      break;
+    }
+    isUntrodden &&= !route;
     const fields: readonly AccessField[] =
       verifier.accessTypeFields.get(type) ??
       (type.operands.length === 2 && scalar ? [] : fieldsOf(access, type, isNewer));
@@ -99,8 +120,9 @@ function checkAccessPath(
       fields[0]?.offset.type.bits,
       start.type.bits,
     );
-    if (isNewer && type === accessed) return;
-    const field = fields.findLast((candidate) => candidate.offset.value <= offset);
+    if (isNewer && type === accessed) break;
+    const field: AccessField | undefined =
+      fields[firstIndexWhere(fields, (candidate) => candidate.offset.value > offset) - 1];
     check(
       field || fields.length === 0,
       "Could not find TBAA parent in struct type node",
@@ -111,7 +133,8 @@ function checkAccessPath(
     offset -= field?.offset.value ?? 0n;
     type = field?.type ?? type.nodeAt(isNewer ? 0 : 1);
   }
-  check(accessed && path.has(accessed), "Did not see access type in access path!", access, tag);
+  check(isMet, "Did not see access type in access path!", access, tag);
+  for (const [type, route] of path) verifier.accessRoutes.set(type, route);
 }
 
 /** `access` is the instruction that has the tag, if any has. */

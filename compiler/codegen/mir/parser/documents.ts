@@ -1,5 +1,5 @@
 // Finds the YAML documents of a MIR file, and the blocks of text in them. Offsets stay those of the file.
-import type { Span } from "../../../../support/diagnostic.ts";
+import { DiagnosticError, type Span } from "../../../../support/diagnostic.ts";
 import { Source } from "../../../../support/source.ts";
 
 export interface MirDocuments {
@@ -38,8 +38,13 @@ export function findDocuments(source: Source): MirDocuments {
   const header = filled.length > 0 ? /^\s*\|.*/.exec(text.slice(filled[0].start, filled[0].end)) : null;
   if (!header) return { ir: undefined, functions: filled };
   const irStart = filled[0].start + header[0].length;
-  const irText =
-    text.slice(0, irStart).replace(/[^\n]/g, " ") +
-    text.slice(irStart, blockEnd(text, irStart, filled[0].end));
+  const irEnd = blockEnd(text, irStart, filled[0].end);
+  const stray = /^([ \t]*)[^\s#]/m.exec(text.slice(irEnd, filled[0].end));
+  if (stray) {
+    const offset = irEnd + stray.index + stray[1].length;
+    const message = "unexpected text after the IR; indent it, or start a document with a line of '---'";
+    throw new DiagnosticError({ severity: "error", message, source, offset });
+  }
+  const irText = text.slice(0, irStart).replace(/[^\n]/g, " ") + text.slice(irStart, irEnd);
   return { ir: new Source(source.name, irText), functions: filled.slice(1) };
 }

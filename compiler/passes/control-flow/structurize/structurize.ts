@@ -5,7 +5,8 @@ import { postOrderFrom } from "../../../analysis/graph.ts";
 import { regionsOf, type Region } from "../../../analysis/regions.ts";
 import type { BasicBlock } from "../../../ir/basic-block.ts";
 import type { IrFunction } from "../../../ir/function.ts";
-import type { PassContext } from "../../pass.ts";
+import { misplacedTokenUse } from "../../../verifier/convergence.ts";
+import { UnsupportedError, type PassContext } from "../../pass.ts";
 import { fixIrreducible } from "../fix-irreducible.ts";
 import lowerSwitches from "../lower-switch.ts";
 import type { structurizeOptions, structurizeParameters } from "../passes.ts";
@@ -48,4 +49,10 @@ export default function structurize(
     for (const region of postOrderFrom(outermost, ({ children }) => children.toReversed()))
       if (!keeps(region)) structurizeRegion(region, outline, unreachable);
   }
+  const misplaced = misplacedTokenUse(fn);
+  if (misplaced)
+    throw new UnsupportedError(
+      "structuring the branches around this call would break the nesting of convergence tokens",
+      misplaced,
+    );
 }

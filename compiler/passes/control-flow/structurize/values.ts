@@ -9,6 +9,7 @@ import type { Phi } from "../../../ir/instructions/control.ts";
 import { isConstant, isInstruction, type Use, type Value } from "../../../ir/value.ts";
 import { foldPhis, simplifiedPhi } from "../../editing/simplify-phi.ts";
 import { SsaUpdater } from "../../editing/ssa-updater.ts";
+import { UnsupportedError } from "../../pass.ts";
 import type { Outline } from "./outline.ts";
 import type { Wiring } from "./wiring.ts";
 
@@ -109,6 +110,11 @@ export function restoreDominance({ entry, exit, outline, dominators, unreachable
     for (const value of outline.spineOf(head).flatMap((block) => [...block])) {
       const broken = value.uses.filter(isBroken);
       if (broken.length === 0) continue;
+      if (value.type.kind === "token")
+        throw new UnsupportedError(
+          "structuring the branches around this token would need a phi of it",
+          value,
+        );
       const updater = new SsaUpdater(value.type, "", outline);
       updater.define(entry, poison(value.type));
       updater.define(head, value);
