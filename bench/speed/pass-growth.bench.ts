@@ -12,11 +12,7 @@ import { eagerSimplifyCfg, isForGpusOnly } from "../compiler/pipelines.ts";
 import { llvmTool, scratchFolder } from "../setup.ts";
 import type { Benchmark, Race } from "../speed.ts";
 
-const usualSizes = [4_000, 40_000];
-/** `structurizecfg` is quadratic on this shape, and would take minutes at the usual size. */
-const smallerSizes: Readonly<Record<string, number[] | undefined>> = {
-  "a switch that falls through": [600, 6_000],
-};
+const sizes = [4_000, 40_000];
 /** A shorter time is mostly the garbage collector's whim. */
 const measurableSeconds = 0.25;
 /** Some shapes take LLVM minutes. */
@@ -57,7 +53,6 @@ async function worstOf(passes: readonly Pass[], [small, large]: readonly string[
 }
 
 function race(shape: string): Race {
-  const sizes = smallerSizes[shape] ?? usualSizes;
   const files = sizes.map((size) => join(scratch, `${size}.ll`));
   sizes.forEach((size, index) => writeFileSync(files[index], largeModules[shape](size)));
   const refusesShape = ({ name }: Pass): boolean => name === "structurizecfg" && shape.startsWith("invokes");

@@ -1,4 +1,4 @@
-import { successorsOf } from "../../analysis/control-flow.ts";
+import { appendTo } from "../../analysis/collections.ts";
 import { DominanceFrontiers } from "../../analysis/dominance-frontier.ts";
 import { DominatorTree } from "../../analysis/dominator-tree.ts";
 import { reachableFrom } from "../../analysis/graph.ts";
@@ -6,17 +6,16 @@ import type { BasicBlock } from "../../ir/basic-block.ts";
 import { poison } from "../../ir/constants.ts";
 import { Phi } from "../../ir/instructions/control.ts";
 import type { Type } from "../../ir/types.ts";
-import type { Value } from "../../ir/value.ts";
+import { isInstruction, type Value } from "../../ir/value.ts";
 import { commonIncomingValue } from "./blocks.ts";
 
 /** A view of a function in which stretches of blocks that define nothing count as one. */
 export interface Shortcuts {
   /** The first block of the stretch that holds a block. */
   headOf(block: BasicBlock): BasicBlock;
-  successorsOf(block: BasicBlock): readonly BasicBlock[];
+  /** Whether the variable is poison after a block that does not define it. */
+  isLostIn?(block: BasicBlock): boolean;
 }
-
-const noShortcuts: Shortcuts = { headOf: (block) => block, successorsOf };
 
 /** One for each edge, in the order of the block's phis if it has any. */
 function incomingBlocks(block: BasicBlock): BasicBlock[] {
@@ -26,12 +25,17 @@ function incomingBlocks(block: BasicBlock): BasicBlock[] {
 
 /** Another phi of the block that always has the same value. */
 function twinOf(phi: Phi): Phi | undefined {
+  // A twin would use all that this phi does.
+  if (phi.operands.some((value) => value !== phi && isInstruction(value) && value.hasOneUse))
+    return undefined;
   const values = new Map(phi.incoming.map(({ block, value }) => [block, value]));
   const matches = (other: Phi): boolean =>
     other.incoming.every(
       ({ block, value }) => value === (values.get(block) === phi ? other : values.get(block)),
     );
-  return phi.parent.phis.find((other) => other !== phi && other.type === phi.type && matches(other));
+  for (let other = phi.parent.instructions.first; other?.kind === "phi"; other = other.next)
+    if (other !== phi && other.type === phi.type && matches(other)) return other;
+  return undefined;
 }
 
 /**
@@ -42,11 +46,11 @@ export class SsaUpdater {
   readonly insertedPhis: Phi[] = [];
   private readonly type: Type;
   private readonly name: string;
-  private readonly shortcuts: Shortcuts;
+  private readonly shortcuts: Shortcuts | undefined;
   private readonly defining = new Set<BasicBlock>();
   private readonly atEnd = new Map<BasicBlock, Value>();
 
-  constructor(type: Type, name = "", shortcuts = noShortcuts) {
+  constructor(type: Type, name = "", shortcuts?: Shortcuts) {
     this.shortcuts = shortcuts;
     this.type = type;
     this.name = name;
@@ -75,22 +79,29 @@ export class SsaUpdater {
   }
 
   private standIn(block: BasicBlock): BasicBlock {
-    return this.defining.has(block) ? block : this.shortcuts.headOf(block);
+    const { shortcuts, defining } = this;
+    if (!shortcuts || defining.has(block)) return block;
+    if (!shortcuts.isLostIn?.(block)) return shortcuts.headOf(block);
+    this.define(block, poison(this.type));
+    return block;
   }
 
   /** Finds the value of every block between `target` and the nearest blocks whose value is known. */
   private solveRegionAbove(target: BasicBlock): void {
     const { atEnd, shortcuts } = this;
+    const below = new Map<BasicBlock, BasicBlock[]>();
     const region = reachableFrom(target, (block) => {
       if (atEnd.has(block)) return [];
       const above = block.predecessors;
       if (above.length === 0) atEnd.set(block, poison(this.type));
-      return above.map((from) => this.standIn(from));
+      const sources = above.map((from) => this.standIn(from));
+      if (shortcuts) for (const source of sources) if (source !== block) appendTo(below, source, block);
+      return sources;
     });
     const known = [...region].filter((block) => atEnd.has(block));
     const open = new Set([...region].filter((block) => !atEnd.has(block)));
     const tree = new DominatorTree(known, (block) =>
-      shortcuts.successorsOf(block).filter((next) => open.has(next)),
+      shortcuts ? (below.get(block) ?? []) : block.successors.filter((next) => open.has(next)),
     );
 
     const joins = new DominanceFrontiers(tree).iterated(known).reverse();

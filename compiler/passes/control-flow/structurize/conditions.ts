@@ -86,7 +86,7 @@ export class Conditions {
     conditions: ReadonlyMap<RegionNode, Condition>,
     initial: boolean,
     presets: ReadonlyMap<BasicBlock, boolean>,
-    { dominators, outline }: RewiredRegion,
+    { stretches }: RewiredRegion,
   ): void {
     const { i1 } = this.fn.context;
     const tests = this.tests.get(conditions)!;
@@ -95,11 +95,9 @@ export class Conditions {
       branch.setOperand(0, own.value);
       return branch.setMetadata("prof", own.weights);
     }
-    const updater = new SsaUpdater(i1, "", outline);
-    const top = [...tests.keys()].reduce(
-      (above, block) => dominators.nearestCommonDominator(above, block)!,
-      branch.parent,
-    );
+    const top = stretches.commonDominator([branch.parent, ...tests.keys()]);
+    const headOf = stretches.between([top, ...presets.keys(), ...tests.keys()]);
+    const updater = new SsaUpdater(i1, "", { headOf });
     updater.define(top, constantInt(i1, initial));
     for (const [block, value] of presets) updater.define(block, constantInt(i1, value));
     for (const [block, { value }] of tests) updater.define(block, value);

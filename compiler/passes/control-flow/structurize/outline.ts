@@ -6,7 +6,6 @@ import { DominatorTree } from "../../../analysis/dominator-tree.ts";
 import { postOrderFrom } from "../../../analysis/graph.ts";
 import type { Region } from "../../../analysis/regions.ts";
 import type { BasicBlock } from "../../../ir/basic-block.ts";
-import type { Shortcuts } from "../../editing/ssa-updater.ts";
 
 interface Finished {
   readonly region: Region;
@@ -17,7 +16,7 @@ interface Finished {
 }
 
 /** A head is a block that is in no finished region, or is the entry of an outermost one. */
-export class Outline implements Shortcuts {
+export class Outline {
   /** From each block of a finished region towards its head. */
   private readonly enclosing = new Map<BasicBlock, BasicBlock>();
   private readonly finished = new Map<BasicBlock, Finished>();
@@ -28,7 +27,7 @@ export class Outline implements Shortcuts {
     return followLinks(this.enclosing, block);
   }
 
-  successorsOf(block: BasicBlock): BasicBlock[] {
+  private successorsOf(block: BasicBlock): BasicBlock[] {
     const exiting = this.finished.get(block)?.exiting[0];
     return exiting?.successors.filter((next) => this.headOf(next) !== block) ?? block.successors;
   }
@@ -38,9 +37,14 @@ export class Outline implements Shortcuts {
     return new DominatorTree([entry], (head) => (head === exit ? [] : this.successorsOf(head)));
   }
 
+  /** Whether every way through its head's region passes a block. */
+  isOnSpine(block: BasicBlock): boolean {
+    return !this.avoidable.has(block);
+  }
+
   /** Whether a block dominates another that has a different head. */
   dominatesBeyond(dominators: Dominators, block: BasicBlock, other: BasicBlock): boolean {
-    return !this.avoidable.has(block) && dominators.strictlyDominates(this.headOf(block), this.headOf(other));
+    return this.isOnSpine(block) && dominators.strictlyDominates(this.headOf(block), this.headOf(other));
   }
 
   /** The sources of the edges that leave a region. One that has kept its shape is finished now. */

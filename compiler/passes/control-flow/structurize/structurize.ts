@@ -15,6 +15,7 @@ import { uniformRegionMarker } from "./uniform-regions.ts";
 import { Conditions } from "./conditions.ts";
 import { planRegion } from "./plan.ts";
 import { regionNodes } from "./region-graph.ts";
+import { Stretches } from "./stretches.ts";
 import { restoreDominance, restorePhis, simplifyPhis } from "./values.ts";
 import { Wiring } from "./wiring.ts";
 
@@ -24,13 +25,15 @@ function structurizeRegion(region: Region, outline: Outline, unreachable: Readon
   const wiring = new Wiring(region, order);
   wiring.wire(planRegion(order));
 
-  const rewired = { ...region, outline, unreachable, dominators: outline.dominatorsIn(region) };
+  const dominators = outline.dominatorsIn(region);
+  const stretches = new Stretches(outline, dominators, region.exit, wiring.flowBlocks);
+  const rewired = { ...region, outline, unreachable, dominators, stretches };
   conditions.closeAll(wiring, rewired);
   const touchedPhis = restorePhis(wiring, rewired);
   conditions.absorbNegations();
   simplifyPhis(touchedPhis, rewired);
   restoreDominance(rewired);
-  outline.finish(region, rewired.dominators, wiring.newEdges.get(region.exit)!.toReversed());
+  outline.finish(region, dominators, wiring.newEdges.get(region.exit)!.toReversed());
 }
 
 export default function structurize(
