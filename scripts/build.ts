@@ -12,7 +12,7 @@ import { licenceNotices } from "./build/notices.ts";
 
 /** What each process loads in a usual run. The build keeps that in a few files. */
 const usualRuns = [
-  ["bin/tslit.ts", "lit/discovery/index.ts"],
+  ["bin/tslit.ts"],
   ["lit/worker/test-worker.entry.ts", "filecheck/tool.ts"],
   ["bin/ts-filecheck.ts"],
   ["bin/ts-opt.ts"],

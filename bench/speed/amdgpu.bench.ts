@@ -12,7 +12,8 @@ const translating = [...target, "-global-isel", "-stop-after=irtranslator"];
 const benchmark: Benchmark = async function* () {
   yield await passingTestsRace("amdgpu", "lit with llc");
   for (const [shape, generate] of Object.entries(largeModules)) {
-    for (const lines of [500, 5000])
+    // A larger switch would need branches over more than 128 KiB, which are refused.
+    for (const lines of shape === "one switch" ? [150, 1500] : [500, 5000])
       yield llcRace(`Assembly for ${shape}`, "input.ll", await generate(lines, "amdgpu"), target);
   }
   for (const lines of [4000, 40_000]) {

@@ -30,13 +30,31 @@ function againstLit(name: string, args: string[]): Race {
   return { name, peerName: "lit", ours: () => runPassing(tslit, args), peer: () => runPassing(lit, args) };
 }
 
-function* oneSmallTest(): Iterable<Race> {
-  const name = "One such test, from command line to verdict";
-  const race = againstLit(`${name}, with a \`lit.cfg.py\``, [join(smallTestSuite(1), "0.test")]);
-  yield race;
+/** The Python on PATH may take longer to start than the one that lit's first line names. */
+function withPythonOfLit(race: Race, args: string[]): Race {
+  const python = /^#! *(\S+)/.exec(readFileSync(lit.command[0], "utf8"))?.[1] ?? "";
+  const ours = (): Promise<void> => runPassing({ ...tslit, env: { TSLIT_PYTHON: python } }, args);
+  return { ...race, name: `${race.name}, and lit's Python`, ours };
+}
+
+function* oneTest(): Iterable<Race> {
+  const configured = {
+    "One small test, with a `lit.cfg.py`": join(smallTestSuite(1), "0.test"),
+    "One test that calls LLVM's `opt`": join(suiteOf([optTests()[0].text], ".ll"), "0.ll"),
+  };
+  for (const [name, path] of Object.entries(configured)) {
+    const race = againstLit(name, [path]);
+    yield race;
+    yield withPythonOfLit(race, [path]);
+  }
+  const [small, compiling] = Object.values(configured);
   const alone = join(scratchFolder(), "0.test");
   writeFileSync(alone, smallTest(0));
-  yield { ...race, name: `${name}, with no configuration`, ours: () => runPassing(tslit, [alone]) };
+  yield {
+    ...againstLit("One small test, with no configuration", [small]),
+    ours: () => runPassing(tslit, [alone]),
+  };
+  yield bundledAgainstLit("One test that calls the bundled `opt`", [compiling]);
 }
 
 /** The corpus's tests whose only RUN line is `opt … | FileCheck …`, each with its `opt` command. */
@@ -98,12 +116,11 @@ async function* withBundledCompiler(wanted: number): AsyncIterable<Race> {
   yield bundledAgainstLit(`${copies * passing.length} of the corpus's \`opt\` tests with the bundled tools`, [
     suite,
   ]);
-  yield bundledAgainstLit("One such test, from command line to verdict", [join(suite, passing[0])]);
 }
 
 const benchmark: Benchmark = async function* () {
   yield againstLit("2,000 tests of `echo`, `FileCheck` and `not`", [smallTestSuite(2000)]);
-  yield* oneSmallTest();
+  yield* oneTest();
   yield* withExternalCompiler();
   yield* withBundledCompiler(2000);
 };

@@ -42,6 +42,8 @@ export interface ConfigOptions extends Pick<SelectionOptions, "order" | "shard">
   readonly valgrind?: readonly string[];
   /** A folder that takes the place of the suites' own for `%t`. */
   readonly tempRoot?: string;
+  /** Called as each suite starts to load, for work that can go on beside that. */
+  readonly meanwhile?: () => void;
   /** Set when Python has started us, and so evaluates the configurations itself. */
   readonly pythonLoader?: PythonLoader;
 }

@@ -78,6 +78,7 @@ async function findTests(inputs: readonly string[], session: Session, suites: Su
 
   if (unconfigured.length > 0) {
     const root = commonFolder(unconfigured.map(({ path }) => path));
+    session.options.meanwhile?.();
     const loaded = unconfiguredSuite(root, session);
     for (const { input, path } of unconfigured) await collect(input, loaded, relative(root, path));
     if (walk.tests.some(({ suite }) => suite === loaded.suite)) session.report("note", loaded.note);

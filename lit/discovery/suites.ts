@@ -46,7 +46,11 @@ export class Suites {
   }
 
   private async load(path: string, name: string): Promise<LoadedSuite> {
-    if (!typeScriptNames.includes(name)) return this.python.load(path);
+    const startOtherWork = async (): Promise<void> => this.session.options.meanwhile?.();
+    // Python takes longest to start, so it goes first.
+    if (!typeScriptNames.includes(name))
+      return (await Promise.all([this.python.load(path), startOtherWork()]))[0];
+    await startOtherWork();
     const { loadTypeScriptSuite } = await import("../config/typescript-suite.ts");
     return loadTypeScriptSuite(path, this.session);
   }

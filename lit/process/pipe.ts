@@ -4,6 +4,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { closeSync, constants, openSync, readSync, writeSync } from "node:fs";
 import { isSystemError } from "../../support/system-error.ts";
+import { prepareLauncher } from "./launcher.ts";
 
 /** O_PATH: a descriptor that is neither a reader nor a writer. */
 const handleOnly = 0o10000000;
@@ -36,14 +37,20 @@ async function makePipes(): Promise<void> {
       made.push(new Pipe(openSync(`/proc/${pid}/fd/5`, handleOnly)));
     if (made.length === count) shell.stdin.end();
   });
+  // Pipes are for children, whose launcher can start during this wait.
+  prepareLauncher();
   await once(shell, "close");
   if (made.length === 0) throw new Error("cannot make pipes: /bin/sh and /proc are needed");
   unused.push(...made);
 }
 
+function morePipes(): Promise<void> {
+  return (making ??= makePipes().finally(() => (making = undefined)));
+}
+
 /** Saves the first pipeline the wait for pipes. If none can be made, that pipeline will say so. */
-export async function preparePipes(): Promise<void> {
-  await makePipes().catch(() => {});
+export function preparePipes(): void {
+  morePipes().catch(() => {});
 }
 
 export function openEnd(path: string, end: "read" | "write"): number {
@@ -64,7 +71,7 @@ export class Pipe {
     for (;;) {
       const pipe = unused.pop();
       if (pipe) return pipe;
-      await (making ??= makePipes().finally(() => (making = undefined)));
+      await morePipes();
     }
   }
 

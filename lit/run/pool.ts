@@ -24,6 +24,8 @@ export interface Batch<Setup, Job, Result> {
   readonly timeLimit?: number;
   /** No job starts before the result of its worker's last one has been heard. Slower. */
   readonly lockstep?: boolean;
+  /** The jobs run no code of the user's, so their workers have nothing to do on exit. */
+  readonly isOnlyOurCode?: boolean;
   /** Ends the batch at once. No result is given after it. */
   readonly signal?: AbortSignal;
   job(index: number): Job;
@@ -69,6 +71,7 @@ export class WorkerPool<Setup, Job, Result> {
   /** Jobs that are posted and have no result. */
   private outstanding = 0;
   private running: Running<Setup, Job, Result> | undefined;
+  private needsOrderlyExits = true;
   private closed: Promise<void> | undefined;
 
   /** `entryName` names a `NAME.entry.ts` that calls `serveJobs`. */
@@ -85,6 +88,8 @@ export class WorkerPool<Setup, Job, Result> {
 
   async run(batch: Batch<Setup, Job, Result>): Promise<void> {
     if (batch.signal?.aborted) return;
+    const { NODE_OPTIONS, NODE_V8_COVERAGE } = process.env;
+    this.needsOrderlyExits = !batch.isOnlyOurCode || Boolean(NODE_OPTIONS || NODE_V8_COVERAGE);
     this.board.postSetup(batch.setup);
     const stop = (): void => this.finish();
     batch.signal?.addEventListener("abort", stop);
@@ -102,11 +107,13 @@ export class WorkerPool<Setup, Job, Result> {
 
   private async shutDown(): Promise<void> {
     const workers = [...this.workers];
-    for (const { process, state } of workers) if (state !== "idle" && state !== "retired") process.kill();
-    await WorkerProcess.dismissAll(
-      workers.flatMap(({ process, state }) => (state === "idle" ? process : [])),
-    );
-    await Promise.all(workers.map((worker) => worker.process.exited));
+    const idle = workers.flatMap(({ process, state }) => (state === "idle" ? process : []));
+    const others = workers.filter(({ state }) => state !== "idle");
+    for (const { process, state } of others) if (state !== "retired") process.kill();
+    // Waiting for an orderly exit is a tenth of a small run.
+    if (this.needsOrderlyExits) await WorkerProcess.dismissAll(idle);
+    else WorkerProcess.killAll(idle);
+    await Promise.all(others.map((worker) => worker.process.exited));
     process.off("exit", this.killWorkers);
     this.board.close();
   }

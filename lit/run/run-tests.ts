@@ -2,6 +2,7 @@ import { availableParallelism } from "node:os";
 import { resolve } from "node:path";
 import { isFile } from "../../support/file-kinds.ts";
 import { Session } from "../config/session.ts";
+import { discover } from "../discovery/index.ts";
 import type { RunSummary } from "../report/events.ts";
 import { expectsBundledTools } from "../worker/test-job.ts";
 import type { RunOptions } from "./options.ts";
@@ -41,10 +42,8 @@ export async function runTests(options: RunOptions): Promise<RunOutcome> {
     ? (await import("./single-process.ts")).singleProcessPool
     : new WorkerPool("test-worker", options.bundledTools ? [expectsBundledTools] : []);
   try {
-    pool.warmUp(Math.min(workers, earlyWorkers(paths, session.options.cwd)));
-    // Loaded only now, so that the workers are starting meanwhile.
-    const { discover } = await import("../discovery/index.ts");
-    const discovery = await discover(paths, session.options);
+    const early = Math.min(workers, earlyWorkers(paths, session.options.cwd));
+    const discovery = await discover(paths, { ...session.options, meanwhile: () => pool.warmUp(early) });
     const summary = await new TestRun(discovery, options, session)
       .run(pool, options.singleProcess ? 1 : workers)
       .finally(() => discovery.close());

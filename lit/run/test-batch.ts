@@ -57,6 +57,7 @@ export function testBatch(
     workers,
     signal,
     timeLimit: settings.timeout && settings.timeout + graceSeconds,
+    isOnlyOurCode: [...configs.keys()].every(({ toolModule }) => !toolModule),
     lockstep: selected.some(groupOf) || options.maxFailures !== undefined,
     job(index) {
       const { suite, config, pathInSuite, python } = selected[index].test;

@@ -95,6 +95,11 @@ export class WorkerProcess<Result> {
       worker.dismiss();
     }
     await Promise.all(workers.map(({ exited }) => exited));
+    WorkerProcess.killAll(workers);
+  }
+
+  static killAll(workers: readonly WorkerProcess<unknown>[]): void {
+    for (const worker of workers) worker.isLeftToCaller = true;
     killProcessTree(...workers.flatMap(({ child }) => child.pid ?? []));
   }
 

@@ -1,4 +1,3 @@
-import { prepareLauncher } from "../process/launcher.ts";
 import { preparePipes } from "../process/pipe.ts";
 import { loadCompiler } from "../tools/host.ts";
 import { serveJobs, whileThereIsNoWork } from "./serve.ts";
@@ -7,8 +6,6 @@ import { expectsBundledTools } from "./test-job.ts";
 
 await whileThereIsNoWork(
   () => import("../../filecheck/tool.ts"),
-  ...(process.argv.includes(expectsBundledTools)
-    ? [() => loadCompiler("opt")]
-    : [prepareLauncher, preparePipes]),
+  process.argv.includes(expectsBundledTools) ? () => loadCompiler("opt") : preparePipes,
 );
 await serveJobs(createTestHandler);

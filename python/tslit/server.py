@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import json
 import os
 import sys
@@ -38,6 +39,8 @@ def _answer_requests(channel: Channel, lit_config: LitConfig) -> None:
 
 def serve() -> None:
     """Lives until tslit closes the channel, so that what a configuration set up lasts for the run."""
+    # All that is loaded so far lasts to the end, and collecting it then would delay the end of the run.
+    gc.freeze()
     channel = Channel(_CHANNEL_DESCRIPTOR)
     options = channel.receive()
     if options is None:
