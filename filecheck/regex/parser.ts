@@ -6,7 +6,7 @@ import { RegexSyntaxError, sequence, unrolledSize, type Group, type Tree } from 
 
 const largestCount = 255;
 const deepestNesting = 200;
-export const largestSize = 1_000_000;
+const largestSize = 1_000_000;
 const digit = /\d/;
 const digits = /\d+/y;
 const plainText = /[^^$.[()|*+?{\\]+(?![*+?{])/y;
@@ -16,6 +16,8 @@ const unbalancedParentheses = "parentheses not balanced";
 
 /** Parses POSIX extended regular expressions. Those given to one parser share their group numbers. */
 export class Parser {
+  /** How many parts the last expression has once its repetitions are written out. */
+  size = 0;
   private readonly ignoreCase: boolean;
   /** A group is undefined until it is closed. */
   private readonly groups: (Group | undefined)[] = [];
@@ -29,7 +31,8 @@ export class Parser {
   parse(source: ByteString): Tree {
     this.cursor = new Cursor(source);
     const tree = this.alternation("");
-    if (unrolledSize(tree, largestSize) > largestSize)
+    this.size = unrolledSize(tree, largestSize);
+    if (this.size > largestSize)
       throw new RegexSyntaxError(`more than ${largestSize} parts once its repetitions are written out`);
     return tree;
   }

@@ -1,8 +1,7 @@
 import type { ByteString } from "../../support/bytes.ts";
 import { Cache } from "./cache.ts";
-import { largestSize, Parser } from "./parser.ts";
+import { Parser } from "./parser.ts";
 import { spansLines, stepsOf, type Step } from "./steps.ts";
-import { unrolledSize } from "./tree.ts";
 
 /** A valid POSIX extended regular expression. */
 export class Regex {
@@ -16,9 +15,9 @@ export class Regex {
 
   constructor(source: ByteString) {
     this.source = source;
-    const tree = new Parser(false).parse(source);
-    this.growth = unrolledSize(tree, largestSize) - source.length;
-    this.exactSteps = stepsOf(tree);
+    const parser = new Parser(false);
+    this.exactSteps = stepsOf(parser.parse(source));
+    this.growth = parser.size - source.length;
     this.spansLines = this.exactSteps.some(spansLines);
   }
 

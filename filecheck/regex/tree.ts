@@ -57,10 +57,9 @@ export function unrolledSize(tree: Tree, limit: number): number {
   if (tree.kind === "repeat")
     return unrolledSize(tree.body, limit) * Math.max(1, tree.max === Infinity ? tree.min : tree.max);
   if (!("items" in tree)) return 1;
-  return tree.items.reduce(
-    (size, item) => (size > limit ? size : size + unrolledSize(item, limit - size)),
-    0,
-  );
+  let size = 0;
+  for (const item of tree.items) if (size <= limit) size += unrolledSize(item, limit - size);
+  return size;
 }
 
 /** Adds the parts of a tree that follow one another. From the left, each takes as much text as it can. */
